@@ -10,6 +10,8 @@ report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/figure_files.smk"
+include: "workflow/rules/psp.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/measures.smk"
 include: "workflow/rules/generation.smk"
@@ -18,7 +20,11 @@ include: "workflow/rules/sampling.smk"
 include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/competence.smk"
 include: "workflow/rules/statistics.smk"
+include: "workflow/rules/contest.smk"
+include: "workflow/rules/illustrations.smk"
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/drawing.smk"
+include: "workflow/rules/package.smk"
 
 
 onstart:
@@ -28,7 +34,7 @@ onstart:
 rule all:
     default_target: True
     input:
-        DATA + MEASURES + GENERATION + SAMPLING + EVALUATION + STATISTICS + COMPETENCE + FIGURES,
+        DATA + MEASURES + GENERATION + SAMPLING + EVALUATION + STATISTICS + COMPETENCE + CONTEST + FIGURES,
 
 
 rule data:
@@ -64,6 +70,11 @@ rule statistics:
 rule competence:
     input:
         COMPETENCE,
+
+
+rule contest:
+    input:
+        CONTEST,
 
 
 rule figures:

@@ -10,6 +10,17 @@ data:
   collection: packaged # "packaged" needs no network; "dcol" is the thesis's 68 problems
   only: [] # names from that collection; empty takes all
 
+# The protein problems. They are built from downloaded structures, so the quick run leaves them out.
+psp:
+  enabled: false
+  entries: config/pdb-entries.txt
+  windows: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] # residues on each side
+  classes: [2, 3, 5]
+  discretisations: [UF, UL] # classes of uniform frequency, or of uniform length
+  profile_windows: [0, 1, 2, 4] # sets of 20 scores a residue, with two UF classes
+  profiles: null # a folder of PSI-BLAST profiles; null takes rows of BLOSUM62
+  originals: null # a folder of the Nottingham ARFF files, used instead of rebuilding
+
 measures:
   scaling: range
   nominal: overlap
@@ -78,6 +89,10 @@ learners: {}
 evaluation:
   landscape_learners: [C4.5, IB3, NB, PART, RT, SMO]
   uci_learners: [C4.5, IB3, IBk, NB, PART, RF, RT, SMO]
+  pool_learners: # scored on S1, to find the set that favours each
+    [C4.5, IB3, IBk, NB, PART, RF, RT, SMO, AdaBoost, Bagging, Centroid, GB, LDA, Logistic, MLP, PolySVM, QDA,
+     RBFSVM, Stump]
+  forest_trees: 10 # RF's trees; it is by far the slowest learner at Weka's 100
   protocol:
     name: kfold # or repeated_kfold, holdout, leave_one_out
     folds: 10
@@ -85,6 +100,19 @@ evaluation:
     test_share: 0.3333 # for holdout
   metrics: [accuracy, balanced_accuracy, kappa, f_measure, geometric_mean, auc, log_loss, brier]
   landscape_share: 0 # the share of the landscape scored besides S1-S4; 1 scores all of it
+
+contest:
+  entrants: [Boosting, RBF-SVM, Dissimilarity] # the three stand-ins; any learner may enter
+  time_limit: 3600 # seconds that an entrant has for all of S3
+
+competence:
+  learners: [IBk, RF, SMO] # compared in chapters 2 and 4; each must be scored on UCI and in the pool
+  collection_size: 20 # data sets in each of chapter 2's collections, at most a third of all
+
+# The claims are judged again on a landscape from the textbook operators.
+claims:
+  textbook_runs: 0 # how many runs are repeated for it; 0 leaves it out
+  textbook_size: 100 # sets in each of its four collections
 
 statistics:
   metric: accuracy

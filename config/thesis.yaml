@@ -1,8 +1,11 @@
-# The thesis's scale, laid over config.yaml. It downloads the UCI problems unless `mirror` is set.
+# The thesis's scale, laid over config.yaml. It downloads the UCI problems and the protein structures unless `mirror` is set.
 name: thesis
 
 data:
   collection: dcol
+
+psp:
+  enabled: true
 
 generation:
   population: 134
@@ -12,3 +15,9 @@ generation:
 
 sampling:
   size: 300
+
+evaluation:
+  forest_trees: 100
+
+claims:
+  textbook_runs: 150

@@ -13,7 +13,7 @@ import yaml
 from datascape.data.catalogue import Entry, load_catalogue
 from datascape.errors import DatascapeError
 from datascape.generation.plan import objective_names, runs_of
-from datascape.learners.registry import LearnerSpec
+from datascape.learners.registry import BUILT_IN, LearnerSpec
 
 Config = Mapping[str, Any]
 
@@ -106,11 +106,22 @@ def used_seeds(config: Config) -> list[str]:
 def learner_names(config: Config, collection: str) -> list[str]:
     """The learners for "landscape" or "uci": those listed, and those defined but listed nowhere."""
     evaluation = config["evaluation"]
-    listed = {*evaluation["landscape_learners"], *evaluation["uci_learners"]}
+    listed = {*evaluation["landscape_learners"], *evaluation["uci_learners"], *config["contest"]["entrants"]}
+    listed |= set(evaluation["pool_learners"]) - set(BUILT_IN)
     return [
         *evaluation[f"{collection}_learners"],
         *(name for name in config["learners"] if name not in listed),
     ]
+
+
+def learner_settings(config: Config, name: str) -> Config | None:
+    """The learner's entry under `learners`. RF has `forest_trees` trees unless that says otherwise."""
+    settings = config["learners"].get(name)
+    if name != "RF" or "class" in (settings or {}):
+        return settings
+    settings = settings or {}
+    trees = {"n_estimators": config["evaluation"]["forest_trees"]}
+    return {**settings, "params": trees | settings.get("params", {})}
 
 
 def metric_names(config: Config) -> list[str]:
@@ -118,10 +129,14 @@ def metric_names(config: Config) -> list[str]:
     return list(dict.fromkeys(["accuracy", *config["evaluation"]["metrics"]]))
 
 
-def further_spans(config: Config, sets_per_job: int = 1000) -> list[list[int]]:
-    """The start and stop of each job's slice of the sets scored besides S1-S4."""
-    total = round(config["evaluation"]["landscape_share"] * config["generation"]["size"])
-    return [[start, min(start + sets_per_job, total)] for start in range(0, total, sets_per_job)]
+def spans(total: int, per_job: int) -> list[list[int]]:
+    """The start and stop of each job's slice."""
+    return [[start, min(start + per_job, total)] for start in range(0, total, per_job)]
+
+
+def further_spans(config: Config) -> list[list[int]]:
+    """The slices of the sets scored besides S1-S4."""
+    return spans(round(config["evaluation"]["landscape_share"] * config["generation"]["size"]), 1000)
 
 
 def _check_seeds(config: Config) -> None:
@@ -166,7 +181,7 @@ def _check_generation(config: Config) -> None:
 
 def _check_learners(config: Config) -> None:
     landscape, uci = learner_names(config, "landscape"), learner_names(config, "uci")
-    for name in dict.fromkeys([*landscape, *uci]):
+    for name in dict.fromkeys([*landscape, *uci, *config["evaluation"]["pool_learners"]]):
         with _key(f"learners.{name}" if name in config["learners"] else "evaluation"):
             LearnerSpec.from_config(name, config["learners"].get(name))
     for name in config["sampling"]["s4_learners"]:

@@ -9,14 +9,15 @@ from datascape import DatascapeError
 from datascape.data.seeds import builtin_seed
 from datascape.evaluation.run_statistics import run_statistics
 from datascape.thesis.accuracy import accuracy_tables
-from datascape.thesis.drawing import PLOTS, draw, draw_files
+from datascape.thesis.drawing import draw, draw_files, typeset
 from datascape.thesis.experiments import experiment_tables
 from datascape.thesis.landscape import coverage_tables
+from datascape.thesis.layouts.landscape import PLOTS
 from datascape.thesis.patterns import pattern_tables
 from datascape.thesis.ranks import diagram_tables
 from datascape.thesis.repositories import uci_tables
 from datascape.thesis.storage import load, store
-from datascape.thesis.typesetting import ROWS_PER_PAGE, typeset
+from datascape.thesis.typesetting import ROWS_PER_PAGE
 
 
 def without(run, *names):

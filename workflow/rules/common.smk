@@ -37,6 +37,12 @@ SEED_FILES = [f"{RUN}/data/seeds/{seed}.parquet" for seed in SEEDS]
 BATCHES = batches(config["generation"])
 LANDSCAPE_LEARNERS = run_config.learner_names(config, "landscape")
 UCI_LEARNERS = run_config.learner_names(config, "uci")
+POOL = config["evaluation"]["pool_learners"]
+SCORING = {
+    "protocol": config["evaluation"]["protocol"],
+    "metrics": run_config.metric_names(config),
+    "seed": config["seed"],
+}
 
 
 wildcard_constraints:
@@ -76,4 +82,8 @@ def seed_source(wildcards):
 
 
 def learner_settings(wildcards):
-    return config["learners"].get(wildcards.learner)
+    return run_config.learner_settings(config, wildcards.learner)
+
+
+def settings_of(learners):
+    return {name: run_config.learner_settings(config, name) for name in learners}

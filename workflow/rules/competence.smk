@@ -16,9 +16,13 @@ rule find_dominance:
         f"{RUN}/timings/find_dominance.tsv"
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=60,
     params:
         code=code("find_dominance"),
-        learners={name: config["learners"].get(name) for name in S4_LEARNERS},
+        learners=settings_of(S4_LEARNERS),
         scoring=SCORING,
         margin=config["sampling"]["margin"],
     message:
@@ -39,6 +43,10 @@ rule check_stability:
         f"{RUN}/logs/check_stability.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("check_stability"),
     message:

@@ -1,5 +1,5 @@
 ALL_SEED_FILES = [f"{RUN}/data/seeds/{seed}.parquet" for seed in run_config.used_seeds(config)]
-DATA = [*UCI_FILES, *ALL_SEED_FILES, PROVENANCE]
+DATA = [*UCI_FILES, *ALL_SEED_FILES, *PSP_DATA, PROVENANCE]
 
 
 # Verified downloads are kept for every run, so an interrupted job fetches only the rest.
@@ -10,6 +10,10 @@ rule retrieve_uci:
         f"{RUN}/logs/retrieve_uci.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=60,
     params:
         code=code("retrieve_uci"),
         sources={name: [entry.source, entry.checksum] for name, entry in UCI.items()},
@@ -28,6 +32,10 @@ rule build_seed:
         f"{RUN}/logs/build_seed/{{seed}}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("build_seed"),
         settings=lambda wildcards: config["seeds"][wildcards.seed],
@@ -41,12 +49,17 @@ rule build_seed:
 rule record_provenance:
     input:
         seeds=ALL_SEED_FILES,
+        psp=PSP_RECORD,
     output:
         PROVENANCE,
     log:
         f"{RUN}/logs/record_provenance.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("record_provenance"),
         # Where verified files came from changes no result.

@@ -1,11 +1,7 @@
-EVALUATION = [f"{RUN}/scores.parquet", PROVENANCE]
+EVALUATION = [f"{RUN}/scores.parquet", f"{RUN}/pool.parquet", PROVENANCE]
 
-SCORING = {
-    "protocol": config["evaluation"]["protocol"],
-    "metrics": run_config.metric_names(config),
-    "seed": config["seed"],
-}
 FURTHER_SPANS = run_config.further_spans(config)
+POOL_SPANS = run_config.spans(config["sampling"]["size"], 30)
 
 
 rule compile_learners:
@@ -15,6 +11,10 @@ rule compile_learners:
         f"{RUN}/logs/compile_learners.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("compile_learners"),
     message:
@@ -35,8 +35,10 @@ rule score_uci:
         f"{RUN}/timings/score_uci/{{learner}}.tsv"
     conda:
         ENVIRONMENT
+    threads: 1
     resources:
         mem_mb=2000,
+        runtime=120,
     params:
         code=code("score_uci"),
         settings=learner_settings,
@@ -63,8 +65,10 @@ rule score_collections:
         part="S1-S3|S4",
     conda:
         ENVIRONMENT
+    threads: 1
     resources:
         mem_mb=1000,
+        runtime=60,
     params:
         code=code("score_collections"),
         settings=learner_settings,
@@ -88,8 +92,10 @@ rule score_further:
         f"{RUN}/timings/score_further/{{learner}}/{{batch}}.tsv"
     conda:
         ENVIRONMENT
+    threads: 1
     resources:
         mem_mb=1000,
+        runtime=60,
     params:
         code=code("score_further"),
         settings=learner_settings,
@@ -112,9 +118,51 @@ rule merge_scores:
         f"{RUN}/logs/merge_scores.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("merge_scores"),
     message:
         "Merging the scores"
     script:
         "../scripts/merge_scores.py"
+
+
+rule score_pool:
+    input:
+        collections=f"{RUN}/sampling/S1-S3.csv",
+        masks=f"{RUN}/masks.parquet",
+        seeds=SEED_FILES,
+        kernels=rules.compile_learners.output,
+    output:
+        f"{RUN}/evaluation/pool/{{batch}}.parquet",
+    log:
+        f"{RUN}/logs/score_pool/{{batch}}.log",
+    benchmark:
+        f"{RUN}/timings/score_pool/{{batch}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=60,
+    params:
+        code=code("score_pool"),
+        learners=settings_of(POOL),
+        scoring=SCORING,
+        span=lambda wildcards: POOL_SPANS[int(wildcards.batch)],
+    message:
+        "Scoring the pool of classifiers on S1, batch {wildcards.batch}"
+    script:
+        "../scripts/score_pool.py"
+
+
+use rule merge_scores as merge_pool with:
+    input:
+        expand(rules.score_pool.output, batch=range(len(POOL_SPANS))),
+    output:
+        f"{RUN}/pool.parquet",
+    log:
+        f"{RUN}/logs/merge_pool.log",

@@ -1,9 +1,5 @@
 # A `tabulate` rule writes the small table behind each figure; drawing reads that table alone.
 
-
-include: "figure_files.smk"
-
-
 SYNTHETIC_SEEDS = [
     name
     for name in SEEDS
@@ -16,32 +12,29 @@ DIAGRAMS = [
     for collection in ["uci", "landscape"]
     if test in config["statistics"]["tests"]
 ]
-# Figures with the same sources share a job, since starting one costs more than drawing a figure.
-FIGURE_GROUPS = {
-    "uci": ["fig-5-4", "fig-5-5"],
+FIGURE_GROUPS |= {
+    "uci": ["fig-5-4", "fig-5-5", "table-a-2"],
     "patterns": ["fig-5-8", "fig-6-12", "fig-6-13", "fig-6-14"],
-    "experiments": ["fig-6-7", "fig-6-8", "fig-6-9", "fig-6-10", "fig-6-11"],
-    "coverage": ["fig-7-1", "fig-7-2", "fig-7-11"],
+    "experiments": ["fig-6-7", "fig-6-8", "fig-6-9", "fig-6-10", "fig-6-11", "table-6-3"],
+    "coverage": ["fig-7-1", "fig-7-2", "fig-7-11", "table-7-1"],
     "accuracy": ["fig-7-3", "fig-7-4", "fig-7-5"],
     "diagrams": DIAGRAMS,
 }
-NUMBERED_TABLES = ["table-6-3", "table-7-1", "table-a-2"]
-FIGURES = [
-    *(path for names in FIGURE_GROUPS.values() for path in figure_files(names, "png", "pdf", "csv")),
-    *(f"{RUN}/tables/{name}.{suffix}" for name in NUMBERED_TABLES for suffix in ["csv", "tex"]),
-]
 
 
 rule tabulate_uci:
     input:
         uci=f"{RUN}/measures/uci.csv",
     output:
-        figure_files(FIGURE_GROUPS["uci"], "csv"),
-        captioned(f"{RUN}/tables/table-a-2.csv"),
+        tabulated("uci"),
     log:
         f"{RUN}/logs/tabulate_uci.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("tabulate_uci"),
     message:
@@ -54,11 +47,15 @@ rule tabulate_patterns:
     input:
         expand(f"{RUN}/data/seeds/{{seed}}.parquet", seed=SYNTHETIC_SEEDS),
     output:
-        figure_files(FIGURE_GROUPS["patterns"], "csv"),
+        tabulated("patterns"),
     log:
         f"{RUN}/logs/tabulate_patterns.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("tabulate_patterns"),
         seeds=SYNTHETIC_SEEDS,
@@ -74,12 +71,15 @@ rule tabulate_experiments:
         experiments=f"{RUN}/generation/experiments.parquet",
         summary=f"{RUN}/generation/experiments-summary.csv",
     output:
-        figure_files(FIGURE_GROUPS["experiments"], "csv"),
-        captioned(f"{RUN}/tables/table-6-3.csv"),
+        tabulated("experiments"),
     log:
         f"{RUN}/logs/tabulate_experiments.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("tabulate_experiments"),
     message:
@@ -96,12 +96,15 @@ rule tabulate_coverage:
         components=f"{RUN}/projection/components.csv",
         uci=f"{RUN}/measures/uci.csv",
     output:
-        figure_files(FIGURE_GROUPS["coverage"], "csv"),
-        captioned(f"{RUN}/tables/table-7-1.csv"),
+        tabulated("coverage"),
     log:
         f"{RUN}/logs/tabulate_coverage.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("tabulate_coverage"),
     message:
@@ -118,11 +121,15 @@ rule tabulate_accuracy:
         grid=f"{RUN}/projection/grid.csv",
         components=f"{RUN}/projection/components.csv",
     output:
-        figure_files(FIGURE_GROUPS["accuracy"], "csv"),
+        tabulated("accuracy"),
     log:
         f"{RUN}/logs/tabulate_accuracy.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("tabulate_accuracy"),
         learners=LANDSCAPE_LEARNERS,
@@ -137,55 +144,18 @@ rule tabulate_diagrams:
     input:
         diagrams=f"{RUN}/statistics/diagrams.csv",
     output:
-        figure_files(FIGURE_GROUPS["diagrams"], "csv"),
+        tabulated("diagrams"),
     log:
         f"{RUN}/logs/tabulate_diagrams.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("tabulate_diagrams"),
     message:
         "Tabulating the critical differences"
     script:
         "../scripts/tabulate_diagrams.py"
-
-
-for figure_group, figure_names in FIGURE_GROUPS.items():
-
-    rule:
-        name:
-            f"draw_{figure_group}"
-        input:
-            figure_files(figure_names, "csv"),
-        output:
-            [captioned(path) for path in figure_files(figure_names, "png")],
-            figure_files(figure_names, "pdf"),
-        log:
-            f"{RUN}/logs/draw_{figure_group}.log",
-        conda:
-            ENVIRONMENT
-        params:
-            code=code("draw_figures"),
-        message:
-            f"Drawing {', '.join(figure_names)}"
-        script:
-            "../scripts/draw_figures.py"
-
-
-rule typeset_table:
-    input:
-        f"{RUN}/tables/{{table}}.csv",
-    output:
-        f"{RUN}/tables/{{table}}.tex",
-    log:
-        f"{RUN}/logs/typeset_table/{{table}}.log",
-    wildcard_constraints:
-        table="|".join(NUMBERED_TABLES),
-    conda:
-        ENVIRONMENT
-    params:
-        code=code("typeset_table"),
-    message:
-        "Typesetting {wildcards.table}"
-    script:
-        "../scripts/typeset_table.py"

@@ -15,6 +15,10 @@ rule compile_operators:
         f"{RUN}/logs/compile_operators.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("compile_operators"),
     message:
@@ -38,8 +42,10 @@ rule evolve:
         f"{RUN}/timings/evolve/{{operators}}/{{seed}}/{{batch}}.tsv"
     conda:
         ENVIRONMENT
+    threads: 1
     resources:
         mem_mb=1000,
+        runtime=30,
     params:
         code=code("evolve"),
         settings=lambda wildcards: search_settings(wildcards.operators),
@@ -64,8 +70,10 @@ rule assemble_landscape:
         f"{RUN}/timings/assemble_landscape.tsv"
     conda:
         ENVIRONMENT
+    threads: 1
     resources:
         mem_mb=1000,
+        runtime=10,
     params:
         code=code("assemble_landscape"),
         size=config["generation"]["size"],
@@ -88,8 +96,10 @@ rule run_experiments:
         f"{RUN}/timings/run_experiments.tsv"
     conda:
         ENVIRONMENT
+    threads: 1
     resources:
         mem_mb=1000,
+        runtime=30,
     params:
         code=code("run_experiments"),
         settings=search_settings(config["generation"]["operators"]),

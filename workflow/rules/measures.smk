@@ -1,4 +1,4 @@
-MEASURES = [f"{RUN}/measures/uci.csv", PROVENANCE]
+MEASURES = [f"{RUN}/measures/uci.csv", *PSP_MEASURES, PROVENANCE]
 
 
 rule compile_measures:
@@ -9,6 +9,10 @@ rule compile_measures:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("compile_measures"),
     message:
@@ -27,6 +31,10 @@ rule measure_uci:
         f"{RUN}/logs/measure_uci.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=30,
     params:
         code=code("measure_uci"),
         families=[entry.family for entry in UCI.values()],

@@ -12,6 +12,10 @@ rule count_cells:
         f"{RUN}/logs/count_cells.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("count_cells"),
         size=config["generation"]["size"],
@@ -32,8 +36,10 @@ rule repeat_runs:
         f"{RUN}/logs/repeat_runs/{{seed}}.log",
     conda:
         ENVIRONMENT
+    threads: 1
     resources:
         mem_mb=1000,
+        runtime=120,
     params:
         code=code("repeat_runs"),
         settings=search_settings(config["generation"]["operators"]),
@@ -57,6 +63,10 @@ rule gather_repeats:
         f"{RUN}/logs/gather_repeats.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("gather_repeats"),
     message:

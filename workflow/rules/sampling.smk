@@ -19,6 +19,10 @@ rule project_landscape:
         f"{RUN}/logs/project_landscape.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("project_landscape"),
         projection=config["sampling"]["projection"],
@@ -39,6 +43,10 @@ rule draw_collections:
         f"{RUN}/logs/draw_collections.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("draw_collections"),
         size=config["sampling"]["size"],
@@ -64,6 +72,10 @@ rule draw_s4:
         f"{RUN}/logs/draw_s4.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("draw_s4"),
         size=config["sampling"]["size"],

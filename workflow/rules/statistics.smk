@@ -16,6 +16,10 @@ rule compare_learners:
         f"{RUN}/logs/compare_learners.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         code=code("compare_learners"),
         statistics=config["statistics"],

@@ -14,6 +14,18 @@ properties:
       catalogue: { type: string }
       collection: { type: string }
       only: { type: array, uniqueItems: true, items: { type: string } }
+  psp:
+    type: object
+    additionalProperties: false
+    properties:
+      enabled: { type: boolean }
+      entries: { type: string }
+      windows: { $ref: "#/$defs/windows", minItems: 1 }
+      classes: { type: array, minItems: 1, uniqueItems: true, items: { type: integer, minimum: 2, maximum: 10 } }
+      discretisations: { type: array, minItems: 1, uniqueItems: true, items: { enum: [UF, UL] } }
+      profile_windows: { $ref: "#/$defs/windows" }
+      profiles: { type: [string, "null"] }
+      originals: { type: [string, "null"] }
   measures:
     type: object
     additionalProperties: false
@@ -101,6 +113,8 @@ properties:
     properties:
       landscape_learners: { $ref: "#/$defs/names", minItems: 2 }
       uci_learners: { $ref: "#/$defs/names", minItems: 2 }
+      pool_learners: { $ref: "#/$defs/names", minItems: 2 }
+      forest_trees: { type: integer, minimum: 1 }
       protocol:
         type: object
         additionalProperties: false
@@ -114,6 +128,24 @@ properties:
         uniqueItems: true
         items: { $ref: "#/$defs/metric" }
       landscape_share: { type: number, minimum: 0, maximum: 1 }
+  contest:
+    type: object
+    additionalProperties: false
+    properties:
+      entrants: { $ref: "#/$defs/names" }
+      time_limit: { $ref: "#/$defs/positive" }
+  competence:
+    type: object
+    additionalProperties: false
+    properties:
+      learners: { $ref: "#/$defs/names", minItems: 2, maxItems: 4 }
+      collection_size: { type: integer, minimum: 2 }
+  claims:
+    type: object
+    additionalProperties: false
+    properties:
+      textbook_runs: { type: integer, minimum: 0 }
+      textbook_size: { type: integer, minimum: 2 }
   statistics:
     type: object
     additionalProperties: false
@@ -132,6 +164,7 @@ $defs:
   # Names become parts of paths.
   name: { type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9._+-]*$" }
   names: { type: array, minItems: 1, uniqueItems: true, items: { $ref: "#/$defs/name" } }
+  windows: { type: array, uniqueItems: true, items: { type: integer, minimum: 0, maximum: 20 } }
   positive: { type: number, exclusiveMinimum: 0 }
   metric:
     enum: [accuracy, balanced_accuracy, kappa, f_measure, geometric_mean, auc, log_loss, brier]

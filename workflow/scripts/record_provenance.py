@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 from job import logged
 
 from datascape.data import read
@@ -6,6 +9,7 @@ from datascape.provenance import write_provenance
 
 with logged(snakemake):
     seeds = {seed.name: seed_checksum(seed) for seed in map(read, snakemake.input.seeds)}
-    write_provenance(
-        snakemake.output[0], snakemake.params.config, {"seeds": seeds, "uci": snakemake.params.uci}
-    )
+    inputs = {"seeds": seeds, "uci": snakemake.params.uci}
+    if snakemake.input.psp:
+        inputs["psp"] = json.loads(Path(snakemake.input.psp[0]).read_bytes())
+    write_provenance(snakemake.output[0], snakemake.params.config, inputs)

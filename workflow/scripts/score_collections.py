@@ -3,14 +3,14 @@ from pathlib import Path
 from job import logged
 
 from datascape.evaluation.landscape import score_collections
-from datascape.evaluation.protocols import Protocol
+from datascape.evaluation.protocols import Scoring
 from datascape.generation.store import open_run
 from datascape.learners.registry import LearnerSpec
 from datascape.tables import load_table, save_table
 
 with logged(snakemake):
     learner = LearnerSpec.from_config(snakemake.wildcards.learner, snakemake.params.settings)
-    protocol, metrics, seed = snakemake.params.scoring.values()
+    protocol, metrics, seed = Scoring.from_config(snakemake.params.scoring)
     run, collections = open_run(Path(snakemake.input.masks).parent), load_table(snakemake.input.collections)
-    scores = score_collections(run, collections, learner, Protocol.from_config(protocol), metrics, seed)
+    scores = score_collections(run, collections, learner, protocol, metrics, seed)
     save_table(scores, snakemake.output[0])

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.evaluation.protocols import Protocol
+from datascape.evaluation.protocols import Scoring
 from datascape.evaluation.validation import evaluate
 from datascape.generation.store import open_run
 from datascape.learners.registry import LearnerSpec
@@ -11,9 +11,7 @@ from datascape.tables import save_table
 
 with logged(snakemake):
     learner = LearnerSpec.from_config(snakemake.wildcards.learner, snakemake.params.settings)
-    protocol, metrics, seed = snakemake.params.scoring.values()
+    protocol, metrics, seed = Scoring.from_config(snakemake.params.scoring)
     run = open_run(Path(snakemake.input.masks).parent)
     datasets = map(run.dataset, in_random_order(run.ids, seed)[slice(*snakemake.params.span)])
-    save_table(
-        evaluate(datasets, [learner], Protocol.from_config(protocol), metrics, seed), snakemake.output[0]
-    )
+    save_table(evaluate(datasets, [learner], protocol, metrics, seed), snakemake.output[0])

@@ -11,12 +11,24 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from typing import NoReturn
 
 import datascape
 from datascape.errors import DatascapeError, DatascapeWarning
 
-COMMANDS = ("measure", "split", "generate", "export", "compare")
+COMMANDS = (
+    "measure",
+    "split",
+    "generate",
+    "export",
+    "compare",
+    "assess",
+    "audit",
+    "recommend",
+    "score",
+    "init",
+)
 BAD_INPUT = 2
 INTERRUPTED = 130
 BROKEN_PIPE = 141
@@ -37,6 +49,8 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"datascape {datascape.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
+        if not find_spec(f"datascape.cli.{name}"):
+            continue
         module = import_module(f"datascape.cli.{name}")
         module.register(commands).set_defaults(run=module.run)
     return parser

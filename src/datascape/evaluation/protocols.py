@@ -1,6 +1,6 @@
 """Ways to divide a data set into training and test rows. All but leave-one-out are stratified."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
@@ -81,6 +81,18 @@ class Protocol:
                 fold_of[shuffled_by_class(classes, random)] = np.arange(n_rows) % self.folds
             for fold in range(fold_of.max() + 1):
                 yield Split(repeat, fold, np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold))
+
+
+class Scoring(NamedTuple):
+    """The last three arguments of `evaluate`."""
+
+    protocol: Protocol
+    metrics: Sequence[str]
+    seed: int
+
+    @classmethod
+    def from_config(cls, settings: Mapping[str, Any]) -> "Scoring":
+        return cls(Protocol.from_config(settings["protocol"]), settings["metrics"], settings["seed"])
 
 
 def _require_name(name: object) -> None:

@@ -1,41 +1,35 @@
-"""Which plot draws each figure. A figure needs nothing but its own stored table."""
+"""Drawing a figure, or typesetting a table, from nothing but its own stored CSV file."""
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from datascape.errors import DatascapeError
-from datascape.plots import distributions, fronts, maps
-from datascape.plots.critical_difference import critical_difference
+from datascape.files import write_text
 from datascape.plots.panels import notice
-from datascape.plots.patterns import patterns
 from datascape.plots.style import save
 from datascape.thesis.storage import load
 
+_LAYOUTS = [
+    import_module(name)
+    for name in (
+        "datascape.thesis.layouts.landscape",
+        "datascape.thesis.layouts.competence",
+        "datascape.thesis.layouts.contest",
+        "datascape.thesis.layouts.illustrations",
+        "datascape.thesis.layouts.proteins",
+    )
+    if find_spec(name)
+]
 PLOTS: dict[str, Callable[[pd.DataFrame], Figure]] = {
-    "fig-5-4": distributions.measure_distributions,
-    "fig-5-5": distributions.correlation_matrix,
-    "fig-5-8": patterns,
-    "fig-6-7": fronts.objective_space,
-    "fig-6-8": fronts.pareto_fronts,
-    "fig-6-9": fronts.pareto_fronts,
-    "fig-6-10": fronts.pareto_fronts,
-    "fig-6-11": fronts.objective_space,
-    "fig-6-12": patterns,
-    "fig-6-13": patterns,
-    "fig-6-14": patterns,
-    "fig-7-1": maps.landscape_map,
-    "fig-7-2": distributions.collection_boxes,
-    "fig-7-3": maps.score_maps,
-    "fig-7-4": maps.score_maps,
-    "fig-7-5": maps.collection_maps,
-    "fig-7-11": maps.seed_coverage,
-    "cd-uci": critical_difference,
-    "cd-uci-control": critical_difference,
-    "cd-landscape": critical_difference,
-    "cd-landscape-control": critical_difference,
+    name: plot for layout in _LAYOUTS for name, plot in layout.PLOTS.items()
+}
+TABLES: dict[str, Callable[[pd.DataFrame], str]] = {
+    name: latex for layout in _LAYOUTS for name, latex in layout.TABLES.items()
 }
 
 
@@ -50,13 +44,22 @@ def draw(source: str | Path) -> Figure:
     return PLOTS[name](table)
 
 
+def typeset(source: str | Path, target: str | Path) -> None:
+    """Write the LaTeX of a stored table, such as tables/table-7-1.csv."""
+    write_text(TABLES[Path(source).stem](load(source)), target)
+
+
 def draw_files(sources: Iterable[str | Path], targets: Iterable[str | Path]) -> None:
-    """Draw each stored table to the targets that share its stem."""
+    """Draw or typeset each stored table to the targets that share its stem."""
     targets = list(targets)
     for source in sources:
+        own = [target for target in targets if Path(target).stem == Path(source).stem]
+        if Path(source).stem in TABLES:
+            for target in own:
+                typeset(source, target)
+            continue
         figure = draw(source)
-        for target in targets:
-            if Path(target).stem == Path(source).stem:
-                save(figure, target)
-                # The layout is settled now, and working it out takes longer than drawing.
-                figure.set_layout_engine("none")
+        for target in own:
+            save(figure, target)
+            # The layout is settled now, and working it out takes longer than drawing.
+            figure.set_layout_engine("none")

@@ -1,0 +1,1 @@
+# The figures that explain the measures and describe the collections.

@@ -1,0 +1,1 @@
+# The reference tables that the package carries.

@@ -1,0 +1,3 @@
+PSP_RECORD = []
+PSP_DATA = []
+PSP_MEASURES = []
