@@ -26,6 +26,7 @@ COMMANDS = (
     "assess",
     "audit",
     "recommend",
+    "isa",
     "score",
     "init",
 )

@@ -25,23 +25,23 @@ _SEED, _REST = "#08306B", "0.8"
 _DENSE = 1000
 
 
-def _split(table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    frame = table["pc1_variance"].notna()
-    return table[frame], table[~frame]
+def split_grid(table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    edges = table["pc1_variance"].notna()
+    return table[edges], table[~edges]
 
 
-def _axis_labels(grid: pd.DataFrame) -> tuple[str, str]:
+def axis_labels(grid: pd.DataFrame) -> tuple[str, str]:
     first, second = (f"PC{n} ({grid[f'pc{n}_variance'].iloc[0]:.1%} of variance)" for n in (1, 2))
     return first, second
 
 
-def _label_figure(figure: Figure, grid: pd.DataFrame) -> None:
-    first, second = _axis_labels(grid)
+def label_figure(figure: Figure, grid: pd.DataFrame) -> None:
+    first, second = axis_labels(grid)
     figure.supxlabel(first, size=8)
     figure.supylabel(second, size=8)
 
 
-def _frame(axes: Axes, grid: pd.DataFrame, ticks: int = 6) -> None:
+def frame(axes: Axes, grid: pd.DataFrame, ticks: int = 6) -> None:
     """The sampling grid, whose edges are the extremes of the landscape."""
     xs, ys = grid["pc1"].to_numpy(), grid["pc2"].to_numpy()
     look: dict[str, Any] = {"colors": "0.87", "linewidths": 0.4, "zorder": 0}
@@ -71,32 +71,32 @@ def _reach(name: object, dots: pd.DataFrame, separator: str) -> str:
 @styled
 def landscape_map(table: pd.DataFrame) -> Figure:
     """The landscape beside a sample of it, from rows of panel, pc1, pc2, sets and cells."""
-    grid, dots = _split(table)
+    grid, dots = split_grid(table)
     groups = dots.groupby("panel", sort=False)
     figure, panels = panel_grid(groups.ngroups, 2, 3.2, sharex=True, sharey=True)
     for position, (axes, (name, rows)) in enumerate(zip(panels, groups, strict=True)):
-        _frame(axes, grid, ticks=8)
+        frame(axes, grid, ticks=8)
         _dots(axes, rows, COLOURS[0], rows["sets"].sum())
         title(axes, position, _reach(name, rows, ": "))
-    label_edges(panels, 2, *_axis_labels(grid))
+    label_edges(panels, 2, *axis_labels(grid))
     return figure
 
 
 @styled
 def seed_coverage(table: pd.DataFrame) -> Figure:
     """Each seed's sets over the whole landscape in grey, from rows as for `landscape_map`."""
-    grid, dots = _split(table)
+    grid, dots = split_grid(table)
     groups = dots.groupby("panel", sort=False)
     figure, panels = panel_grid(groups.ngroups, 3, 2.35, sharex=True, sharey=True)
     backdrop = dots[["pc1", "pc2"]].drop_duplicates()
     for position, (axes, (name, rows)) in enumerate(zip(panels, groups, strict=True)):
-        _frame(axes, grid)
+        frame(axes, grid)
         look: dict[str, Any] = {"markersize": 1.6, "markeredgewidth": 0, "color": _REST, "zorder": 0.5}
         axes.plot(backdrop["pc1"], backdrop["pc2"], "o", rasterized=len(backdrop) > _DENSE, **look)
         _dots(axes, rows, _SEED, dots["sets"].sum())
         title(axes, position, _reach(name, rows, "\n"))
         axes.tick_params(labelbottom=True)
-    _label_figure(figure, grid)
+    label_figure(figure, grid)
     if len(panels) > 3 and len(panels) % 3:
         keys = [
             Line2D([], [], linestyle="", marker="o", markersize=4, color=colour) for colour in (_SEED, _REST)
@@ -111,13 +111,13 @@ def seed_coverage(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def _scale(grid: pd.DataFrame) -> ScalarMappable:
+def score_scale(grid: pd.DataFrame) -> ScalarMappable:
     low, high = grid["low"].iloc[0], grid["high"].iloc[0]
     low, high = np.floor(low * 20) / 20, np.ceil(high * 20) / 20
     return ScalarMappable(Normalize(low if low < high else high - 0.05, high), _SCORE_COLOURS)
 
 
-def _scored_dots(axes: Axes, rows: pd.DataFrame, scale: ScalarMappable, crowd: float) -> None:
+def scored_dots(axes: Axes, rows: pd.DataFrame, scale: ScalarMappable, crowd: float) -> None:
     """Dots of one size in all panels, which hold `crowd` sets on average."""
     dense = crowd > _DENSE
     axes.scatter(
@@ -131,7 +131,7 @@ def _scored_dots(axes: Axes, rows: pd.DataFrame, scale: ScalarMappable, crowd: f
     )
 
 
-def _colour_bar(
+def colour_bar(
     figure: Figure,
     panels: Sequence[Axes],
     scale: ScalarMappable,
@@ -153,9 +153,9 @@ def _mean(rows: pd.DataFrame) -> str:
 @styled
 def score_maps(table: pd.DataFrame) -> Figure:
     """A row of maps for each `panel` and a column for each learner, coloured by `score`."""
-    grid, sets = _split(table)
+    grid, sets = split_grid(table)
     seeds, learners = sets["panel"].unique(), sets["learner"].unique()
-    scale = _scale(grid)
+    scale = score_scale(grid)
     width = max(min(PAGE_WIDTH, 1.2 + 2.1 * len(learners)), 1.4 * len(learners))
     figure = Figure(figsize=(width, 1.0 + 1.5 * len(seeds)))
     panels = figure.subplots(len(seeds), len(learners), squeeze=False, sharex=True, sharey=True)
@@ -163,33 +163,33 @@ def score_maps(table: pd.DataFrame) -> Figure:
         family = sets[sets["panel"] == seed]
         for column, learner in enumerate(learners):
             axes, scored = panels[row, column], family[family["learner"] == learner]
-            _frame(axes, grid)
-            _scored_dots(axes, scored, scale, len(sets) / panels.size)
+            frame(axes, grid)
+            scored_dots(axes, scored, scale, len(sets) / panels.size)
             name = wrapped(learner, 16)
             roomy = len(learners) <= 3 and max(map(len, learners)) <= 12
             axes.set_title(
                 f"({letter(row)}{column + 1}) {name}{', ' if roomy else chr(10)}{_mean(scored)}", loc="left"
             )
         panels[row, 0].set_ylabel(seed, weight="bold")
-    _label_figure(figure, grid)
+    label_figure(figure, grid)
     figure.align_ylabels(panels[:, 0])
     place = {"location": "top", "shrink": 0.6, "aspect": 40, "pad": 0.08 / len(seeds)}
-    _colour_bar(figure, list(panels.flat), scale, sets["score"], grid["metric"].iloc[0], **place)
+    colour_bar(figure, list(panels.flat), scale, sets["score"], grid["metric"].iloc[0], **place)
     return figure
 
 
 @styled
 def collection_maps(table: pd.DataFrame) -> Figure:
     """One learner's `score` on the sets of each `panel`."""
-    grid, sets = _split(table)
+    grid, sets = split_grid(table)
     groups = sets.groupby("panel", sort=False)
-    scale = _scale(grid)
+    scale = score_scale(grid)
     figure, panels = panel_grid(groups.ngroups, 3, 2.45, sharex=True, sharey=True)
     for position, (axes, (name, rows)) in enumerate(zip(panels, groups, strict=True)):
-        _frame(axes, grid)
-        _scored_dots(axes, rows, scale, len(sets) / len(panels))
+        frame(axes, grid)
+        scored_dots(axes, rows, scale, len(sets) / len(panels))
         title(axes, position, f"{name}\n{len(rows)} sets, {_mean(rows)}")
-    label_edges(panels, 3, *_axis_labels(grid))
+    label_edges(panels, 3, *axis_labels(grid))
     label = f"{grid['metric'].iloc[0]} of {sets['learner'].iloc[0]}"
-    _colour_bar(figure, panels, scale, sets["score"], label, aspect=22, pad=0.015)
+    colour_bar(figure, panels, scale, sets["score"], label, aspect=22, pad=0.015)
     return figure

@@ -59,7 +59,7 @@ def _dots(sets: pd.DataFrame, panel: str, edges: pd.DataFrame) -> pd.DataFrame:
     return dots.assign(panel=panel, cells=sets["cell"].nunique())
 
 
-def _boxes(values: pd.DataFrame, collection: str) -> pd.DataFrame:
+def boxes(values: pd.DataFrame, collection: str) -> pd.DataFrame:
     quantiles = values[list(NAMES)].quantile([0, 0.25, 0.5, 0.75, 1]).T
     quantiles.columns = ["minimum", "q1", "median", "q3", "maximum"]
     return quantiles.rename_axis("measure").reset_index().assign(collection=collection, sets=len(values))
@@ -88,7 +88,7 @@ def coverage_tables(
     seeds = [_dots(sets, seed_title(seed), edges) for seed, sets in landscape.groupby("seed", observed=True)]
     return {
         "fig-7-1": stacked([edges, everything, _dots(training, "Collection S1", edges)]),
-        "fig-7-2": pd.concat([_boxes(uci, "UCI"), _boxes(landscape, "Landscape")]),
+        "fig-7-2": pd.concat([boxes(uci, "UCI"), boxes(landscape, "Landscape")]),
         "fig-7-11": stacked([edges, *seeds]),
         "table-7-1": projection_table(components),
     }
