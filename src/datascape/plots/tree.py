@@ -1,24 +1,29 @@
-"""A fitted C4.5 tree, drawn."""
+"""C4.5 trees, drawn."""
 
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import accumulate, cycle
 
+import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
-from sklearn.utils.validation import check_is_fitted
 
 from datascape.errors import DatascapeError
-from datascape.learners import wording
 from datascape.learners.c45 import C45
-from datascape.plots.style import COLOURS, styled
+from datascape.plots.panels import letter
+from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, styled
+from datascape.thesis.trees import tree_table
 
 # Lengths are in points.
 _FONT_SIZE = 7.0
 _LINE = 1.2 * _FONT_SIZE
-_GAP = 9.0
+_TITLE = 20.0
+_PAGE = (PAGE_WIDTH * 72, 9 * 72.0)
 _MOST_NODES = 400
 _LONGEST_SIDE = 100 * 72.0
 
@@ -31,8 +36,58 @@ class _Box:
     colour: str | None  # a leaf's; None for a test
     folded: bool
     children: list["_Box"] = field(default_factory=list)
-    x: float = 0.0  # relative to the parent, until `_place` ends
+    across: float = 0.0  # its place among the nodes of its depth: relative to the parent, until `_place` ends
     outline: list[tuple[float, float]] = field(default_factory=list)  # the subtree's reach at each depth
+
+
+class _Drawing:
+    """A tree laid out from the top down, or sideways from the left."""
+
+    def __init__(self, table: pd.DataFrame, colours: Mapping[str, str], sideways: bool) -> None:
+        self.sideways = sideways
+        self.boxes = _boxes(table, colours, " " if sideways else "\n")
+        _place(self.boxes, sideways)
+        outline = self.boxes[0].outline
+        along = _width if sideways else _height
+        levels = [[box for box in self.boxes if box.depth == depth] for depth in range(len(outline))]
+        self.depths = [max(along(box.text) for box in level) + 4 for level in levels]
+        self.edges = [max(along(box.edge) for box in level) + 11 for level in levels[1:]]
+        steps = (box + edge for box, edge in zip(self.depths, self.edges, strict=False))
+        self.starts = list(accumulate(steps, initial=2.0))
+        self.first = min(low for low, _ in outline)
+        sides = max(high for _, high in outline) - self.first, self.starts[-1] + self.depths[-1] + 3
+        self.width, self.height = sides[::-1] if sideways else sides
+
+    def draw(self, axes: Axes, left: float, top: float, scale: float = 1.0) -> None:
+        def at(across: float, along: float) -> tuple[float, float]:
+            x, y = (along, across - self.first) if self.sideways else (across - self.first, along)
+            return left + x, top + y
+
+        size = _FONT_SIZE * scale
+        blank = {"boxstyle": "square,pad=0.1", "facecolor": "white", "edgecolor": "none"}
+        for box in self.boxes:
+            start = self.starts[box.depth]
+            bar = start + self.depths[box.depth] + 2
+            for child in box.children:
+                end = self.starts[child.depth]
+                corners = (
+                    (box.across, start + 4),
+                    (box.across, bar),
+                    (child.across, bar),
+                    (child.across, end + 4),
+                )
+                axes.plot(*zip(*(at(*corner) for corner in corners), strict=True), color="0.4", lw=0.6)
+                middle = at(child.across, (bar + end) / 2)
+                axes.text(*middle, child.edge, size=size, ha="center", va="center", bbox=blank)
+            frame = {
+                "boxstyle": "square,pad=0.3" if box.colour else "round,pad=0.3",
+                "facecolor": [0.72 + 0.28 * part for part in to_rgb(box.colour or "white")],
+                "edgecolor": box.colour or "0.2",
+                "linewidth": 0.7,
+                "linestyle": "--" if box.folded else "-",
+            }
+            ha, va = ("left", "center") if self.sideways else ("center", "top")
+            axes.text(*at(box.across, start + 2), box.text, size=size, ha=ha, va=va, bbox=frame)
 
 
 @styled
@@ -44,95 +99,112 @@ def draw_tree(
     A leaf shows its class and (training rows/errors). A subtree below `max_depth` is folded into a
     dashed box that shows the same for its commonest class. `colours` maps classes to colours.
     """
-    if not isinstance(model, C45):
-        raise DatascapeError(f"only a C45 has a tree to draw, not {type(model).__name__}")
-    check_is_fitted(model)
-    boxes = _boxes(model, max_depth, colours or {})
-    if len(boxes) > _MOST_NODES:
+    table = tree_table(model, max_depth)
+    if len(table) > _MOST_NODES:
         raise DatascapeError(
-            f"{len(boxes)} nodes are too many to draw (at most {_MOST_NODES}): set max_depth"
+            f"{len(table)} nodes are too many to draw (at most {_MOST_NODES}): set max_depth"
         )
-    _place(boxes)
-    box_height = _LINE * max(box.text.count("\n") + 1 for box in boxes) + 4
-    edge_height = _LINE * max(box.edge.count("\n") + 1 for box in boxes)
-    step = box_height + edge_height + 14
-    left, right = min(low for low, _ in boxes[0].outline), max(high for _, high in boxes[0].outline)
-    height = step * (len(boxes[0].outline) - 1) + box_height + 4
-    if max(right - left, height) > _LONGEST_SIDE:
+    palette = {
+        str(label): (colours or {}).get(label, colour)
+        for label, colour in zip(model.classes_, cycle(COLOURS))
+    }
+    drawing = _Drawing(table, palette, sideways=False)
+    if max(drawing.width, drawing.height) > _LONGEST_SIDE:
         raise DatascapeError(f"the drawing would exceed {_LONGEST_SIDE / 72:.0f} inches: set max_depth")
-
-    figure = Figure(figsize=((right - left) / 72, height / 72))
-    figure.set_layout_engine("none")
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(left, right), ylim=(height, 0))
-    axes.set_axis_off()
-    for box in boxes:
-        top = 2 + box.depth * step
-        bar = top + box_height + 2
-        for child in box.children:
-            axes.plot(
-                [box.x, box.x, child.x, child.x], [top + 4, bar, bar, top + step + 4], color="0.4", lw=0.6
-            )
-            blank = {"boxstyle": "square,pad=0.1", "facecolor": "white", "edgecolor": "none"}
-            middle = (bar + top + step) / 2
-            axes.text(child.x, middle, child.edge, size=_FONT_SIZE, ha="center", va="center", bbox=blank)
-        frame = {
-            "boxstyle": "square,pad=0.3" if box.colour else "round,pad=0.3",
-            "facecolor": [0.72 + 0.28 * part for part in to_rgb(box.colour or "white")],
-            "edgecolor": box.colour or "0.2",
-            "linewidth": 0.7,
-            "linestyle": "--" if box.folded else "-",
-        }
-        axes.text(box.x, top + 2, box.text, size=_FONT_SIZE, ha="center", va="top", bbox=frame)
+    figure, axes = _canvas(drawing.width, drawing.height)
+    drawing.draw(axes, 0, 0)
     return figure
 
 
-def _boxes(model: C45, max_depth: int | None, colours: Mapping[object, str]) -> list[_Box]:
-    """A box per drawn node, parents before their children."""
-    tree, schema = model.tree_, model.schema_
+@styled
+def tree_panels(table: pd.DataFrame, colours: Mapping[str, str] | None = None) -> Figure:
+    """The trees of a `tree_table`, one below another on a page, each titled by its `panel` if there is one.
+
+    Trees that do not fit upright are drawn sideways, and as a last resort smaller.
+    """
+    palette = dict(zip(sorted(table["class"].dropna().unique()), cycle(COLOURS))) | dict(colours or {})
+    trees = dict(list(table.groupby("panel", sort=False))) if "panel" in table else {"": table}
+    titles = [f"({letter(at)}) {name}" if len(trees) > 1 else str(name) for at, name in enumerate(trees)]
+    heading = _TITLE if "panel" in table else 0.0
+    # Titles are a point larger than labels.
+    least = max(COLUMN_WIDTH * 72, *(_width(text) * 8 / _FONT_SIZE + 4 for text in titles))
+
+    def extent(drawings: list[_Drawing]) -> tuple[float, float, float]:
+        width = max(least, *(drawing.width for drawing in drawings))
+        height = sum(drawing.height + heading for drawing in drawings)
+        return width, height, min(1.0, _PAGE[0] / width, _PAGE[1] / height)
+
+    drawings = max(
+        ([_Drawing(tree, palette, sideways) for tree in trees.values()] for sideways in (False, True)),
+        key=lambda drawings: extent(drawings)[2],
+    )
+    width, height, scale = extent(drawings)
+    figure, axes = _canvas(width, height, scale)
+    top = 0.0
+    for text, drawing in zip(titles, drawings, strict=True):
+        if heading:
+            axes.text(2, top + heading / 2, text, size=8 * scale, va="center")
+        drawing.draw(axes, 0 if drawing.sideways else (width - drawing.width) / 2, top + heading, scale)
+        top += heading + drawing.height
+    return figure
+
+
+def _canvas(width: float, height: float, scale: float = 1.0) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(width * scale / 72, height * scale / 72))
+    figure.set_layout_engine("none")
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+    axes.set_axis_off()
+    return figure, axes
+
+
+def _boxes(table: pd.DataFrame, colours: Mapping[str, str], joint: str) -> list[_Box]:
+    """A box per node, parents before their children. `joint` stands between a leaf's class and coverage."""
     boxes: dict[int, _Box] = {}
-    for node, parent, depth in tree.walk():
-        if node and max_depth is not None and depth > max_depth:
-            continue
-        folded = bool(tree.width[node]) and max_depth is not None and depth >= max_depth
-        if tree.width[node] and not folded:
-            text, colour = _wrapped(schema.names[tree.attribute[node]]), None
+    for row in table.to_dict("records"):
+        if pd.isna(row["coverage"]):
+            text, colour = _wrapped(str(row["test"])), None
         else:
-            winner = wording.majority(tree.counts[node if tree.counts[node].any() else parent])
-            text = f"{_wrapped(str(model.classes_[winner]))}\n{wording.coverage(tree.counts[node])}"
-            colour = colours.get(model.classes_[winner], COLOURS[winner % len(COLOURS)])
-        boxes[node] = _Box(text, "", depth, colour, folded)
-        if node:
-            test = tree.attribute[parent], tree.threshold[parent], node - tree.first[parent]
-            boxes[node].edge = _wrapped(wording.outcome(schema, *test, for_figure=True))
-            boxes[parent].children.append(boxes[node])
+            text, colour = _wrapped(row["class"]) + joint + row["coverage"], colours[row["class"]]
+        box = boxes[row["node"]] = _Box(text, "", 0, colour, bool(row["folded"]))
+        if row["node"] != row["parent"]:
+            parent = boxes[row["parent"]]
+            # A stored "= red" has an apostrophe before it, against spreadsheets.
+            box.edge, box.depth = _wrapped(row["branch"].removeprefix("'")), parent.depth + 1
+            parent.children.append(box)
     return list(boxes.values())
 
 
-def _place(boxes: list[_Box]) -> None:
+def _place(boxes: list[_Box], sideways: bool) -> None:
     """Push sibling subtrees as close as their outlines allow, and centre each parent over them."""
+    breadth, gap = (_height, 6.0) if sideways else (_width, 9.0)
     for box in reversed(boxes):
         below: list[tuple[float, float]] = []
         for child in box.children:
             clearances = [high - low for (_, high), (low, _) in zip(below, child.outline, strict=False)]
-            child.x = max(clearances, default=0.0)
+            child.across = max(clearances, default=0.0)
             for depth, (low, high) in enumerate(child.outline):
                 below[depth : depth + 1] = [
-                    (below[depth][0] if depth < len(below) else low + child.x, high + child.x)
+                    (below[depth][0] if depth < len(below) else low + child.across, high + child.across)
                 ]
-        centre = box.children[-1].x / 2 if box.children else 0.0
+        centre = box.children[-1].across / 2 if box.children else 0.0
         for child in box.children:
-            child.x -= centre
-        reach = (max(_width(box.text), _width(box.edge)) + _GAP) / 2
+            child.across -= centre
+        reach = (max(breadth(box.text), breadth(box.edge)) + gap) / 2
         box.outline = [(-reach, reach), *((low - centre, high - centre) for low, high in below)]
     for box in boxes:
         for child in box.children:
-            child.x += box.x
+            child.across += box.across
 
 
 def _wrapped(text: str) -> str:
     return textwrap.fill(text, 20)
 
 
+def _height(text: str) -> float:
+    return _LINE * (text.count("\n") + 1)
+
+
+@lru_cache(maxsize=4096)
 def _width(text: str) -> float:
     font = FontProperties(size=_FONT_SIZE)
     return max(
