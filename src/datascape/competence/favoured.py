@@ -1,4 +1,4 @@
-"""The set that favours each learner most, checked on fresh folds: the largest of many leads is partly luck."""
+"""The set that favours each learner most, checked on fresh folds since the widest lead is partly luck."""
 
 from collections.abc import Sequence
 
