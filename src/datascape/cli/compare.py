@@ -66,7 +66,7 @@ def register(commands: Any) -> argparse.ArgumentParser:
     return parser
 
 
-def _read(path: Path, decimal: str | None) -> "pd.DataFrame":
+def read_score_file(path: Path, decimal: str | None) -> "pd.DataFrame":
     import pandas as pd
 
     from datascape.data.delimited import read_table
@@ -94,7 +94,7 @@ def run(arguments: argparse.Namespace) -> int:
         from datascape.plots.style import figure_format, save
 
         figure_format(arguments.plot)
-    scores = _read(arguments.scores, arguments.decimal)
+    scores = read_score_file(arguments.scores, arguments.decimal)
     try:
         comparison = compare(
             scores,

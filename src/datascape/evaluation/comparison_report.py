@@ -160,7 +160,7 @@ def _subject(comparison: "Comparison") -> str:
     return f"{k} learners on {n} data sets by {comparison.metric or 'score'}{protocol}; {direction} is better"
 
 
-def _columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:
+def text_columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:
     """Rows of cells in aligned columns, the first `left` of them flush left."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = (
@@ -186,7 +186,7 @@ def _pair_section(comparison: "Comparison", tests: Sequence[str]) -> str:
             _marked(row, row.p_adjusted, comparison.alpha)
         )
     header = ["Learner", "Against", "W/T/L", *(f"{TITLES[test]}  " for test in pairs["test"].unique())]
-    return _columns([header, *rows.values()], left=2)
+    return text_columns([header, *rows.values()], left=2)
 
 
 def as_text(comparison: "Comparison") -> str:
@@ -208,8 +208,8 @@ def as_text(comparison: "Comparison") -> str:
     sections = [
         _subject(comparison),
         "\n".join(sentences(comparison)),
-        f"Ranks (1 is the best; learners that share a letter do not differ significantly)\n{_columns(ranks)}",
-        f"All learners at once (* is significant at alpha = {alpha:g})\n{_columns(omnibus)}",
+        f"Ranks (1 is the best; learners that share a letter do not differ significantly)\n{text_columns(ranks)}",
+        f"All learners at once (* is significant at alpha = {alpha:g})\n{text_columns(omnibus)}",
     ]
     if comparison.control_difference is None:
         return "\n\n".join([*sections, f"The pair (p-values)\n{paired}"])
@@ -224,7 +224,7 @@ def as_text(comparison: "Comparison") -> str:
     )
 
 
-def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
+def json_records(table: pd.DataFrame) -> list[dict[str, Any]]:
     return [
         {
             key: None if isinstance(value, float) and not isfinite(value) else value
@@ -253,9 +253,9 @@ def as_dict(comparison: "Comparison") -> dict[str, Any]:
         "different": [list(pair) for pair in comparison.different],
         "control": comparison.control,
         "control_difference": comparison.control_difference,
-        "omnibus": _records(comparison.omnibus),
-        "pairs": _records(comparison.pairs),
-        "left_out": _records(comparison.left_out),
+        "omnibus": json_records(comparison.omnibus),
+        "pairs": json_records(comparison.pairs),
+        "left_out": json_records(comparison.left_out),
     }
 
 

@@ -49,7 +49,7 @@ class Generated:
         return write_sets(Path(folder), self.index, self.datasets, overwrite)
 
 
-def _load(source: Source) -> Dataset:
+def load_source(source: Source) -> Dataset:
     if isinstance(source, Dataset):
         return as_dataset(source.X, source.y, source.name)
     if isinstance(source, tuple):
@@ -153,12 +153,12 @@ def generate(
     if max(population, count) > MAX_POPULATION:
         raise DatascapeError(f"population and count may be at most {MAX_POPULATION:,}")
     measuring: dict[str, Any] = {"scaling": scaling, "nominal": nominal, "missing": missing, "C": C}
-    dataset = _load(seed)
+    dataset = load_source(seed)
     encoding = "labelling" if relabel else "selection"
     space = SearchSpace(dataset, _constraints(dataset, min_rows, min_minority), encoding, measuring)
     profile = pd.Series(dtype=float)
     if like is not None:
-        model = _load(like)
+        model = load_source(like)
         profile = measure(model.X, model.y, **measuring)
     goal = _goal(minimise, maximise, want or {}, profile, tolerance)
     with tqdm(total=generations, desc="generations", disable=None, leave=False, delay=1) as bar:
