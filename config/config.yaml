@@ -106,7 +106,7 @@ contest:
   time_limit: 3600 # seconds that an entrant has for all of S3
 
 competence:
-  learners: [IBk, RF, SMO] # compared in chapters 2 and 4; each must be scored on UCI and in the pool
+  learners: [IBk, RF, SMO] # the three of chapters 2 and 4, from the pool
   collection_size: 20 # data sets in each of chapter 2's collections, at most a third of all
 
 # The claims are judged again on a landscape from the textbook operators.

@@ -15,6 +15,10 @@ reach:
 sampling:
   size: 12
 
+claims:
+  textbook_runs: 4
+  textbook_size: 4
+
 evaluation:
   protocol:
     folds: 3

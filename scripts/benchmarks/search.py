@@ -12,7 +12,7 @@ import yaml
 from datascape.data.seeds import builtin_seed
 from datascape.generation import operators
 from datascape.generation.goals import Constraints, Goal
-from datascape.generation.reach import sample_runs
+from datascape.generation.plan import sample_runs
 from datascape.generation.search import Budget, offer, search
 from datascape.generation.space import SearchSpace
 

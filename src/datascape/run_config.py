@@ -12,8 +12,9 @@ import yaml
 
 from datascape.data.catalogue import Entry, load_catalogue
 from datascape.errors import DatascapeError
-from datascape.generation.plan import objective_names, runs_of
+from datascape.generation.plan import Run, objective_names, runs_of, sample_runs
 from datascape.learners.registry import BUILT_IN, LearnerSpec
+from datascape.measures.registry import NAMES
 
 Config = Mapping[str, Any]
 
@@ -139,6 +140,22 @@ def further_spans(config: Config) -> list[list[int]]:
     return spans(round(config["evaluation"]["landscape_share"] * config["generation"]["size"]), 1000)
 
 
+def _all_runs(config: Config) -> int:
+    return len(runs_of("", config["generation"]["objectives"])) * len(config["generation"]["seeds"])
+
+
+def textbook_runs(config: Config) -> list[Run]:
+    """The runs that are repeated with the textbook operators, to judge the claims again."""
+    generation, count = config["generation"], config["claims"]["textbook_runs"]
+    return sample_runs(generation["seeds"], generation["objectives"], count, config["seed"])
+
+
+def textbook_sets(config: Config) -> int:
+    """Their share of the landscape's size."""
+    runs = _all_runs(config)
+    return config["generation"]["size"] * min(config["claims"]["textbook_runs"], runs) // runs
+
+
 def _check_seeds(config: Config) -> None:
     for name in used_seeds(config):
         _require(
@@ -169,7 +186,7 @@ def _check_seeds(config: Config) -> None:
 def _check_generation(config: Config) -> None:
     generation = config["generation"]
     with _key("generation.objectives"):
-        runs = len(runs_of("", generation["objectives"])) * len(generation["seeds"])
+        runs = _all_runs(config)
     for entry in config["experiments"]:
         with _key("experiments"):
             objective_names(entry["objectives"])
@@ -177,6 +194,10 @@ def _check_generation(config: Config) -> None:
     _require(generation["size"] <= most, "generation.size", f"{runs} runs can offer at most {most:,} sets")
     fits = 4 * config["sampling"]["size"] <= generation["size"]
     _require(fits, "sampling.size", "four collections of that size need a larger generation.size")
+    if config["claims"]["textbook_runs"]:
+        fits = max(4 * config["claims"]["textbook_size"], len(NAMES)) <= textbook_sets(config)
+        complaint = "four collections of that size need more claims.textbook_runs (0 leaves them out)"
+        _require(fits, "claims.textbook_size", complaint)
 
 
 def _check_learners(config: Config) -> None:
@@ -188,6 +209,9 @@ def _check_learners(config: Config) -> None:
         _require(
             name in landscape, "sampling.s4_learners", f"{name} is not among evaluation.landscape_learners"
         )
+    for name in config["competence"]["learners"]:
+        pooled = name in config["evaluation"]["pool_learners"]
+        _require(pooled, "competence.learners", f"{name} is not among evaluation.pool_learners")
     control, metric = config["statistics"]["control"], config["statistics"]["metric"]
     scored = control is None or (control in landscape and control in uci)
     _require(scored, "statistics.control", f"{control} is not scored on both UCI and the landscape")

@@ -8,8 +8,8 @@ from datascape import DatascapeError
 from datascape.generation.coverage import BOUNDED, occupied_cells
 from datascape.generation.experiments import average_crowding_distance
 from datascape.generation.landscape import assemble
-from datascape.generation.plan import batches, runs_of
-from datascape.generation.reach import hypervolumes, sample_runs
+from datascape.generation.plan import batches, runs_of, sample_runs
+from datascape.generation.reach import hypervolumes
 from datascape.measures.registry import NAMES
 
 

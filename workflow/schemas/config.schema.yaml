@@ -138,7 +138,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      learners: { $ref: "#/$defs/names", minItems: 2, maxItems: 4 }
+      learners: { $ref: "#/$defs/names", minItems: 3, maxItems: 3 }
       collection_size: { type: integer, minimum: 2 }
   claims:
     type: object

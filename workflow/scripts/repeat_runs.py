@@ -1,6 +1,7 @@
 from job import logged
 
-from datascape.generation.reach import compare_costs, compare_operators, sample_runs
+from datascape.generation.plan import sample_runs
+from datascape.generation.reach import compare_costs, compare_operators
 from datascape.tables import save_table
 
 with logged(snakemake):

@@ -3,23 +3,32 @@
 import numpy as np
 import pandas as pd
 
+from datascape.evaluation.significance import NOISE
+
 # Means of the same fold accuracies can differ by rounding alone.
-TIE = 1e-12
+TIE = NOISE
+
+
+def accuracy_table(scores: pd.DataFrame) -> pd.DataFrame:
+    """Mean accuracy, data sets × learners. Reserved parts are not counted, nor a set where any fit failed."""
+    scores = scores[scores["protocol"] != "reserved"]
+    sound = scores[~scores["dataset"].isin(scores["dataset"][scores["accuracy"].isna()])]
+    return sound.groupby(["dataset", "learner"])["accuracy"].mean().unstack().dropna()
+
+
+def _leaders(accuracy: pd.DataFrame) -> pd.DataFrame:
+    if accuracy.empty:
+        return pd.DataFrame({"learner": pd.Series(dtype="str"), "lead": pd.Series(dtype=float)})
+    ordered = np.sort(accuracy.to_numpy(), axis=1)
+    return pd.DataFrame({"learner": accuracy.idxmax(axis=1), "lead": ordered[:, -1] - ordered[:, -2]})
 
 
 def leaders(scores: pd.DataFrame) -> pd.DataFrame:
-    """For each data set, the `learner` of best mean accuracy and its `lead` over the next.
+    """For each data set of `accuracy_table`, the best `learner` and its `lead` over the next."""
+    return _leaders(accuracy_table(scores)).rename_axis("id")
 
-    Reserved parts are not counted, and a set on which any fit failed is left out.
-    """
-    scores = scores[scores["protocol"] != "reserved"]
-    sound = scores[~scores["dataset"].isin(scores["dataset"][scores["accuracy"].isna()])]
-    means = sound.groupby(["dataset", "learner"])["accuracy"].mean().unstack().dropna()
-    if means.empty:
-        return pd.DataFrame({"learner": pd.Series(dtype="str"), "lead": pd.Series(dtype=float)}).rename_axis(
-            "id"
-        )
-    ordered = np.sort(means.to_numpy(), axis=1)
-    return pd.DataFrame(
-        {"learner": means.idxmax(axis=1), "lead": ordered[:, -1] - ordered[:, -2]}
-    ).rename_axis("id")
+
+def winners(accuracy: pd.DataFrame) -> pd.Series:
+    """The learner that alone is best on each data set; "" for a tie."""
+    best = _leaders(accuracy)
+    return best["learner"].where(best["lead"] > TIE, "")

@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 import pandas as pd
 
-from datascape.competence.leaders import TIE, leaders
+from datascape.competence.leaders import accuracy_table, winners
 from datascape.errors import DatascapeError, DatascapeWarning
 from datascape.generation.landscape import RUN_COLUMNS
 from datascape.generation.store import StoredRun
@@ -68,8 +68,7 @@ def stability(s4: pd.DataFrame, scores: pd.DataFrame, seeds: pd.Series, used: pd
 
     Chance is its win rate in S1-S3 (`used`) on the seed of each of those sets. `seeds` maps ids to seeds.
     """
-    best = leaders(scores)
-    winner = best["learner"].where(best["lead"] > TIE, "")
+    winner = winners(accuracy_table(scores))
     before = winner[winner.index.isin(used)]
     scored = s4[s4["id"].isin(winner.index)]
     probes = scored.assign(

@@ -11,10 +11,10 @@ import pandas as pd
 from datascape.errors import DatascapeError
 from datascape.evaluation.metrics import LOWER_IS_BETTER
 from datascape.evaluation.score_layout import listing, long_scores, warn
+from datascape.evaluation.significance import NOISE
 
 MOST_LEARNERS = 100
 
-_NOISE = 1e-12
 _SOUNDS_LIKE_A_COST = re.compile(
     r"err|loss|cost|time|seconds|brier|rank|(\b|_)(r?mse|mae|mape)(\b|_)", re.IGNORECASE
 )
@@ -62,7 +62,7 @@ def fold_means(long: pd.DataFrame) -> pd.DataFrame:
         reason=("reason", "first"),
     ).reset_index()
     # Scores that cancel, as kappa's can, leave noise in place of zero.
-    score = means["score"].mask(means["score"].abs() <= _NOISE * means["size"], 0.0)
+    score = means["score"].mask(means["score"].abs() <= NOISE * means["size"], 0.0)
     failed = means["scored"] < means["rows"]
     partly = (
         "no score in " + (means["rows"] - means["scored"]).astype(str) + " of " + means["rows"].astype(str)

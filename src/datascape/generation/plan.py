@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from datascape.errors import DatascapeError
 from datascape.measures.registry import parse_names
+from datascape.streams import stream
 
 # Enough work to outweigh a job's start-up, and little enough to lose in a crash.
 EVALUATIONS_PER_JOB = 50_000
@@ -37,6 +38,18 @@ def runs_of(seed: str, objectives: Sequence[str]) -> list[Run]:
         for names in objectives
         for directions in product("01", repeat=len(objective_names(names)))
     ]
+
+
+def sample_runs(seeds: Sequence[str], objectives: Sequence[str], count: int, random_state: int) -> list[Run]:
+    """Runs at random, going through every pair of seed and objectives before any comes again."""
+    rng = stream(random_state, "reach")
+    groups = [runs_of(seed, [names]) for seed in seeds for names in objectives]
+    turns = [
+        (turn + rng.random(), group[pick])
+        for group in groups
+        for turn, pick in enumerate(rng.permutation(len(group)))
+    ]
+    return [run for _, run in sorted(turns)[:count]]
 
 
 def batches(generation: Mapping[str, Any]) -> list[list[str]]:

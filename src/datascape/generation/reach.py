@@ -9,23 +9,10 @@ from pymoo.indicators.hv import HV
 
 from datascape.generation.goals import Goal
 from datascape.generation.landscape import RUN_COLUMNS, majority_rule
-from datascape.generation.plan import Run, objective_names, runs_of
+from datascape.generation.plan import Run, objective_names
 from datascape.generation.runs import Generator
-from datascape.streams import stream
 
 LINEAR = ("L1", "L2", "L3")
-
-
-def sample_runs(seeds: Sequence[str], objectives: Sequence[str], count: int, random_state: int) -> list[Run]:
-    """Runs at random, going through every pair of seed and objectives before any comes again."""
-    rng = stream(random_state, "reach")
-    groups = [runs_of(seed, [names]) for seed in seeds for names in objectives]
-    turns = [
-        (turn + rng.random(), group[pick])
-        for group in groups
-        for turn, pick in enumerate(rng.permutation(len(group)))
-    ]
-    return [run for _, run in sorted(turns)[:count]]
 
 
 def hypervolumes(fronts: Sequence[np.ndarray]) -> list[float]:

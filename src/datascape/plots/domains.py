@@ -1,0 +1,73 @@
+"""Where, along the measures, learners differ and which is best."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from datascape.measures.registry import MEASURES
+from datascape.plots.panels import panel_grid, title
+from datascape.plots.series import series
+from datascape.plots.style import COLOURS, styled
+from datascape.plots.tree import tree_panels
+
+_LINES = ("-", (0, (4, 1.2)), (0, (1, 1)))
+# Measures that span orders of magnitude, and the value below which their axis is linear.
+_LOGARITHMIC = {"F1": 0.1, "F1v": 0.1, "T2": 1.0}
+
+
+def _legend_in_corner(figure: Figure, axes: Axes, centre: tuple[float, float]) -> None:
+    legend = figure.legend(*axes.get_legend_handles_labels(), loc="center", bbox_to_anchor=centre)
+    legend.set_in_layout(False)
+
+
+@styled
+def rank_differences(table: pd.DataFrame) -> Figure:
+    """For each measure, the `difference` in mean rank of each pair of learners over the first `sets`."""
+    measures = table.groupby("measure", sort=False)
+    figure, panels = panel_grid(measures.ngroups, 4, 1.45, sharex=True, sharey=True)
+    for axes, (measure, rows) in zip(panels, measures, strict=True):
+        for position, ((learner, other), pair) in enumerate(rows.groupby(["learner", "other"], sort=False)):
+            look = {"color": COLOURS[position], "linestyle": _LINES[position], "linewidth": 1.1}
+            axes.plot(pair["sets"], pair["difference"], label=f"{learner} and {other}", **look)
+        label = "Below Nemenyi's critical difference"
+        axes.fill_between(pair["sets"], pair["critical"], color="0.9", linewidth=0, label=label)
+        axes.set_title(measure, weight="bold", pad=2)
+        axes.set(ylim=(0, 2.05), xlim=(0, table["sets"].max()), yticks=[0, 1, 2])
+        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
+    start = "lowest" if table["increasing"].iloc[0] else "highest"
+    figure.supxlabel(f"Number of problems, from the {start} value of the measure on", size=8)
+    figure.supylabel("Absolute difference in mean rank", size=8)
+    _legend_in_corner(figure, panels[0], (0.77, 0.15))
+    return figure
+
+
+@styled
+def best_learners(table: pd.DataFrame) -> Figure:
+    """The problems on planes of two measures, each with the marker (`series`) of its best `learner`."""
+    measures = [column for column in table if column in MEASURES]
+    planes = list(zip(measures[::2], measures[1::2], strict=True))
+    figure, panels = panel_grid(len(planes), 3, 2.1)
+    size = 4.2 if len(table) < 100 else 3
+    tied = table[table["series"].isna()]
+    for number, (axes, (x, y)) in enumerate(zip(panels, planes, strict=True)):
+        for position, rows in table.groupby("series"):
+            label = f"{rows['learner'].iloc[0]} is best ({len(rows)})"
+            axes.plot(rows[x], rows[y], label=label, **series(int(position), size))
+        if len(tied):
+            look = {"color": "0.55", "markersize": size * 0.8, "markeredgewidth": 0.6, "zorder": 1}
+            axes.plot(tied[x], tied[y], "x", label=f"A tie ({len(tied)})", **look)
+        if x in _LOGARITHMIC:
+            axes.set_xscale("symlog", linthresh=_LOGARITHMIC[x], linscale=0.5)
+            axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+            axes.xaxis.get_major_locator().set_params(numticks=6)
+        axes.set(xlabel=x, ylabel=y)
+        title(axes, number, f"{x} and {y}")
+    _legend_in_corner(figure, panels[0], (0.53, 0.19))
+    return figure
+
+
+def domain_trees(table: pd.DataFrame) -> Figure:
+    """Trees whose leaves take the colour of their `learner`, or grey."""
+    colours = dict.fromkeys(table["class"].dropna(), "0.5")
+    return tree_panels(table, colours | {table["learner"].iloc[0]: COLOURS[table["series"].iloc[0]]})

@@ -1,0 +1,130 @@
+"""The thesis's claims beside our results. The rules in words are here, and in code in `verdicts`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from datascape.competence.domains import domain_accuracy
+from datascape.competence.problems import Problems
+from datascape.thesis import verdicts
+from datascape.thesis.verdicts import Finding
+
+
+class Claim(NamedTuple):
+    claim: str
+    thesis: str
+    rule: str
+
+
+_NO_NUMBER = "no number in the excerpts at hand"
+_NINETY_NINE = "Holds at 99% or more."
+CLAIMS = {
+    "winner": Claim(
+        "The choice of data sets decides the winner",
+        "Three collections, three contradictory conclusions (Table 2.6)",
+        "Holds if each of the three learners has the best mean rank on a collection picked for it; in part "
+        "if two do.",
+    ),
+    "explanation": Claim(
+        "Complexity explains accuracy better than size does",
+        f"Chapter 4 and Figure 6.3; {_NO_NUMBER}",
+        "Holds if, with each family or seed held out, the R² of accuracy from complexity exceeds both 0 and "
+        "that from size, with and without the error rates N1-N4, L2 and L3; in part if only with them.",
+    ),
+    "gaps": Claim(
+        "UCI leaves gaps that PSP does not fill",
+        f"Figures 5.4 and 5.6; {_NO_NUMBER}",
+        "On 10 × 10 grids over each pair of measures bounded by 0 and 1: holds if UCI misses over a quarter "
+        "of the cells that the landscape reaches, and PSP fills under a quarter of those.",
+    ),
+    "coverage": Claim(
+        "Five seeds cover more than UCI",
+        f"Figure 7.2; {_NO_NUMBER}",
+        "Holds if the landscape occupies more cells of those grids than UCI does, on average.",
+    ),
+    "variance": Claim("Two components hold 99% of the variance", "99.83% (Table 7.1)", _NINETY_NINE),
+    "standardised": Claim(
+        "They still do once the measures are standardised", "Not claimed: our own check", _NINETY_NINE
+    ),
+    "local": Claim(
+        "Winners are local",
+        "No learner is best everywhere (section 7.1)",
+        "Holds if two or more learners each dominate some set: they lead by the config's margin, and still "
+        "lead on fresh folds.",
+    ),
+    "stable": Claim(
+        "Dominance is stable among a set's neighbours",
+        f"The purpose of S4 (section 7.3); {_NO_NUMBER}",
+        "Holds if every learner wins on most of its part of S4, and more often than on the same seeds at "
+        "large (chance); in part if S4 as a whole beats chance.",
+    ),
+    "learnable": Claim(
+        "Domains of competence can be learnt from the measures",
+        f"Table 4.1; {_NO_NUMBER}",
+        "Holds if, with each family or seed held out, a C4.5 tree names the best of three learners more "
+        "often than the best single learner is it. Ties are left out.",
+    ),
+    "favoured": Claim(
+        "Each learner has a favoured set",
+        "19 classifiers, 19 sets (Table 7.3)",
+        "Holds if every learner of the pool leads on some set of S1, and again on fresh folds; in part if "
+        "most do.",
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A landscape, and the tables of what learners did on it. `pool` has their scores on S1."""
+
+    landscape: pd.DataFrame
+    pool: pd.DataFrame
+    dominance: pd.DataFrame
+    stability: pd.DataFrame
+    favoured: pd.DataFrame
+
+
+def claims_table(
+    uci: pd.DataFrame,
+    uci_scores: pd.DataFrame,
+    psp: pd.DataFrame | None,
+    winners: pd.DataFrame,
+    studies: Mapping[str, Study],
+    learners: Sequence[str],
+    random_state: int,
+) -> pd.DataFrame:
+    """A row for each claim and each collection that it was tested `on`. `winners` is Table 2.6."""
+    real = Problems.real(uci, uci_scores, learners)
+    on_uci = {
+        "winner": verdicts.winner(winners),
+        "explanation": verdicts.complexity_over_size(real),
+        "learnable": verdicts.learnable(domain_accuracy(real)),
+    }
+
+    def generated(study: Study) -> Problems:
+        return Problems.generated(study.landscape, study.pool, learners)
+
+    on_a_landscape: dict[str, Callable[[Study], Finding]] = {
+        "explanation": lambda study: verdicts.complexity_over_size(generated(study)),
+        "gaps": lambda study: verdicts.gaps(uci, psp, study.landscape),
+        "coverage": lambda study: verdicts.coverage(uci, study.landscape, random_state),
+        "variance": lambda study: verdicts.two_components(study.landscape, "thesis"),
+        "standardised": lambda study: verdicts.two_components(study.landscape, "standardised"),
+        "local": lambda study: verdicts.local_winners(study.dominance),
+        "stable": lambda study: verdicts.stable(study.stability),
+        "learnable": lambda study: verdicts.learnable(domain_accuracy(generated(study))),
+        "favoured": lambda study: verdicts.favoured(study.favoured),
+    }
+    rows = []
+    for key, claim in CLAIMS.items():
+        findings = [("UCI", len(uci), None, on_uci[key])] if key in on_uci else []
+        if key in on_a_landscape:
+            findings += [
+                (name, len(study.landscape), study.pool["dataset"].nunique(), on_a_landscape[key](study))
+                for name, study in studies.items()
+            ]
+        rows += [(*claim, *scope, *finding) for *scope, finding in findings]
+    table = pd.DataFrame(rows, columns=[*Claim._fields, "on", "sets", "collection_size", *Finding._fields])
+    return table.astype({"collection_size": "Int64"})
