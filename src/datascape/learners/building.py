@@ -1,10 +1,10 @@
-"""Making a classifier from its import path and parameters."""
+"""Making a classifier from its import path and parameters, or from a user's own object."""
 
 import pkgutil
 from collections.abc import Mapping
 from typing import Any
 
-from sklearn.base import is_classifier
+from sklearn.base import clone
 from sklearn.utils import get_tags
 
 from datascape.errors import DatascapeError
@@ -14,15 +14,51 @@ from datascape.learners.base import TableClassifier
 def build(target: str, params: Mapping[str, Any]) -> Any:
     """The unfitted classifier, with its parameters checked as far as it allows."""
     estimator = _estimator(target, params)
-    if not hasattr(estimator, "predict") or (
-        hasattr(estimator, "__sklearn_tags__") and not is_classifier(estimator)
-    ):
-        raise DatascapeError(f"{target} is not a classifier")
+    _require_classifier(estimator, target)
     return estimator
 
 
+def unfitted_copy(estimator: Any) -> Any:
+    """The classifier without what it has learnt, and with the parameters of all its parts checked."""
+    name = type(estimator).__name__
+    if not (hasattr(estimator, "fit") and hasattr(estimator, "get_params")):
+        raise DatascapeError(
+            f"{name} is not a scikit-learn estimator, with fit and get_params; "
+            "derive your class from sklearn.base.ClassifierMixin and BaseEstimator"
+        )
+    try:
+        copy = clone(estimator)
+        for part in (copy, *copy.get_params(deep=True).values()):
+            _check_params(part)
+    except Exception as error:  # cloning runs the user's constructor
+        raise DatascapeError(f"{name}: {one_line(error)}") from error
+    _require_classifier(copy, name)
+    return copy
+
+
 def needs_positive_input(estimator: Any) -> bool:
-    return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.positive_only
+    tags = _tags(estimator)
+    return tags is not None and tags.input_tags.positive_only
+
+
+def _tags(estimator: Any) -> Any:
+    try:
+        return get_tags(estimator) if hasattr(estimator, "__sklearn_tags__") else None
+    except AttributeError:  # a part of it has none
+        return None
+
+
+def _require_classifier(estimator: Any, name: str) -> None:
+    # A class that leaves ClassifierMixin out, or lists it last, declares no type.
+    declared = getattr(_tags(estimator), "estimator_type", None)
+    if not hasattr(estimator, "predict") or declared not in ("classifier", None):
+        raise DatascapeError(f"{name} is not a classifier")
+
+
+def _check_params(estimator: Any) -> None:
+    checkable = hasattr(estimator, "_parameter_constraints") or isinstance(estimator, TableClassifier)
+    if checkable and not isinstance(estimator, type):
+        estimator._validate_params()
 
 
 def one_line(error: BaseException) -> str:
@@ -39,8 +75,7 @@ def _estimator(target: str, params: Mapping[str, Any]) -> Any:
     arguments = {name: _argument(value) for name, value in params.items()}
     try:
         estimator = kind(**arguments)
-        if hasattr(estimator, "_parameter_constraints") or isinstance(estimator, TableClassifier):
-            estimator._validate_params()
+        _check_params(estimator)
     except Exception as error:  # so may the user's constructor
         raise DatascapeError(" ".join(str(error).split())) from error
     return estimator

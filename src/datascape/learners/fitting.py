@@ -44,7 +44,7 @@ class Learner:
 
     def __init__(self, spec: LearnerSpec) -> None:
         self.spec = spec
-        self._unfitted = build(spec.target, spec.params)
+        self._unfitted = build(spec.target, spec.params) if spec.estimator is None else spec.estimator
         self._positive = needs_positive_input(self._unfitted)
         # Ours, but not a user's subclass whose own methods the direct way would skip.
         self._takes_tables = all(

@@ -19,6 +19,17 @@ class LearnerSpec:
     scaling: str = "standard"  # our own classifiers take the attributes as they are, and ignore it
     # Whether each node tries log2(d) + 1 of the d attributes, as Weka's random trees do.
     samples_attributes: bool = False
+    # A user's own object, used instead of importing `target`: a class from a notebook has no path to import.
+    estimator: Any = field(default=None, compare=False)
+
+    @classmethod
+    def from_estimator(cls, estimator: Any) -> "LearnerSpec":
+        """An unfitted copy of a scikit-learn classifier, named after its class."""
+        from datascape.learners.building import needs_positive_input, unfitted_copy
+
+        copy, kind = unfitted_copy(estimator), type(estimator)
+        scaling = "range" if needs_positive_input(copy) else "standard"
+        return cls(kind.__name__, f"{kind.__module__}:{kind.__qualname__}", scaling=scaling, estimator=copy)
 
     @classmethod
     def from_config(cls, name: str, settings: Mapping[str, Any] | None = None) -> "LearnerSpec":
