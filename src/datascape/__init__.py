@@ -11,16 +11,24 @@ if TYPE_CHECKING:
     from datascape.evaluation.comparison import compare
     from datascape.generation.wishes import generate
     from datascape.measures import measure
+    from datascape.toolkit.assessment import assess
+    from datascape.toolkit.auditing import audit
+    from datascape.toolkit.instance_space import isa
+    from datascape.toolkit.recommendation import recommend
 
 __all__ = [
     "DatascapeError",
     "DatascapeWarning",
     "Dataset",
+    "assess",
+    "audit",
     "compare",
     "generate",
+    "isa",
     "learners",
     "measure",
     "read",
+    "recommend",
     "write",
 ]
 
@@ -32,6 +40,10 @@ _HOMES = {
     "measure": "datascape.measures",
     "generate": "datascape.generation.wishes",
     "compare": "datascape.evaluation.comparison",
+    "assess": "datascape.toolkit.assessment",
+    "audit": "datascape.toolkit.auditing",
+    "isa": "datascape.toolkit.instance_space",
+    "recommend": "datascape.toolkit.recommendation",
 }
 
 

@@ -1,0 +1,120 @@
+"""`datascape audit`: what a test bed covers, and how fragile its winner is."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from datascape.cli import report
+from datascape.cli.compare import read_score_file
+from datascape.cli.inputs import (
+    add_reading_options,
+    data_files,
+    dataset_names,
+    read_with_options,
+    whole_number,
+)
+from datascape.cli.results import add_output_options, check_plot, show
+from datascape.data.source import naming
+from datascape.errors import DatascapeError
+
+if TYPE_CHECKING:
+    from datascape.evaluation.comparison import Comparison
+
+
+def register(commands: Any) -> argparse.ArgumentParser:
+    summary = "find what a test bed covers, repeats and lacks, and how fragile its winner is"
+    parser: argparse.ArgumentParser = commands.add_parser("audit", help=summary, description=summary)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a data set as for `measure`, or a folder")
+    add_output_options(parser, "the test bed on the landscape")
+
+    add = parser.add_argument_group("filling the gaps").add_argument
+    add("-o", "--output", metavar="DIR", type=Path, help="write the sets that would fill them, and index.csv")
+    add(
+        "--count",
+        metavar="N",
+        type=whole_number(1),
+        help="only the first N (default: one for each empty cell)",
+    )
+    add("--overwrite", action="store_true", help="replace earlier sets in DIR")
+
+    group = parser.add_argument_group("fragility")
+    add = group.add_argument
+    add(
+        "--scores",
+        metavar="SCORES",
+        type=Path,
+        help="the learners' scores on these data sets, as for `compare`",
+    )
+    direction = group.add_mutually_exclusive_group().add_argument
+    direction("--lower-is-better", action="store_const", const=True, help="for errors, losses and times")
+    direction(
+        "--higher-is-better", action="store_const", const=False, dest="lower_is_better", help="the default"
+    )
+    for option, value in (
+        ("--metric", "NAME"),
+        ("--protocol", "NAME"),
+        ("--learners", "A,B,..."),
+        ("--dataset-column", "COL"),
+        ("--learner-column", "COL"),
+    ):
+        add(option, metavar=value, help="as for `compare`")
+    add("--alpha", metavar="A", type=float, default=0.05, help="the significance level (default: 0.05)")
+    add("--resamples", metavar="N", type=whole_number(1), default=10_000, help="(default: 10000)")
+    add(
+        "--random-state",
+        metavar="N",
+        type=whole_number(0),
+        default=0,
+        help="seeds the resamples (default: 0)",
+    )
+    add_reading_options(parser)
+    return parser
+
+
+def _comparison(arguments: argparse.Namespace) -> "Comparison":
+    from datascape.evaluation.comparison import check_alpha, compare
+
+    check_alpha(arguments.alpha)
+    scores = read_score_file(arguments.scores, arguments.decimal)
+    options = (
+        "alpha",
+        "lower_is_better",
+        "metric",
+        "protocol",
+        "learners",
+        "dataset_column",
+        "learner_column",
+    )
+    with naming(arguments.scores):
+        return compare(scores, **{option: getattr(arguments, option) for option in options})
+
+
+def run(arguments: argparse.Namespace) -> int:
+    check_plot(arguments)
+    from tqdm import tqdm
+
+    from datascape.generation.folder import check_folder
+    from datascape.toolkit.auditing import audit
+
+    if arguments.output:
+        check_folder(arguments.output, arguments.overwrite)
+    comparison = _comparison(arguments) if arguments.scores else None
+    paths = {path.resolve(): path for argument in arguments.files for path in data_files(argument)}
+    # The scores often lie among the data sets, where a folder or *.csv takes them in.
+    paths.pop(arguments.scores and arguments.scores.resolve(), None)
+    if not paths:
+        raise DatascapeError(f"{arguments.scores} holds the scores; name the files of the data sets too")
+    names = dataset_names(list(paths.values()))
+    with tqdm(names.items(), unit="file", leave=False, disable=None) as files:
+        datasets = (replace(read_with_options(path, arguments), name=name) for path, name in files)
+        result = audit(
+            datasets, comparison, resamples=arguments.resamples, random_state=arguments.random_state
+        )
+    show(result, arguments, **({"count": arguments.count} if arguments.count else {}))
+    if arguments.output:
+        index = result.export(arguments.output, arguments.count, arguments.overwrite)
+        report("wrote", f"{arguments.output}: index.csv and {len(index)} set(s)")
+    elif len(result.gaps) and arguments.format == "text":
+        print("\nTo write the generated sets as files, add -o DIR.")
+    return 0

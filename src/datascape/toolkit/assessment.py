@@ -1,0 +1,191 @@
+"""`datascape.assess`: a classifier beside the thesis's learners, on a sample of the landscape."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from numbers import Real
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from datascape.competence.leaders import TIE
+from datascape.errors import DatascapeError
+from datascape.evaluation.comparison import Comparison, check_alpha, compare
+from datascape.evaluation.run_statistics import mean_scores
+from datascape.evaluation.validation import evaluate
+from datascape.learners.building import one_line
+from datascape.learners.registry import SCALINGS, THESIS_LEARNERS, LearnerSpec
+from datascape.measures.registry import NAMES
+from datascape.reference.model import AXES, Reference, direction
+from datascape.reference.storage import packaged_reference
+from datascape.streams import stream
+from datascape.toolkit import assessment_report
+from datascape.toolkit.common import name_list, require_whole, saved
+from datascape.toolkit.rules import WITHOUT_ERROR_RATES, describe_rules, held_out_precision
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Two from each seed, the fewest on which learners can be compared.
+FEWEST_SETS = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Assessment:
+    """How a classifier fares on the landscape. `print` it for a report.
+
+    scores: sets × learners, folds averaged, the assessed one first.
+    sets: by set, its seed, measures, pc1 and pc2, the `best_rival`, the `gap` to it (positive is
+        better) and the `outcome`: win, close (at most `margin` behind), loss or failed.
+    failures: dataset, fold and error of each failed fit.
+    rules: the domain of competence, where the outcome is win or close.
+    held_out: the precision of rules learnt without each seed, on that seed and over "all".
+    held_out_without_error_rates: the same for rules that may not use N1-N4, L2 or L3.
+    comparisons: by seed, the tests with the assessed classifier as their control.
+    """
+
+    name: str
+    metric: str
+    margin: float
+    alpha: float
+    scores: pd.DataFrame
+    sets: pd.DataFrame
+    failures: pd.DataFrame
+    rules: pd.DataFrame
+    held_out: pd.DataFrame
+    held_out_without_error_rates: pd.DataFrame
+    comparisons: dict[str, Comparison]
+
+    def plot(self, path: str | Path | None = None) -> "Figure":
+        """The map of wins and losses beside the ranks within each seed, saved if a path is given."""
+        from datascape.plots.assessment import assessment_map
+
+        ranks = pd.DataFrame({seed: comparison.ranks for seed, comparison in self.comparisons.items()})
+        grid = packaged_reference().grid
+        return saved(assessment_map(grid, self.sets, ranks, self.name, self.metric, self.margin), path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values for strict JSON."""
+        return assessment_report.as_dict(self)
+
+    def __repr__(self) -> str:
+        return assessment_report.as_text(self)
+
+
+def assess(
+    estimator: Any,
+    *,
+    name: str | None = None,
+    sets: int | None = None,
+    against: str | Iterable[str] = THESIS_LEARNERS,
+    metric: str = "accuracy",
+    margin: float = 0.01,
+    scaling: str | None = None,
+    alpha: float = 0.05,
+    progress: bool = True,
+) -> Assessment:
+    """Score a classifier on the reference sample S1, on the folds on which its rivals were scored.
+
+    `estimator` is any scikit-learn classifier, which is copied and never changed, or the name of a
+    built-in learner. A `random_state` left at None gets a fixed seed for each fit.
+
+    `sets` takes only so many of the sample, evenly from the seeds. `against` names the rivals among
+    the built-in learners. The classifier counts as competent on a set where its `metric` is at most
+    `margin` behind the best rival's. `scaling` is "standard", "range" or "none", fitted inside each
+    fold; the default is "standard", or "range" for a classifier that takes no negative input.
+    """
+    check_alpha(alpha)
+    if not isinstance(margin, Real) or not 0 <= margin < 1:
+        raise DatascapeError(f"margin must be at least 0 and below 1, as 0.01 is, not {margin!r}")
+    spec, reference = _specify(estimator, scaling), packaged_reference()
+    sample = _sample(reference, sets)
+    rivals = reference.score_table(sample.index, name_list(against), metric)
+    name = " ".join(str(name or "").split()) or spec.name
+    name = f"{name} (yours)" if name in rivals else name
+
+    # A log gets a line now and then, and not ten a second.
+    pace = 0.1 if sys.stderr.isatty() else 10
+    with tqdm(sample.index, name, unit="set", leave=False, disable=not progress, mininterval=pace) as names:
+        folds = evaluate(
+            map(reference.dataset, names), [spec], reference.protocol, [metric], reference.about["seed"]
+        )
+    failures = folds.dropna(subset="error")[["dataset", "fold", "error"]].reset_index(drop=True)
+    if failures["dataset"].nunique() == len(sample):
+        raise DatascapeError(f"{name} failed on every set, first with {failures['error'].iloc[0]}")
+    own = mean_scores(folds, metric).set_index("dataset")[metric]
+    scores = pd.concat([own.reindex(sample.index).rename(name), rivals], axis=1).rename_axis(columns=None)
+
+    outcomes = _outcomes(sample, direction(metric) * scores, margin)
+    comparisons = {
+        str(seed): compare(table, alpha, direction(metric) < 0, metric=metric, control=name)
+        for seed, table in _long(scores.dropna(), metric).groupby(lambda set_id: sample.at[set_id, "family"])
+        if table.index.nunique() > 1
+    }
+    return Assessment(
+        name=name,
+        metric=metric,
+        margin=float(margin),
+        alpha=float(alpha),
+        scores=scores,
+        sets=outcomes.drop(columns=["competent", "rival_competent"]),
+        failures=failures,
+        rules=describe_rules(outcomes),
+        held_out=held_out_precision(outcomes),
+        held_out_without_error_rates=held_out_precision(outcomes, WITHOUT_ERROR_RATES),
+        comparisons=comparisons,
+    )
+
+
+def _specify(estimator: Any, scaling: str | None) -> LearnerSpec:
+    if scaling not in (None, *SCALINGS):
+        raise DatascapeError(f"unknown scaling {scaling!r}; choose from {', '.join(SCALINGS)}")
+    if isinstance(estimator, type):
+        try:
+            estimator = estimator()
+        except Exception as error:  # the user's constructor may raise anything
+            raise DatascapeError(f"pass an instance of {estimator.__name__}: {one_line(error)}") from error
+    if isinstance(estimator, str):
+        estimator = LearnerSpec.from_config(estimator)
+    spec = estimator if isinstance(estimator, LearnerSpec) else LearnerSpec.from_estimator(estimator)
+    return replace(spec, scaling=scaling or spec.scaling)
+
+
+def _sample(reference: Reference, size: int | None) -> pd.DataFrame:
+    """S1 in a fixed order in which the seeds take turns, so that a larger sample holds each smaller one."""
+    if size is not None:
+        require_whole("sets", size, FEWEST_SETS)
+    sets = reference.collection("S1")
+    shuffled = sets.iloc[stream(reference.about["seed"], "assess").permutation(len(sets))]
+    turns = shuffled.assign(turn=shuffled.groupby("family").cumcount())
+    return turns.sort_values(["turn", "family"]).iloc[:size]
+
+
+def _long(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """In a wide table, `compare` would have to guess what a column called "model" or "mean" is."""
+    return scores.melt(var_name="learner", value_name=metric, ignore_index=False)
+
+
+def _outcomes(sample: pd.DataFrame, merit: pd.DataFrame, margin: float) -> pd.DataFrame:
+    """`merit` has the assessed classifier first, and higher is better. A failure is no competence."""
+    rivals, seeds = merit.iloc[:, 1:], sample["family"]
+    gap = merit.iloc[:, 0] - rivals.max(axis=1)
+    gap = gap.mask(gap.abs() <= TIE, 0.0)
+    outcome = np.select([gap.isna(), gap > 0, gap >= -margin - TIE], ["failed", "win", "close"], "loss")
+
+    # The baseline is the rival that does best on the other seeds, held to the same standard.
+    near_best = rivals.ge(merit.max(axis=1) - margin - TIE, axis=0)
+    baseline = {seed: rivals[seeds != seed].mean().fillna(-np.inf).idxmax() for seed in seeds.unique()}
+    return (
+        sample[["family", *NAMES, *AXES]]
+        .rename(columns={"family": "seed"})
+        .assign(
+            best_rival=rivals.fillna(-np.inf).idxmax(axis=1),
+            gap=gap,
+            outcome=outcome,
+            competent=np.isin(outcome, ["win", "close"]),
+            rival_competent=[near_best.at[name, baseline[seed]] for name, seed in seeds.items()],
+        )
+    )

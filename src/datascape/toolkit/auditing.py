@@ -1,0 +1,177 @@
+"""`datascape.audit`: what a test bed covers, and how fragile a conclusion drawn from it is."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
+
+import pandas as pd
+
+from datascape.data import Dataset
+from datascape.data.source import stem
+from datascape.errors import DatascapeError
+from datascape.evaluation.comparison import Comparison, compare
+from datascape.evaluation.score_layout import listing, warn
+from datascape.generation.folder import write_sets
+from datascape.generation.wishes import Source, load_source
+from datascape.reference.model import REAL
+from datascape.reference.storage import packaged_reference
+from datascape.toolkit import audit_report, gaps
+from datascape.toolkit.common import locate, require_whole, saved
+from datascape.toolkit.fragility import Fragility, best_ranked, fragility, ranks_by_dataset
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_RESAMPLES = 1_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Audit:
+    """A test bed beside the landscape and UCI. `print` it for a report.
+
+    datasets: by name, the size, measures, place (`cell` is -1 off the map), nearest UCI problem, and the
+        data set that it `repeats`, if it is redundant.
+    coverage: how many cells the landscape, the test bed and UCI occupy.
+    ranges: by measure, the extremes of the test bed, of UCI and of the landscape's sample.
+    regions: by ninth of the map, how much of it is covered and what its problems are like.
+    gaps: by id, a generated set for each empty cell, the most needed first.
+    fragility: how firm the winner is; None without scores.
+    unscored, unmeasured: data sets that have no scores, and names in the scores that have no data set.
+    winners_without_redundant: the best ranked once redundant data sets are dropped; None if none is.
+    """
+
+    datasets: pd.DataFrame
+    coverage: dict[str, float]
+    ranges: pd.DataFrame
+    regions: pd.DataFrame
+    gaps: pd.DataFrame
+    fragility: Fragility | None = None
+    unscored: tuple[str, ...] = ()
+    unmeasured: tuple[str, ...] = ()
+    winners_without_redundant: list[str] | None = None
+
+    def fillers(self, count: int | None = None) -> list[Dataset]:
+        """The first `count` sets of `gaps`, or all of them."""
+        if count is not None:
+            require_whole("count", count, 1)
+        return [packaged_reference().dataset(name) for name in self.gaps.index[:count]]
+
+    def export(self, folder: str | Path, count: int | None = None, overwrite: bool = False) -> pd.DataFrame:
+        """Write `fillers(count)` as CSV files, and `index.csv`, which is also returned."""
+        datasets = self.fillers(count)
+        return write_sets(Path(folder), self.gaps.iloc[:count].reset_index(), datasets, overwrite)
+
+    def plot(self, path: str | Path | None = None, count: int = audit_report.SHOWN_GAPS) -> "Figure":
+        """The test bed on the map with the first `count` fillers, saved if a path is given."""
+        from datascape.plots.audit import audit_map
+
+        reference = packaged_reference()
+        figure = audit_map(
+            reference.grid,
+            reference.landscape,
+            reference.collection(REAL),
+            self.datasets,
+            self.gaps.iloc[:count],
+            self.fragility.learners if self.fragility else None,
+        )
+        return saved(figure, path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values for strict JSON."""
+        return audit_report.as_dict(self)
+
+    def __repr__(self) -> str:
+        return audit_report.as_text(self)
+
+
+def audit(
+    datasets: Iterable[Source] | Mapping[str, Source],
+    scores: pd.DataFrame | Comparison | None = None,
+    *,
+    resamples: int = 10_000,
+    random_state: int = 0,
+) -> Audit:
+    """Place data sets on the landscape and beside UCI, and find what they repeat and lack.
+
+    `datasets` is a list of files, `Dataset`s or `(X, y)` pairs, or a mapping from names to such.
+    `scores` is a table as `compare` takes it. To choose its metric, direction or learners, pass the
+    result of `compare` instead. Its data sets are resampled `resamples` times.
+    """
+    require_whole("resamples", resamples, 1)
+    require_whole("random_state", random_state, 0)
+    if resamples > MOST_RESAMPLES:
+        raise DatascapeError(f"{resamples:,} resamples are more than the limit of {MOST_RESAMPLES:,}")
+    comparison = scores if scores is None or isinstance(scores, Comparison) else compare(scores)
+    reference = packaged_reference()
+    placed = gaps.with_neighbours(locate(_named(datasets), reference), reference)
+    result = Audit(
+        placed,
+        gaps.cell_coverage(placed, reference),
+        gaps.measure_ranges(placed, reference),
+        gaps.regions(placed, reference),
+        gaps.gap_fillers(placed, reference),
+    )
+    if comparison is None:
+        return result
+    return replace(_matched(result, comparison), fragility=fragility(comparison, resamples, random_state))
+
+
+def _named(sources: Any) -> Iterator[Dataset]:
+    """One data set at a time, each under a name of its own."""
+    if isinstance(sources, str | Path) and Path(sources).is_dir():
+        raise DatascapeError(f"{sources} is a folder; pass its files, as in Path(folder).glob('*.csv')")
+    if isinstance(sources, str | Path | Dataset):
+        sources = [sources]
+    if isinstance(sources, pd.DataFrame) or not isinstance(sources, Iterable):
+        raise DatascapeError(
+            "datasets must be a list of files, Datasets or (X, y) pairs, or a mapping to such"
+        )
+    seen: Counter[str] = Counter()
+    for name, source in sources.items() if isinstance(sources, Mapping) else ((None, s) for s in sources):
+        if not (isinstance(source, str | Path | Dataset) or (isinstance(source, tuple) and len(source) == 2)):
+            kind = type(source).__name__
+            raise DatascapeError(f"each data set must be a file, a Dataset or an (X, y) pair, not {kind}")
+        dataset = load_source(source)
+        name = wanted = dataset.name if name is None else str(name)
+        while seen[name]:
+            seen[wanted] += 1
+            name = f"{wanted} ({seen[wanted]})"
+        seen[name] += 1
+        yield replace(dataset, name=name)
+
+
+def _loosely(name: str) -> str:
+    return normalize("NFKC", stem(Path(name.replace("\\", "/")))).casefold().strip()
+
+
+def _score_names(files: pd.Index, scored: list[str]) -> dict[str, str]:
+    """Each data set's name in the scores. Case, folder and suffix may differ, if that leaves no doubt."""
+    names = {name: name for name in files if name in scored}
+    rest = [[name for name in group if name not in names] for group in (files, scored)]
+    ours, theirs = ([_loosely(name) for name in group] for group in rest)
+    for name, key in zip(rest[0], ours, strict=True):
+        if ours.count(key) == theirs.count(key) == 1:
+            names[name] = rest[1][theirs.index(key)]
+    return names
+
+
+def _matched(result: Audit, comparison: Comparison) -> Audit:
+    ranks, datasets = ranks_by_dataset(comparison), result.datasets
+    scored = list(dict.fromkeys([*ranks.index, *comparison.left_out["dataset"].dropna()]))
+    names = _score_names(datasets.index, scored)
+    unscored = tuple(name for name in datasets.index if name not in names)
+    unmeasured = tuple(name for name in scored if name not in names.values())
+    if unscored:
+        warn(f"the scores do not name these data sets: {listing(unscored)}")
+    if unmeasured:
+        warn(f"the scores name data sets that were not given: {listing(unmeasured)}")
+    redundant = [
+        names[name]
+        for name, twin in datasets["repeats"].dropna().items()
+        if names.get(name) in ranks.index and names.get(twin) in ranks.index
+    ]
+    winners = best_ranked(ranks.drop(redundant)) if redundant else None
+    return replace(result, unscored=unscored, unmeasured=unmeasured, winners_without_redundant=winners)

@@ -1,0 +1,125 @@
+"""What a test bed covers of the landscape, what it repeats, and what it lacks."""
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+from scipy.stats import hypergeom
+
+from datascape.measures.registry import NAMES
+from datascape.reference.model import AXES, OFF_MAP, REAL, Reference
+from datascape.sampling.collections import DRAWN
+from datascape.sampling.projection import PROJECTED
+from datascape.toolkit.common import figures
+
+# In standard deviations of the landscape, as the root mean square over the measures.
+REDUNDANT_WITHIN = 0.2
+
+_REGIONS = np.array(
+    [
+        ["lower left", "middle left", "upper left"],
+        ["lower centre", "centre", "upper centre"],
+        ["lower right", "middle right", "upper right"],
+    ]
+)
+
+
+def _landscape_cells(reference: Reference) -> np.ndarray:
+    return reference.landscape["cell"].unique()
+
+
+def region_names(cells: pd.Series | np.ndarray, bins: int) -> np.ndarray:
+    """The ninth of the map in which each cell's centre lies."""
+    cells = np.asarray(cells)
+    across, up = ((6 * steps + 3) // (2 * bins) for steps in np.divmod(np.maximum(cells, 0), bins))
+    return np.where(cells == OFF_MAP, "off the map", _REGIONS[across, up])
+
+
+def with_neighbours(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame:
+    """Adds each one's region, its nearest real problem, and the earlier data set that it repeats, if any.
+
+    A data set can repeat only one that is kept, so dropping all the redundant ones loses nothing distinct.
+    """
+    real = reference.distances(datasets, reference.collection(REAL))
+    kept: list[str] = []
+    twins = {}
+    for name, distances in reference.distances(datasets, datasets).iterrows():
+        if kept and distances[kept].min() < REDUNDANT_WITHIN:
+            twins[name] = (distances[kept].idxmin(), distances[kept].min())
+        else:
+            kept.append(name)
+    return datasets.assign(
+        region=region_names(datasets["cell"], reference.bins),
+        on_landscape=datasets["cell"].isin(_landscape_cells(reference)),
+        nearest_uci=real.idxmin(axis=1),
+        uci_distance=real.min(axis=1),
+    ).join(pd.DataFrame.from_dict(twins, orient="index", columns=["repeats", "repeat_distance"]))
+
+
+def cell_coverage(datasets: pd.DataFrame, reference: Reference) -> dict[str, float]:
+    """Cells of the landscape: all, the test bed's, UCI's, and those expected of as many UCI problems."""
+    cells, real = _landscape_cells(reference), reference.collection(REAL)["cell"]
+    crowds = real[real.isin(cells)].value_counts().to_numpy()
+    missed = hypergeom.pmf(0, len(real), crowds, min(len(datasets), len(real)))
+    return {
+        "landscape": len(cells),
+        "yours": int(np.isin(cells, datasets["cell"]).sum()),
+        "uci": len(crowds),
+        "uci_problems": len(real),
+        "uci_at_your_size": float((1 - missed).sum()),
+    }
+
+
+def measure_ranges(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame:
+    """Each measure's extremes, and the share of the reference sample that lies between the test bed's."""
+    sample = reference.collection(*DRAWN)[list(NAMES)]
+    groups = {"": datasets, "uci_": reference.collection(REAL), "sample_": sample}
+    ends = [group[list(NAMES)].agg(["min", "max"]).T.add_prefix(prefix) for prefix, group in groups.items()]
+    table = pd.concat(ends, axis=1)
+    return table.assign(spanned=(sample.ge(table["min"]) & sample.le(table["max"])).mean()).rename_axis(
+        "measure"
+    )
+
+
+def _character(sets: pd.DataFrame, reference: Reference) -> str:
+    """The three measures whose medians lie furthest from the landscape's mean."""
+    offsets = pd.Series(np.median(reference.standardised(sets), axis=0), index=PROJECTED)
+    return ", ".join(
+        f"{'high' if offsets[name] > 0 else 'low'} {name} ({figures(round(sets[name].median(), 2))})"
+        for name in offsets.abs().nlargest(3).index
+    )
+
+
+def regions(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame:
+    """By region: the landscape's cells, those covered, the data sets of the test bed and of UCI, its kind."""
+    cells, sample = _landscape_cells(reference), reference.collection(*DRAWN)
+    real = reference.collection(REAL)
+    rows = []
+    for name, sets in sample.groupby(region_names(sample["cell"], reference.bins)):
+        own = cells[region_names(cells, reference.bins) == name]
+        counts = [int(group["cell"].isin(own).sum()) for group in (datasets, real)]
+        rows.append(
+            (name, len(own), np.isin(own, datasets["cell"]).sum(), *counts, _character(sets, reference))
+        )
+    table = pd.DataFrame(rows, columns=["region", "cells", "covered", "yours", "uci", "typically"])
+    return table.sort_values(["covered", "cells"], ascending=[True, False], kind="stable").set_index("region")
+
+
+def gap_fillers(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame:
+    """For each empty cell, its most central set of S1-S3. Each next one lies furthest from all before it.
+
+    S4 is left out, since its sets were picked to favour a learner.
+    """
+    sample = reference.collection(*DRAWN)
+    sets = sample[~sample["cell"].isin(datasets["cell"])]
+    offsets = ((sets[AXES] - sets.groupby("cell")[AXES].transform("mean")) ** 2).sum(axis=1)
+    central = sets.loc[offsets.groupby(sets["cell"]).idxmin()]
+    between = cdist(central[AXES], central[AXES])
+    room = cdist(central[AXES], datasets[AXES]).min(axis=1)
+    order = []
+    for _ in range(len(central)):
+        order.append(room.argmax())
+        room = np.minimum(room, between[order[-1]])
+        room[order[-1]] = -1
+    chosen = central.iloc[order].rename(columns={"family": "seed"}).rename_axis("id")
+    chosen["region"] = region_names(chosen["cell"], reference.bins)
+    return chosen[["seed", "rows", "region", "cell", *AXES, *NAMES]]

@@ -1,0 +1,123 @@
+"""`datascape.isa`: the scored problems as the metadata.csv of Instance Space Analysis."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from datascape.errors import DatascapeError
+from datascape.evaluation.score_layout import listing, warn
+from datascape.files import write_text
+from datascape.markup import csv_table
+from datascape.measures.registry import NAMES
+from datascape.reference.model import AXES, REAL, direction
+from datascape.reference.reduction import reduce_run
+from datascape.reference.storage import packaged_reference
+from datascape.toolkit.common import counted, name_list, paragraph, saved
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class InstanceSpace:
+    """`metadata` has the columns instances, source, feature_* and algo_*, and no gap.
+
+    `places` (source, pc1 and pc2 of each row) and `grid` say where the instances lie on our map.
+    """
+
+    metadata: pd.DataFrame
+    metric: str
+    places: pd.DataFrame
+    grid: pd.DataFrame
+
+    def save(self, path: str | Path, overwrite: bool = False) -> None:
+        check_output(Path(path), overwrite)
+        write_text(csv_table(self.metadata), path)
+
+    def plot(self, path: str | Path | None = None) -> "Figure":
+        """The instances on the map by source, saved if a path is given."""
+        from datascape.plots.placement import source_map
+
+        return saved(source_map(self.grid, self.places), path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the table holds."""
+        return {
+            "instances": len(self.metadata),
+            "sources": self.metadata["source"].value_counts(sort=False).to_dict(),
+            "features": [name for name in self.metadata if name.startswith("feature_")],
+            "algorithms": [name for name in self.metadata if name.startswith("algo_")],
+            "metric": self.metric,
+            "lower_is_better": direction(self.metric) < 0,
+        }
+
+    def __repr__(self) -> str:
+        facts = self.to_dict()
+        sources = ", ".join(f"{name} {count:,}" for name, count in facts["sources"].items())
+        better = ("lower", "false") if facts["lower_is_better"] else ("higher", "true")
+        return paragraph(
+            f"{counted(facts['instances'], 'instance')} ({sources}), with {len(facts['features'])} "
+            f"features and the {self.metric} of {', '.join(facts['algorithms'])}.",
+            f"As {better[0]} is better, set the toolkit's perf.MaxPerf to {better[1]}.",
+        )
+
+
+def check_output(path: Path, overwrite: bool) -> None:
+    if path.is_dir():
+        raise DatascapeError(f"{path} is a folder; name a file, such as {path / 'metadata.csv'}")
+    if path.exists() and not overwrite:
+        raise DatascapeError(f"{path} exists; choose another name, or ask to overwrite it (--overwrite)")
+
+
+def isa(
+    run: str | Path | None = None,
+    *,
+    metric: str = "accuracy",
+    learners: str | Iterable[str] | None = None,
+    collections: str | Iterable[str] | None = None,
+) -> InstanceSpace:
+    """The measures and scores of a run's folder, or by default of the package's reference tables.
+
+    `collections` picks among S1 to S4 and UCI. `learners` defaults to those scored on all the chosen
+    collections. A problem that lacks a value is left out with a warning.
+    """
+    reference = packaged_reference() if run is None else reduce_run(run)
+    present = list(reference.problems["collection"].unique())
+    chosen = present if collections is None else name_list(collections)
+    if unknown := [name for name in chosen if name not in present]:
+        raise DatascapeError(f"there is no collection {unknown[0]!r}; choose from {', '.join(present)}")
+    problems = reference.collection(*chosen)
+    scores = reference.score_table(problems.index, None if learners is None else name_list(learners), metric)
+    if learners is None:
+        scores = scores.loc[:, scores.notna().groupby(problems["collection"]).any().all()]
+
+    features = problems[list(NAMES)].add_prefix("feature_")
+    table = features.join(scores.set_axis(_algorithm_columns(scores.columns), axis=1))
+    whole = table.abs().lt(float("inf")).all(axis=1)
+    if scores.columns.empty or not whole.any():
+        raise DatascapeError(
+            "these collections and learners have no scores in common; choose fewer of either"
+        )
+    if not whole.all():
+        lacking = problems.loc[~whole, "collection"].value_counts(sort=False)
+        where = listing(f"{count} of {name}" for name, count in lacking.items())
+        warn(f"left out, as they lack a score or a measure: {where}")
+    sources = problems["family"].mask(problems["collection"] == REAL, REAL)
+    table.insert(0, "source", sources)
+    places = problems.loc[whole, AXES].assign(source=sources)
+    return InstanceSpace(table[whole].reset_index(names="instances"), metric, places, reference.grid)
+
+
+def _algorithm_columns(learners: Iterable[str]) -> list[str]:
+    """Names that MATLAB takes as they are: C4.5 becomes algo_C4_5."""
+    columns: list[str] = []
+    for learner in learners:
+        column = "algo_" + re.sub(r"\W+", "_", learner, flags=re.ASCII)
+        while column in columns:
+            column += "_"
+        columns.append(column)
+    return columns

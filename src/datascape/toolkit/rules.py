@@ -1,0 +1,113 @@
+"""A domain of competence as a few rules over the measures, and how well they carry over to a new seed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, inf
+
+import numpy as np
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier
+
+from datascape.measures.registry import NAMES
+from datascape.toolkit.common import figures
+
+# These are error rates of classifiers, or nearly so, and would explain accuracy by accuracy.
+ERROR_RATES = ("N1", "N2", "N3", "N4", "L2", "L3")
+WITHOUT_ERROR_RATES = tuple(name for name in NAMES if name not in ERROR_RATES)
+
+_DEPTH, _LEAVES = 3, 5
+_LEAST_SETS, _LEAST_SHARE = 5, 0.05
+
+Bounds = dict[str, tuple[float, float]]
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """Each measure lies above its first bound, and at or below its second."""
+
+    bounds: Bounds
+
+    def covers(self, measures: pd.DataFrame) -> np.ndarray:
+        inside = [measures[name].between(*ends, inclusive="right") for name, ends in self.bounds.items()]
+        return np.all(inside, axis=0)
+
+    def __str__(self) -> str:
+        def condition(name: str, low: float, high: float) -> str:
+            if high == inf:
+                return f"{name} > {figures(low)}"
+            return (
+                f"{name} <= {figures(high)}" if low == -inf else f"{figures(low)} < {name} <= {figures(high)}"
+            )
+
+        return " and ".join(condition(name, *ends) for name, ends in self.bounds.items())
+
+
+def learn_rules(measures: pd.DataFrame, competent: np.ndarray) -> list[Rule]:
+    """The leaves of a small tree in which the learner is competent on most sets, and more than overall.
+
+    Thresholds are rounded here, so that the rules that are scored are the rules that are printed.
+    """
+    if competent.all() or not competent.any():
+        return []
+    least = max(_LEAST_SETS, ceil(_LEAST_SHARE * len(measures)))
+    model = DecisionTreeClassifier(
+        max_depth=_DEPTH, max_leaf_nodes=_LEAVES, min_samples_leaf=least, random_state=0
+    )
+    tree = model.fit(measures.to_numpy(), competent).tree_
+    # The nudge keeps a leaf that equals the base rate from passing it by rounding.
+    bar = max(0.5, competent.mean()) + 1e-9
+
+    def regions(node: int, bounds: Bounds) -> list[Bounds]:
+        if tree.children_left[node] < 0:
+            return [bounds] if tree.value[node, 0, 1] > bar else []
+        name, threshold = measures.columns[tree.feature[node]], float(figures(tree.threshold[node]))
+        low, high = bounds.get(name, (-inf, inf))
+        below, above = bounds | {name: (low, threshold)}, bounds | {name: (threshold, high)}
+        found = regions(tree.children_left[node], below) + regions(tree.children_right[node], above)
+        return [bounds] if found == [below, above] else found
+
+    return [Rule(bounds) for bounds in regions(0, {}) if bounds]
+
+
+def describe_rules(sets: pd.DataFrame) -> pd.DataFrame:
+    """The rules learnt from all `sets`, with the sets and seeds that each covers and its precision there."""
+    rows = []
+    for rule in learn_rules(sets[list(NAMES)], sets["competent"].to_numpy()):
+        covered = sets[rule.covers(sets)]
+        rows.append((str(rule), len(covered), covered["seed"].nunique(), covered["competent"].mean()))
+    table = pd.DataFrame(rows, columns=["rule", "sets", "seeds", "fitted_precision"])
+    return table.sort_values("sets", ascending=False, kind="stable", ignore_index=True)
+
+
+def covered_when_held_out(sets: pd.DataFrame, measures: Sequence[str] = NAMES) -> pd.Series:
+    """For each set, whether the rules learnt from the other seeds cover it."""
+    covered = pd.Series(False, index=sets.index)
+    for seed in sets["seed"].unique():
+        held = sets["seed"] == seed
+        for rule in learn_rules(sets.loc[~held, list(measures)], sets.loc[~held, "competent"].to_numpy()):
+            covered |= held & rule.covers(sets)
+    return covered
+
+
+def held_out_precision(sets: pd.DataFrame, measures: Sequence[str] = NAMES) -> pd.DataFrame:
+    """A row per held-out seed and one for "all": sets, covered, precision, base_rate, rival_precision.
+
+    The base rate of "all" weighs each seed by its covered sets. Rules that only tell an easy seed from
+    a hard one then gain nothing over it.
+    """
+    covered = covered_when_held_out(sets, measures)
+    rates = sets.groupby("seed")["competent"].transform("mean")
+
+    def row(seed: str, members: pd.Series) -> dict[str, object]:
+        picked = members & covered
+        return {
+            "seed": seed,
+            "sets": int(members.sum()),
+            "covered": int(picked.sum()),
+            "precision": sets.loc[picked, "competent"].mean(),
+            "base_rate": rates[picked if picked.any() else members].mean(),
+            "rival_precision": sets.loc[picked, "rival_competent"].mean(),
+        }
+
+    rows = [row(seed, sets["seed"] == seed) for seed in sorted(sets["seed"].unique())]
+    return pd.DataFrame([*rows, row("all", sets["seed"].notna())])
