@@ -14,12 +14,17 @@ from datascape.files import write_text
 FORMAT_VERSION = 1
 
 
-def _package_versions() -> dict[str, str]:
+def required_packages() -> list[str]:
+    """The library, its dependencies, and those of the extra `workflow`."""
     required = (
         line for line in metadata.requires("datascape") or [] if "extra" not in line or "workflow" in line
     )
-    names = sorted({"datascape", *(re.split(r"[^\w.-]", line)[0] for line in required)})
-    return {"python": platform.python_version()} | {name: metadata.version(name) for name in names}
+    return sorted({"datascape", *(re.split(r"[^\w.-]", line)[0] for line in required)})
+
+
+def _package_versions() -> dict[str, str]:
+    packages = {name: metadata.version(name) for name in required_packages()}
+    return {"python": platform.python_version()} | packages
 
 
 def write_provenance(
@@ -42,8 +47,12 @@ def check_format(folder: Path) -> None:
     try:
         version = json.loads(path.read_text(encoding="utf-8"))["format_version"]
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise DatascapeError(f"{path} is damaged: it gives no format version") from error
+        raise DatascapeError(
+            f"{path} is damaged: it gives no format version. "
+            "If this datascape made the run, delete that file and run the workflow again"
+        ) from error
     if version != FORMAT_VERSION:
         raise DatascapeError(
-            f"{path}: format version {version!r} is unknown; this datascape reads version {FORMAT_VERSION}"
+            f"{path}: format version {version!r} is unknown; this datascape reads version {FORMAT_VERSION}. "
+            "Open the run with the datascape that made it, or make a new one under another name"
         )

@@ -7,17 +7,32 @@ import sys
 from pathlib import Path
 
 from datascape.errors import DatascapeError
+from datascape.integrity import check_whole
+from datascape.provenance import check_format
+
+
+def check_stored_run(folder: Path) -> None:
+    """Refuse to build on a run of another format, or on a file that was cut short."""
+    check_format(folder)
+    check_whole(folder)
 
 
 def lock_folder(folder: Path) -> None:
     """Keep other workflows out until this process ends, however it does."""
-    folder.mkdir(parents=True, exist_ok=True)
     try:
-        fcntl.flock(os.open(folder / ".lock", os.O_CREAT | os.O_WRONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = os.open(folder / ".lock", os.O_CREAT | os.O_WRONLY, 0o666)
+    except OSError as error:
+        raise DatascapeError(f"{folder}: cannot be written: {error.strerror}") from None
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         raise DatascapeError(
             f"another Snakemake is writing {folder}; wait for it, or choose another name"
         ) from None
+    except OSError as error:
+        # Some clusters' file systems have no locks.
+        print(f"warning: {folder} cannot be locked ({error.strerror}); start no second run", file=sys.stderr)
 
 
 def allow_local_modules() -> None:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from datascape.errors import DatascapeError
 from datascape.files import replacing
+from datascape.integrity import check_whole
 
 # These hold names, though a name may look like a number ("010") or a gap ("NA").
 TEXT_COLUMNS = (
@@ -35,10 +36,13 @@ def save_table(table: pd.DataFrame, path: str | Path) -> None:
 
 def load_table(path: str | Path) -> pd.DataFrame:
     try:
+        check_whole(path)
         if Path(path).suffix == ".parquet":
             return pd.read_parquet(path)
         text = dict.fromkeys(TEXT_COLUMNS, "str")
         return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+    except DatascapeError:
+        raise
     except (OSError, ValueError) as error:
         raise DatascapeError(
             f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}"

@@ -27,6 +27,13 @@ except DatascapeError as error:
 RUN = f"results/{config['name']}"
 PROVENANCE = f"{RUN}/provenance.json"
 
+# Not in `onstart`, which Snakemake skips when all looks up to date. A cluster's jobs leave it to the main process.
+if workflow.is_main_process:
+    try:
+        run_setup.check_stored_run(Path(RUN))
+    except DatascapeError as error:
+        raise WorkflowError(str(error)) from None
+
 # Every rule runs in the one environment that also holds Snakemake.
 ENVIRONMENT = str(Path(workflow.basedir, "environment.yml"))
 

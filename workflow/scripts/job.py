@@ -1,23 +1,68 @@
 """What every rule's script shares."""
 
+import sys
 import traceback
 import warnings
-from contextlib import contextmanager, redirect_stderr
+from contextlib import contextmanager, redirect_stderr, suppress
 from pathlib import Path
 
+from datascape import integrity
 from datascape.errors import DatascapeError
+from datascape.files import remove_scratch
 from datascape.run_setup import allow_local_modules
 
 allow_local_modules()
 
 
+class Log:
+    """A rule's log. If the disk is full, its lines go to the terminal, so that the cause is still named."""
+
+    def __init__(self, file):
+        self._file = file
+
+    def write(self, text):
+        try:
+            self._file.write(text)
+            self._file.flush()
+        except OSError as error:
+            print(f"warning: {self._file.name}: cannot be written: {error.strerror}", file=sys.__stderr__)
+            with suppress(OSError):
+                self._file.close()
+            self._file = sys.__stderr__
+            self._file.write(text)
+        return len(text)
+
+    def __getattr__(self, name):
+        return getattr(self._file, name)
+
+
+@contextmanager
+def _checked(snakemake):
+    """Refuse an input that was cut short, and record the outputs so that later readers can do the same."""
+    run = Path("results", snakemake.config["name"])
+    outputs = [path for path in map(Path, snakemake.output) if path.is_relative_to(run)]
+    for path in snakemake.input:
+        integrity.check_whole(path)
+    for path in outputs:
+        integrity.forget(run, path)
+        remove_scratch(path)
+    yield
+    for path in outputs:
+        integrity.record(run, path)
+
+
 @contextmanager
 def logged(snakemake):
     """Send warnings and errors to the rule's log, which Snakemake shows if the job fails."""
-    with Path(snakemake.log[0]).open("w", buffering=1) as log, redirect_stderr(log):
+    try:
+        file = Path(snakemake.log[0]).open("w", encoding="utf-8", errors="backslashreplace")  # noqa: SIM115
+    except OSError as error:
+        raise SystemExit(f"error: {snakemake.log[0]}: cannot be written: {error.strerror}") from None
+    with file, redirect_stderr(Log(file)) as log:
         warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=log)
         try:
-            yield
+            with _checked(snakemake):
+                yield
         except DatascapeError as error:
             print(f"error: {error}", file=log)
             raise SystemExit(2) from None
