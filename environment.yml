@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - pip
-  # The same pins as scripts/reproduce; Snakemake and pymoo come from pip in any case.
+  # The pinned versions; Snakemake and pymoo come from pip in any case.
   - pip:
       - --requirement requirements/run.txt
       - --editable .

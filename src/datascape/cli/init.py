@@ -1,0 +1,33 @@
+"""`datascape init`: the workflow and its configs, in a folder of one's own."""
+
+import argparse
+import shlex
+import warnings
+from pathlib import Path
+from typing import Any
+
+from datascape.errors import DatascapeWarning
+
+
+def register(commands: Any) -> argparse.ArgumentParser:
+    summary = "write the workflow and its configs to a folder, where `snakemake` then runs"
+    parser: argparse.ArgumentParser = commands.add_parser("init", help=summary, description=summary)
+    parser.add_argument("folder", metavar="DIR", type=Path, help="made if need be; no file is overwritten")
+    return parser
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from datascape.project import UNKNOWN_ORIGIN, missing_packages, origin, write_project
+
+    folder = arguments.folder
+    write_project(folder)
+    if origin() == UNKNOWN_ORIGIN:
+        advice = f"where datascape came from is not recorded; replace {UNKNOWN_ORIGIN} in environment.yml"
+        warnings.warn(advice, DatascapeWarning, stacklevel=1)
+    if missing := missing_packages():
+        install = f"pip install {shlex.quote(f'datascape[workflow] @ {origin()}')}"
+        advice = f"the workflow needs the extra `workflow` ({', '.join(missing)}); add it with: {install}"
+        warnings.warn(advice, DatascapeWarning, stacklevel=1)
+    print(f"The settings are in {folder / 'config' / 'config.yaml'}. To run the workflow:")
+    print(f"  cd {shlex.quote(str(folder))} && snakemake")
+    return 0
