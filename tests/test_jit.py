@@ -44,6 +44,17 @@ def test_compiling_is_announced_once_and_repeated_only_after_an_edit(run, tmp_pa
     assert run().stdout == "10 15\n"
 
 
+def test_each_kind_of_processor_has_a_cache_of_its_own(run, tmp_path):
+    other = {"NUMBA_CPU_NAME": "generic"}
+    assert ["compiling" in run(**node).stderr for node in ({}, other, {}, other)] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    assert len(list(tmp_path.glob("__pycache__/kernels-*"))) == 2
+
+
 def test_kernels_work_with_no_writable_cache_folder(run, tmp_path):
     blocked = tmp_path / "__pycache__"
     blocked.write_text("a file, so that not even root can make a folder here")

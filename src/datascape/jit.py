@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import event
+from numba.core import codegen, event
 
 from datascape.fingerprint import source_digest
 
@@ -48,14 +49,21 @@ _notice = _CompileNotice()
 event.register("numba:compile", _notice)
 
 
+def _processor() -> str:
+    """Nodes of two kinds that filled one folder at once could each be handed the other's machine code."""
+    features = _config.CPU_FEATURES if _config.CPU_FEATURES is not None else codegen.get_host_cpu_features()
+    name = _config.CPU_NAME or codegen.ll.get_host_cpu_name()
+    return f"{zlib.crc32(f'{name} {features}'.encode()):08x}"
+
+
 @cache
 def _cache_folder(package: Path) -> Path | None:
-    """A writable folder named after every kernel source of `package`, or None.
+    """A writable folder named after every kernel source of `package` and the processor, or None.
 
     numba only notices edits to a kernel's own file, not to a callee in another.
     """
     sources = [file for file in package.rglob("*.py") if _KERNEL_SOURCE.search(file.read_bytes())]
-    name = f"kernels-{source_digest([*sources, Path(__file__)])}"
+    name = f"kernels-{source_digest([*sources, Path(__file__)])}-{_processor()}"
     chosen = [Path(_config.CACHE_DIR)] if _config.CACHE_DIR else []
     for parent in (*chosen, package / "__pycache__", platformdirs.user_cache_path("datascape")):
         try:
