@@ -5,6 +5,7 @@ import time
 import warnings
 
 import numpy as np
+from launch import GENERATION, launch
 from threadpoolctl import threadpool_limits
 
 from datascape import Dataset
@@ -12,12 +13,8 @@ from datascape.data.seeds import builtin_seed
 from datascape.measures.registry import NAMES
 from datascape.measures.subsets import SubsetScorer
 
-SEEDS = ("checkerboard", "spiral", "wave", "yinyang", "pima")
-TRIPLES = (
-    "F2 L1 T2", "F2 L2 L3", "F2 N1 T1", "F2 N4 T1", "F3 N2 T1", "F3 N3 L3", "L1 L2 T1", "L1 L3 T2",
-    "L1 T1 T2", "N1 L3 T1", "N1 N2 N3", "N1 N4 L1", "N1 N4 T2", "N2 N4 L1", "N3 L1 T2",
-)  # fmt: skip
-MIN_ROWS, MIN_MINORITY = 150, 0.2
+SEEDS, TRIPLES = GENERATION["seeds"], [triple.replace("-", " ") for triple in GENERATION["objectives"]]
+MIN_ROWS, MIN_MINORITY = GENERATION["min_rows"], GENERATION["min_minority"]
 
 
 def draw_masks(dataset: Dataset, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -91,4 +88,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    launch(main)

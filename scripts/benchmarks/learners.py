@@ -4,7 +4,6 @@ Times are CPU time on one thread.
 """
 
 import argparse
-import sys
 import time
 import warnings
 from collections.abc import Callable
@@ -12,10 +11,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from launch import launch
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
-from datascape import DatascapeError, DatascapeWarning, Dataset
+from datascape import DatascapeWarning, Dataset
 from datascape.data.seeds import builtin_seed
 from datascape.evaluation.metrics import METRICS
 from datascape.evaluation.protocols import Protocol
@@ -107,8 +107,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except DatascapeError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+    launch(main)

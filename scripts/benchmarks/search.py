@@ -4,10 +4,9 @@ import argparse
 import time
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-import yaml
+from launch import GENERATION, launch
 
 from datascape.data.seeds import builtin_seed
 from datascape.generation import operators
@@ -15,8 +14,6 @@ from datascape.generation.goals import Constraints, Goal
 from datascape.generation.plan import sample_runs
 from datascape.generation.search import Budget, offer, search
 from datascape.generation.space import SearchSpace
-
-CONFIG = Path(__file__).resolve().parents[2] / "config" / "config.yaml"
 
 
 def timed(function: Callable[..., Any], seconds: Counter[str], part: str) -> Callable[..., Any]:
@@ -33,8 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=75, help="75 takes each seed with each triple once")
     count = parser.parse_args().runs
-    generation = yaml.safe_load(CONFIG.read_text(encoding="utf-8"))["generation"]
-    spaces = {name: SearchSpace(builtin_seed(name), Constraints()) for name in generation["seeds"]}
+    spaces = {name: SearchSpace(builtin_seed(name), Constraints()) for name in GENERATION["seeds"]}
     seconds: Counter[str] = Counter()
     operators.mutate = timed(operators.mutate, seconds, "mutation")
     for space in spaces.values():
@@ -42,7 +38,7 @@ def main() -> None:
         space.score = timed(space.score, seconds, "scoring")
     seconds.clear()
 
-    runs = sample_runs(generation["seeds"], generation["objectives"], count, 0)
+    runs = sample_runs(GENERATION["seeds"], GENERATION["objectives"], count, 0)
     for run in runs:
         space = spaces[run.seed]
         outcome = timed(search, seconds, "all")(space, Goal(run.maximises), Budget(), 0)
@@ -59,4 +55,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    launch(main)

@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import platformdirs
+from launch import launch
 from threadpoolctl import threadpool_limits
 
 from datascape import DatascapeError, Dataset
@@ -183,8 +184,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except DatascapeError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+    launch(main)

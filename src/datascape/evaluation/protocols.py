@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from datascape.checks import require_count
 from datascape.errors import DatascapeError
-from datascape.learners.parameters import require_count
 from datascape.streams import shuffled_by_class, stream
 
 _DEFAULTS: dict[str, dict[str, Any]] = {

@@ -3,13 +3,13 @@
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from tqdm import tqdm
 
+from datascape.checks import require_count
 from datascape.data import Dataset, read
 from datascape.data.dataset import as_dataset
 from datascape.data.seeds import BUILTIN_SEEDS, builtin_seed
@@ -93,12 +93,6 @@ def _constraints(seed: Dataset, min_rows: int | None, min_minority: float | None
     )
 
 
-def _check_whole(least: int, **numbers: object) -> None:
-    for name, number in numbers.items():
-        if number is not None and not (isinstance(number, Integral) and int(number) >= least):
-            raise DatascapeError(f"{name} must be a whole number of at least {least}, not {number!r}")
-
-
 def _best(sets: pd.DataFrame, goal: Goal) -> pd.DataFrame:
     """The sets that meet the wishes, or else all of them with a warning."""
     values = sets[list(goal.measures)].to_numpy()
@@ -147,9 +141,12 @@ def generate(
     far off they are. `random_state` steers the search alone: the measures in the index are those
     that `measure` gives each set by default.
     """
-    _check_whole(1, count=count, min_rows=min_rows, generations=generations)
-    _check_whole(4, population=population)
-    _check_whole(0, random_state=random_state)
+    require_count("count", count)
+    require_count("generations", generations)
+    require_count("population", population, least=4)
+    require_count("random_state", random_state, least=0)
+    if min_rows is not None:
+        require_count("min_rows", min_rows)
     if max(population, count) > MAX_POPULATION:
         raise DatascapeError(f"population and count may be at most {MAX_POPULATION:,}")
     measuring: dict[str, Any] = {"scaling": scaling, "nominal": nominal, "missing": missing, "C": C}

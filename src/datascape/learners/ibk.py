@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from datascape.checks import require_count
 from datascape.jit import kernel
 from datascape.learners.base import TableClassifier
-from datascape.learners.parameters import require_count
 from datascape.learners.table import Table, unit_range
 
 

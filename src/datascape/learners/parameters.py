@@ -1,14 +1,9 @@
 """Checks of settings, each failing with one line that names the setting."""
 
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 from datascape.errors import DatascapeError
-
-
-def require_count(name: str, value: Any, least: int = 1) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise DatascapeError(f"{name} must be a whole number of at least {least}, not {value!r}")
 
 
 def require_flag(name: str, value: Any) -> None:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from datascape.checks import require_count
 from datascape.learners import wording
 from datascape.learners.base import TableClassifier
 from datascape.learners.growth import UNEXPLORED, Grower
-from datascape.learners.parameters import require_confidence, require_count
+from datascape.learners.parameters import require_confidence
 from datascape.learners.splits import TOLERANCE
 from datascape.learners.table import Table
 from datascape.learners.tree import Tree

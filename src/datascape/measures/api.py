@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from datascape.checks import is_whole
 from datascape.data.dataset import as_dataset
 from datascape.errors import DatascapeError, DatascapeWarning
 from datascape.measures.crew import MAX_THREADS, Crew, one_blas_thread, usable_threads
-from datascape.measures.inputs import attribute_table, check_settings, check_size, is_whole
+from datascape.measures.inputs import attribute_table, check_settings, check_size
 from datascape.measures.problem import Findings, Problem, planned_steps
 from datascape.measures.registry import parse_names
 

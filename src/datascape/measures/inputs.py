@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from datascape.checks import is_whole
 from datascape.data.dataset import Dataset
 from datascape.errors import DatascapeError
 from datascape.measures.population import Settings
@@ -26,10 +27,6 @@ def _position(option: str, value: Any, choices: tuple[str, ...]) -> int:
     if not isinstance(value, str) or value not in choices:
         raise DatascapeError(f"{option} must be one of {', '.join(choices)}, not {value!r}")
     return choices.index(value)
-
-
-def is_whole(value: Any) -> bool:
-    return isinstance(value, numbers.Integral) and not isinstance(value, bool)
 
 
 def check_settings(scaling: Any, nominal: Any, missing: Any, C: Any, random_state: Any) -> Settings:
