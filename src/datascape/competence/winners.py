@@ -22,8 +22,8 @@ def pick_collections(accuracy: pd.DataFrame, families: pd.Series, size: int) -> 
     """For each learner, the data sets that flatter it most: `size` of them, or as many as all can have.
 
     The collections share no set, and none holds two of a family. A learner's margin is its mean rank's
-    lead over its closest rival. The integer program makes the narrowest margin as wide as it can be, and
-    then the sum of the margins.
+    lead over its closest rival. An integer program lets as many learners win as can, then makes the
+    narrowest margin as wide as it can be, and then the sum of the margins.
     """
     ranks = rank_table(accuracy).to_numpy()
     sets, learners = ranks.shape
@@ -32,31 +32,33 @@ def pick_collections(accuracy: pd.DataFrame, families: pd.Series, size: int) -> 
     if not size:
         return {learner: [] for learner in accuracy}
 
-    # The variables: whether each collection takes each set, each margin, and the narrowest.
-    own, choices = np.eye(learners), learners * sets
+    # The variables: whether each collection takes each set, whether its learner wins, its margin in rank
+    # sums, and the narrowest margin.
+    own, choices, widest = np.eye(learners), learners * sets, learners * size
+    nothing, ones = np.zeros((learners, choices)), np.ones(learners)
 
     def on_choices(rows: np.ndarray) -> np.ndarray:
-        return np.pad(rows, ((0, 0), (0, learners + 1)))
+        return np.pad(rows, ((0, 0), (0, 2 * learners + 1)))
 
     leads = [
-        np.r_[np.kron(own[winner], ranks[:, rival] - ranks[:, winner]), -own[winner], 0]
+        np.r_[np.kron(own[winner], ranks[:, rival] - ranks[:, winner]), 0 * ones, -own[winner], 0]
         for winner, rival in permutations(range(learners), 2)
     ]
-    narrowest = np.c_[np.zeros((learners, choices)), own, -np.ones(learners)]
     constraints = [
         LinearConstraint(on_choices(np.kron(own, np.ones(sets))), size, size),
-        LinearConstraint(on_choices(np.kron(np.ones(learners), np.eye(sets))), ub=1),
+        LinearConstraint(on_choices(np.kron(ones, np.eye(sets))), ub=1),
         LinearConstraint(on_choices(np.kron(own, members)), ub=1),
-        LinearConstraint(np.vstack([*leads, narrowest]), lb=0),
+        LinearConstraint(np.vstack([*leads, np.c_[nothing, 0 * own, own, -ones]]), lb=0),
+        LinearConstraint(np.c_[nothing, -widest * own, own, 0 * ones], lb=0.5 - widest),
     ]
-    # Rank sums move by halves, so at this weight no gain in the sum is worth a loss in the narrowest.
-    weight = 4 * learners**2 * size
-    is_choice = np.arange(choices + learners + 1) < choices
+    # Rank sums move by halves, so at these weights no later aim is worth a loss in an earlier one.
+    narrowest_weight = 4 * learners * widest
+    binary = np.arange(choices + 2 * learners + 1) < choices + learners
     solution = milp(
-        -np.r_[np.zeros(choices), np.ones(learners), weight],
+        -np.r_[np.zeros(choices), 4 * widest * narrowest_weight * ones, ones, narrowest_weight],
         constraints=constraints,
-        integrality=is_choice,
-        bounds=Bounds(np.where(is_choice, 0, -np.inf), np.where(is_choice, 1, np.inf)),
+        integrality=binary,
+        bounds=Bounds(np.where(binary, 0, -np.inf), np.where(binary, 1, np.inf)),
         options={"mip_rel_gap": 0},
     )
     taken = solution.x[:choices].reshape(learners, sets) > 0.5

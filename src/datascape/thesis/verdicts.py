@@ -109,10 +109,11 @@ def learnable(accuracy: pd.DataFrame) -> Finding:
     rows = accuracy[accuracy["learner"] == BEST_LEARNER].dropna() if len(accuracy) else accuracy
     if rows.empty:
         return Finding("No group can be held out.", UNTESTED)
-    tree, baseline = rows.iloc[0][["held_out", "baseline"]]
+    tree, baseline, problems = rows.iloc[0][["held_out", "baseline", "problems"]]
+    hindsight = accuracy.loc[accuracy["learner"] != BEST_LEARNER, "best_on"].max() / problems
     return Finding(
-        f"The tree names the best learner on {tree:.0%} of the problems, the best single learner on "
-        f"{baseline:.0%}.",
+        f"The tree names the best learner on {tree:.0%} of the problems. The best single learner is best on "
+        f"{baseline:.0%}, or {hindsight:.0%} if chosen in hindsight.",
         _verdict(tree > baseline),
     )
 

@@ -1,0 +1,135 @@
+import numpy as np
+import pandas as pd
+import pytest
+from made_up_run import made_up_run
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+from datascape.competence.problems import Problems
+from datascape.measures.registry import NAMES
+from datascape.thesis import verdicts
+from datascape.thesis.claims import CLAIMS, Study, claims_table
+from datascape.thesis.domains import domain_tables
+from datascape.thesis.drawing import draw, typeset
+from datascape.thesis.layouts.competence import PLOTS, TABLES
+from datascape.thesis.storage import store
+from datascape.thesis.verdicts import FAILS, HOLDS, PARTLY, UNTESTED
+from datascape.thesis.winners import winner_tables
+
+TRIO = ["C4.5", "my_learner", "NB"]
+
+
+def stability(*rates):
+    table = pd.DataFrame(rates, columns=["win_rate", "seed_win_rate"])
+    return table.assign(learner=TRIO[: len(rates)], sets=10)
+
+
+def dominance(*learners):
+    return pd.DataFrame({"learner": [*learners, "Lucky"], "confirmed": [True] * len(learners) + [False]})
+
+
+def favoured(*confirmed):
+    return pd.DataFrame({"lead": 0.1, "confirmed": confirmed})
+
+
+def at(*values):
+    return pd.DataFrame(dict.fromkeys(NAMES, values))
+
+
+def all_tables(run, folder):
+    uci = run["uci"].assign(rows=100 + 50 * run["uci"].index, attributes=2 + run["uci"].index)
+    real, generated = (
+        Problems.real(uci, run["scores"], TRIO),
+        Problems.generated(run["landscape"], run["scores"], TRIO),
+    )
+    tables = winner_tables(real, 20, 0.05, 0) | domain_tables(real, generated, 0.05)
+    study = Study(run["landscape"], run["scores"], dominance("NB"), stability((0.9, 0.2)), favoured(True))
+    tables["table-claims"] = claims_table(
+        uci, run["scores"], None, tables["table-2-6"], {"Landscape": study}, TRIO, 0
+    )
+    store(tables, [folder / f"{name}.csv" for name in tables])
+    return tables
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("tables")
+
+
+@pytest.fixture(scope="module")
+def tables(folder):
+    return all_tables(made_up_run(learners=TRIO), folder)
+
+
+@pytest.mark.parametrize(
+    ("finding", "verdict"),
+    [
+        (verdicts.stable(stability((0.9, 0.2), (0.6, 0.5))), HOLDS),
+        (verdicts.stable(stability((0.9, 0.2), (0.4, 0.1))), PARTLY),
+        (verdicts.stable(stability((0.6, 0.7), (0.1, 0.1))), FAILS),
+        (verdicts.stable(stability()), UNTESTED),
+        (verdicts.local_winners(dominance("A", "B")), HOLDS),
+        (verdicts.local_winners(dominance("A", "A")), FAILS),
+        (verdicts.favoured(favoured(True, True, True)), HOLDS),
+        (verdicts.favoured(favoured(True, True, False)), PARTLY),
+        (verdicts.favoured(favoured(True, False, False)), FAILS),
+        (verdicts.gaps(at(0.1), at(0.1), at(0.1, 0.5, 0.9)), HOLDS),
+        (verdicts.gaps(at(0.1), at(0.5), at(0.1, 0.5, 0.9)), FAILS),
+        (verdicts.gaps(at(0.1, 0.5), at(0.9), at(0.1, 0.5)), FAILS),
+        (verdicts.gaps(at(0.1), None, at(0.1, 0.5)), UNTESTED),
+        (verdicts.coverage(at(0.1), at(0.1, 0.5), 0), HOLDS),
+        (verdicts.coverage(at(0.1, 0.5), at(0.9, 0.91), 0), FAILS),
+    ],
+)
+def test_each_rule_can_go_either_way(finding, verdict):
+    assert finding.verdict == verdict
+
+
+def test_two_components_hold_only_while_units_are_mixed():
+    landscape = made_up_run()["landscape"]
+    assert verdicts.two_components(landscape, "thesis").verdict == HOLDS
+    assert verdicts.two_components(landscape, "standardised").verdict == FAILS
+
+
+@pytest.mark.parametrize(
+    ("leaders", "verdict"), [([0, 1, 2], HOLDS), ([0, 1, 1], PARTLY), ([1, 1, 1], FAILS)]
+)
+def test_three_winners_need_three_strengths(leaders, verdict):
+    accuracy = pd.DataFrame(0.5 + 0.1 * np.eye(3)[leaders * 12], columns=TRIO).rename(index="set{}".format)
+    accuracy = accuracy.rename_axis("dataset")
+    traits = pd.DataFrame({"rows": 100, "attributes": 5}, accuracy.index)
+    summary = winner_tables(Problems(traits, accuracy, accuracy.index.to_series()), 12, 0.05, 0)["table-2-6"]
+    assert verdicts.winner(summary).verdict == verdict
+    if verdict == HOLDS:
+        assert summary["significant"].equals(summary["picked_for"])
+
+
+def test_every_claim_is_judged(tables):
+    assert list(tables["table-claims"]["claim"].unique()) == [claim.claim for claim in CLAIMS.values()]
+    assert set(tables) == {*PLOTS, *TABLES}
+
+
+@pytest.mark.parametrize("name", ["fig-2-3", "fig-2-4", "fig-2-6", "fig-4-1", "fig-4-3", "fig-4-4"])
+def test_a_figure_fits_a_page(tables, folder, name):
+    figure = draw(folder / f"{name}.csv")
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    figure.draw_without_rendering()
+    (width, height), content = figure.get_size_inches(), figure.get_tightbbox(renderer)
+    assert figure.axes and width <= 7.2 and height <= 9
+    assert min(content.x0, content.y0, width - content.x1, height - content.y1) > -0.02
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_learners_name_stays_text_in_latex(tables, folder, name):
+    typeset(folder / f"{name}.csv", folder / "table.tex")
+    assert r"my\_learner" in (folder / "table.tex").read_text()
+    assert "my_learner" not in (folder / "table.tex").read_text()
+
+
+def test_a_run_too_small_to_judge_says_so(tmp_path):
+    tables = all_tables(made_up_run(sets=16, size=2, seeds=("wave",), learners=TRIO, problems=2), tmp_path)
+    untested = tables["table-claims"].query("verdict == @UNTESTED")["claim"]
+    assert {CLAIMS[key].claim for key in ("winner", "explanation", "learnable")} <= set(untested)
+    assert not draw(tmp_path / "fig-2-4.csv").axes
+    for name in TABLES:
+        typeset(tmp_path / f"{name}.csv", tmp_path / f"{name}.tex")
+    assert "too few problems" in (tmp_path / "table-2-6.tex").read_text()
