@@ -28,10 +28,15 @@ include: "workflow/rules/illustrations.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/drawing.smk"
 include: "workflow/rules/package.smk"
+include: "workflow/rules/reference.smk"
 
 
 onstart:
     lock_run()
+
+
+onsuccess:
+    report_left_out()
 
 
 rule all:

@@ -77,7 +77,7 @@ def _check_schema(config: Config, schema_file: Path) -> None:
                 f"unknown key; {f'did you mean {close[0]}?' if close else 'choose from ' + ', '.join(known)}"
             )
         elif error.validator == "not":
-            complaint = "results/reference is kept for the published run; choose another name"
+            complaint = f"results/{error.instance} is kept for the published run; choose another name"
         elif error.validator == "pattern":
             complaint = f"{error.instance!r} may hold only letters, digits and . _ + -"
         raise DatascapeError(f"config: {'.'.join(path)}: {complaint}")

@@ -44,3 +44,10 @@ def captioned(path):
 def tabulated(group):
     """The outputs of a group's `tabulate` rule."""
     return [captioned(source_file(name)) for name in FIGURE_GROUPS[group]]
+
+
+def report_left_out():
+    if LEFT_OUT and Path(RUN, "figures").is_dir():
+        logger.warning(
+            f"{RUN} leaves out {', '.join(LEFT_OUT)}, which need psp.enabled (see config/thesis.yaml)."
+        )

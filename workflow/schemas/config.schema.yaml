@@ -4,7 +4,7 @@ type: object
 additionalProperties: false
 properties:
   name:
-    allOf: [{ $ref: "#/$defs/name" }, { not: { const: reference } }]
+    allOf: [{ $ref: "#/$defs/name" }, { not: { enum: [reference, redrawn] } }]
   seed: { type: integer, minimum: 0, maximum: 4294967295 }
   mirror: { type: [string, "null"] }
   data:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from datascape.data import Dataset, read
+from datascape.data.retrieval import packaged_pima
 from datascape.errors import DatascapeError
 from datascape.provenance import check_format
 from datascape.tables import load_table
@@ -39,6 +40,14 @@ def rebuild(seed: Dataset, name: str, mask: bytes, labels: bytes | None) -> Data
     return seed.take(unpack(mask, len(seed)), name)
 
 
+def _withheld_seed(path: Path, checksum: str) -> Dataset:
+    """A published run holds no row of Pima, which comes from its package instead."""
+    pima = packaged_pima()
+    if seed_checksum(pima) != checksum:
+        raise DatascapeError(f"{path} is missing, and the run's sets cannot be made again without it")
+    return pima
+
+
 class StoredRun:
     """The generated sets of a run's folder."""
 
@@ -53,11 +62,11 @@ class StoredRun:
 
     def _entry(self, set_id: str) -> tuple[Dataset, pd.Series]:
         if set_id not in self._masks.index:
-            raise DatascapeError(f"{self.folder} has no set {set_id!r}; landscape.parquet lists the ids")
+            raise DatascapeError(f"{self.folder} has no set {set_id!r}; its masks.parquet lists the ids")
         entry = self._masks.loc[set_id]
         path = self.folder / "data" / "seeds" / f"{entry['seed']}.parquet"
         if entry["seed"] not in self._seeds:
-            seed = read(path)
+            seed = read(path) if path.exists() else _withheld_seed(path, entry["seed_checksum"])
             self._seeds[entry["seed"]] = seed, seed_checksum(seed)
         seed, checksum = self._seeds[entry["seed"]]
         if checksum != entry["seed_checksum"]:

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
+from joblib import Parallel, delayed
 from matplotlib.figure import Figure
 
 from datascape.errors import DatascapeError
@@ -49,17 +50,24 @@ def typeset(source: str | Path, target: str | Path) -> None:
     write_text(TABLES[Path(source).stem](load(source)), target)
 
 
-def draw_files(sources: Iterable[str | Path], targets: Iterable[str | Path]) -> None:
+def _draw_file(source: str | Path, targets: Iterable[str | Path]) -> None:
+    if Path(source).stem in TABLES:
+        for target in targets:
+            typeset(source, target)
+        return
+    figure = draw(source)
+    for target in targets:
+        save(figure, target)
+        # The layout is settled now, and working it out takes longer than drawing.
+        figure.set_layout_engine("none")
+
+
+def draw_files(sources: Iterable[str | Path], targets: Iterable[str | Path], processes: int = 1) -> None:
     """Draw or typeset each stored table to the targets that share its stem."""
     targets = list(targets)
-    for source in sources:
-        own = [target for target in targets if Path(target).stem == Path(source).stem]
-        if Path(source).stem in TABLES:
-            for target in own:
-                typeset(source, target)
-            continue
-        figure = draw(source)
-        for target in own:
-            save(figure, target)
-            # The layout is settled now, and working it out takes longer than drawing.
-            figure.set_layout_engine("none")
+    Parallel(processes, batch_size=1)(
+        delayed(_draw_file)(
+            str(source), [str(path) for path in targets if Path(path).stem == Path(source).stem]
+        )
+        for source in sources
+    )

@@ -1,0 +1,64 @@
+# results/reference is the published thesis run. No rule writes there: a maintainer copies `reference` in.
+
+REFERENCE, REDRAWN = "results/reference", "results/redrawn"
+STORED = sorted(path.stem for kind in ["figures", "tables"] for path in Path(REFERENCE, kind).glob("*.csv"))
+
+
+rule reference:
+    input:
+        run=DATA + MEASURES + GENERATION + SAMPLING + EVALUATION + STATISTICS + COMPETENCE,
+        exhibits=FIGURES,
+    output:
+        directory(f"{RUN}/reference"),
+    log:
+        f"{RUN}/logs/reference.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        code=code("reference"),
+        seeds=SYNTHETIC_SEEDS,
+    message:
+        "Cutting the run down to a reference copy"
+    script:
+        "../scripts/reference.py"
+
+
+# One job draws them all, since starting one for each would take longer than the drawing.
+rule redraw:
+    input:
+        [source_file(name, REFERENCE) for name in STORED] or f"{REFERENCE}/figures",
+    output:
+        [path for name in STORED for path in drawn_files(name, REDRAWN)],
+    log:
+        f"{REDRAWN}/logs/redraw.log",
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=4000,
+        runtime=10,
+    params:
+        code=code("draw_figures"),
+    message:
+        f"Redrawing every figure and table of {REFERENCE} into {REDRAWN}"
+    script:
+        "../scripts/draw_figures.py"
+
+
+use rule redraw as redraw_one with:
+    input:
+        f"{REFERENCE}/{{kind}}/{{name}}.csv",
+    output:
+        f"{REDRAWN}/{{kind,figures|tables}}/{{name}}.{{suffix,png|pdf|svg|tex}}",
+    log:
+        f"{REDRAWN}/logs/{{kind}}/{{name}}.{{suffix}}.log",
+    threads: 1
+    message:
+        "Redrawing {wildcards.name}"
+
+
+ruleorder: redraw_one > redraw
