@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate, cycle
+from typing import TYPE_CHECKING
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -14,10 +15,11 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from datascape.errors import DatascapeError
-from datascape.learners.c45 import C45
 from datascape.plots.panels import letter
 from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, styled
-from datascape.thesis.trees import tree_table
+
+if TYPE_CHECKING:
+    from datascape.learners.c45 import C45
 
 # Lengths are in points.
 _FONT_SIZE = 7.0
@@ -92,13 +94,16 @@ class _Drawing:
 
 @styled
 def draw_tree(
-    model: C45, max_depth: int | None = None, colours: Mapping[object, str] | None = None
+    model: "C45", max_depth: int | None = None, colours: Mapping[object, str] | None = None
 ) -> Figure:
     """The tree, on a figure just large enough for no label to touch another.
 
     A leaf shows its class and (training rows/errors). A subtree below `max_depth` is folded into a
     dashed box that shows the same for its commonest class. `colours` maps classes to colours.
     """
+    # The learners take seconds to load, and drawing a stored table does not need them.
+    from datascape.thesis.trees import tree_table
+
     table = tree_table(model, max_depth)
     if len(table) > _MOST_NODES:
         raise DatascapeError(
