@@ -2,9 +2,7 @@
 
 import hashlib
 import socket
-import threading
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -26,33 +24,12 @@ ANSWERS = {
 }
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        script = self.server.script
-        status, body, length = ANSWERS[script.pop(0) if len(script) > 1 else script[0]]
-        self.send_response(status)
-        self.send_header("Content-Length", str(length))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(autouse=True)
-def direct_and_quick(monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("time.sleep", lambda seconds: None)
-
-
 @pytest.fixture
-def server():
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked, server.script, server.url = [], ["whole"], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
+def server(server):
+    """It gives the answers of its script in turn, and then keeps to the last."""
+    server.script = ["whole"]
+    server.answer = lambda path: ANSWERS[server.script.pop(0) if server.script[1:] else server.script[0]]
+    return server
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Getting the file behind a catalogue entry, checked against its checksum."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +18,7 @@ from datascape.fingerprint import file_checksum
 
 RETRIES = 3
 TIMEOUT_SECONDS = 30
+CONNECT_SECONDS = 10
 
 PIMA = Entry(
     name="pima",
@@ -35,6 +37,14 @@ _LOADERS = {
 }
 
 
+class NotFound(DatascapeError):
+    """The server answered that it has no such file."""
+
+
+class _Absent(Exception):
+    """Not a `ValueError`, which pooch would try again."""
+
+
 def retrieve(entry: Entry, cache: Path, mirror: str | None = None) -> Dataset:
     """The entry's two-class problem.
 
@@ -43,14 +53,26 @@ def retrieve(entry: Entry, cache: Path, mirror: str | None = None) -> Dataset:
     """
     if entry.collection == "packaged":
         return _problem(entry, _packaged_file(entry))
-    name, mirror = f"uci/{entry.name}.dat", str(mirror or "")
-    if not mirror:
-        return _problem(entry, _download(entry, entry.source, Path(cache), name))
+    name = f"uci/{entry.name}.dat"
+    place = locate_mirror(mirror) if mirror else None
+    if isinstance(place, Path):
+        advice = f"a mirror is a folder or an http(s) URL that holds the original {name}"
+        return _problem(entry, _verified(entry, place / name, advice))
+    url = f"{place}/{name}" if place else entry.source
+    return _problem(entry, download(entry.name, url, Path(cache), name, checksum=entry.checksum))
+
+
+def locate_mirror(mirror: str) -> Path | str:
+    """A folder as a path, or an http(s) URL without its last slash."""
+    mirror = str(mirror)
     if mirror.lower().startswith(("http://", "https://")):
-        return _problem(entry, _download(entry, f"{mirror.rstrip('/')}/{name}", Path(cache), name))
-    folder = url2pathname(urlsplit(mirror).path) if mirror.startswith("file://") else mirror
-    advice = f"a mirror is a folder or an http(s) URL that holds the original {name}"
-    return _problem(entry, _verified(entry, Path(folder).expanduser() / name, advice))
+        return mirror.rstrip("/")
+    return Path(url2pathname(urlsplit(mirror).path) if mirror.startswith("file://") else mirror).expanduser()
+
+
+def without_password(url: str) -> str:
+    address = urlsplit(url)
+    return address._replace(netloc=address.netloc.rpartition("@")[2]).geturl()
 
 
 def packaged_pima() -> Dataset:
@@ -80,35 +102,58 @@ def _packaged_file(entry: Entry) -> Path:
     return _verified(entry, Path(next(iter(spec.submodule_search_locations))) / inside, advice)
 
 
-def _download(entry: Entry, url: str, cache: Path, name: str) -> Path:
+def download(
+    label: str,
+    url: str,
+    cache: Path,
+    name: str,
+    checksum: str | None = None,
+    check: Callable[[Path], object] | None = None,
+) -> Path:
+    """`url` as the file `name` in `cache`, which it enters only with the right checksum.
+
+    For a file that has no fixed checksum, `check` raises a `DatascapeError` if it is bad.
+    """
     import pooch
     import requests
 
-    store = pooch.Pooch(cache, "", {name: entry.checksum}, {name: url}, retry_if_failed=RETRIES)
+    def fetch(url: str, scratch: str, store: pooch.Pooch) -> None:
+        try:
+            pooch.HTTPDownloader(timeout=(CONNECT_SECONDS, TIMEOUT_SECONDS))(url, scratch, store)
+        except requests.HTTPError as error:
+            status = getattr(error.response, "status_code", None)
+            if status in (404, 410):
+                raise _Absent(status) from None
+            raise
+        if check:
+            check(Path(scratch))
+
+    advice = f"check the network, or run with --config mirror=FOLDER_OR_URL, a place that holds {name}"
+    failure = f"{label}: {without_password(url)} could not be downloaded"
+    store = pooch.Pooch(cache, "", {name: checksum}, {name: url}, retry_if_failed=RETRIES)
     try:
-        return Path(store.fetch(name, downloader=pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)))
+        return Path(store.fetch(name, downloader=fetch))
+    except _Absent as error:
+        raise NotFound(f"{failure}: the server answered {error}; {advice}") from None
     except requests.HTTPError as error:
         cause = f"the server answered {getattr(error.response, 'status_code', 'with an error')}"
-    except requests.Timeout:
+    except requests.exceptions.SSLError:
+        cause = "no secure connection could be made"
+    except requests.ReadTimeout:
         cause = f"the server was silent for {TIMEOUT_SECONDS} s"
     except requests.exceptions.ChunkedEncodingError:
         cause = "the connection was cut"
-    except requests.exceptions.SSLError:
-        cause = "no secure connection could be made"
     except requests.ConnectionError:
         cause = "no connection could be made"
     except requests.RequestException as error:
         cause = str(error)
+    except DatascapeError as error:
+        cause = f"what it sent {error}"
     except ValueError:
         cause = "what it sent has the wrong checksum (an error page, or a changed file)"
     except OSError as error:
         raise DatascapeError(f"{cache}: cannot be written: {error.strerror or error}") from None
-    address = urlsplit(url)
-    public = address._replace(netloc=address.netloc.rpartition("@")[2]).geturl()
-    raise DatascapeError(
-        f"{entry.name}: {public} could not be downloaded in {RETRIES + 1} tries: {cause}; check the network, "
-        f"or run with --config mirror=FOLDER_OR_URL, a place that holds {name}"
-    )
+    raise DatascapeError(f"{failure} in {RETRIES + 1} tries: {cause}; {advice}")
 
 
 def _problem(entry: Entry, path: Path) -> Dataset:

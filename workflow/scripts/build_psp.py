@@ -1,0 +1,15 @@
+import json
+from pathlib import Path
+
+from job import logged
+
+from datascape.data.psp.sets import write_sets
+from datascape.files import write_text
+from datascape.tables import load_table
+
+with logged(snakemake):
+    record = json.loads(Path(snakemake.input.record).read_bytes())
+    record |= write_sets(
+        load_table(snakemake.input.residues), snakemake.params.sets, snakemake.input.profiles
+    )
+    write_text(json.dumps(record), snakemake.output.record)

@@ -1,0 +1,21 @@
+import json
+import sys
+from pathlib import Path
+
+from job import logged
+
+from datascape.data.psp.archive import retrieve_structures
+from datascape.data.psp.residues import fasta, residue_record, residue_table
+from datascape.files import write_text
+from datascape.tables import save_table
+
+with logged(snakemake):
+    cache = Path("results", ".downloads")
+    structures, skipped = retrieve_structures(snakemake.params.entries, cache, snakemake.config["mirror"])
+    residues, left_out = residue_table(structures)
+    record = {"source": "structures", "entries": len(structures), "skipped_entries": skipped}
+    save_table(residues, snakemake.output.residues)
+    write_text(fasta(residues), snakemake.output.sequences)
+    write_text(json.dumps(record | residue_record(residues) | left_out), snakemake.output.record)
+if skipped:
+    print(f"Skipped the retired or missing PDB entries {', '.join(skipped)}", file=sys.stderr)

@@ -1,0 +1,10 @@
+from job import logged
+
+from datascape.tables import load_tables
+from datascape.thesis.proteins import psp_tables
+from datascape.thesis.storage import load, store
+
+with logged(snakemake):
+    files = snakemake.input
+    tables = psp_tables(load(files.psp), load(files.uci), load_tables(files.costs), load_tables(files.scores))
+    store(tables, snakemake.output)
