@@ -81,7 +81,7 @@ def test_a_figure_is_drawn_from_its_stored_table_and_fits_a_page(tables, name, t
     ("name", "text"),
     [
         ("table-3-1", r"& T2 & Rows per attribute & $[0, \infty)$ & low \\"),
-        ("table-3-2", "N1 & $O(n^2 m)$ & "),
+        ("table-3-2", r"N1 & $O(n^2 m \log n)$ & "),
         ("table-5-4", "4x4-800 & 16 & 800 & 2 & 50.0 & "),
         ("table-6-2", r"Iris & 40 & iris & 4 & 150 \\"),
         ("table-a-1", r"a\_b & 2 & 10 & 1 & 0 & 1 & 0 & 0.00 & 0.00 & 0.00 & 50.00 & 50.00 \\"),

@@ -62,7 +62,7 @@ def _key(part: str, label: str) -> Line2D | Patch:
 def _points(axes: Axes, marks: pd.DataFrame, size: float) -> None:
     for (part, label), rows in marks.groupby(["part", "class"], sort=False):
         look = CLASS_LOOKS[str(label)]
-        looks = {
+        looks: dict[str, dict[str, Any]] = {
             "row": look | {"markersize": size, "markeredgewidth": 0},
             "ghost": look | _GHOST | {"markersize": 0.8 * size},
             "ring": _RING | {"markersize": 1.4 * size + 2},

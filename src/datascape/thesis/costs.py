@@ -17,7 +17,8 @@ BOUNDS = {
     **dict.fromkeys(["F1", "F2", "F3"], "c n m"),
     **dict.fromkeys(["F1v", "F4"], "c n m k"),
     **dict.fromkeys(["L1", "L2", "L3"], "c (S + n m)"),
-    **dict.fromkeys(["N1", "N2", "N3", "N4", "T1"], "n^2 m"),
+    "N1": "n^2 m log n",  # Borůvka's algorithm may search in each of its log n rounds
+    **dict.fromkeys(["N2", "N3", "N4", "T1"], "n^2 m"),
     "T2": "1",
 }
 # Each series runs at the other's second size.

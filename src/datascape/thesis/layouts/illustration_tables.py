@@ -47,7 +47,7 @@ def _costs(table: pd.DataFrame) -> str:
     rows = [
         [
             row["measure"],
-            f"$O({row['bound']})$",
+            f"$O({row['bound']})$".replace("log", r"\log"),
             f"{row['milliseconds']:.3f}",
             signed(row["rows_exponent"]),
             signed(row["attributes_exponent"]),
@@ -146,8 +146,9 @@ def _published(table: pd.DataFrame) -> str:
     caption += (
         f", both with scaling ``{table['scaling'].iloc[0]}'' and the nominal metric "
         f"``{table['nominal'].iloc[0]}''. Only problems with the same rows are compared, though their order "
-        r"may differ. Ours is underlined if it is off by more than both 0.0015 and 0.2\%, and for the random "
-        "L3 and N4 also by three standard errors. The manual's F1v is known to be wrong on scaled attributes."
+        r"may differ and so break ties otherwise. Ours is underlined if it is off by more than both 0.0015 "
+        r"and 0.2\%, and for the random L3 and N4 also by three standard errors. The manual's F1v is known "
+        "to be wrong on scaled attributes."
     )
     header = [_line("Data set", *agreeing.sum().index)]
     return floats(name, caption, "l" + "r" * agreeing.ngroups, header, rows, points=6)
