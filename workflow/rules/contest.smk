@@ -1,1 +1,165 @@
-CONTEST = []
+from datascape.contest.entrants import entrant
+
+ENTRANTS = settings_of(config["contest"]["entrants"])
+try:
+    for entrant_name, entrant_settings in ENTRANTS.items():
+        entrant(entrant_name, entrant_settings)
+except DatascapeError as error:
+    raise WorkflowError(f"config: contest.entrants: {error}") from None
+
+CONTEST = [
+    f"{RUN}/contest/public",
+    f"{RUN}/contest/answers",
+    f"{RUN}/contest/results.csv",
+    f"{RUN}/competence/favoured.csv",
+    f"{RUN}/scores.parquet",
+    PROVENANCE,
+]
+FIGURE_GROUPS |= {
+    "contest": ["fig-7-6", "table-7-2"],
+    "favoured": ["fig-7-7", "fig-7-8", "fig-7-9", "fig-7-10", "table-7-3"],
+}
+
+
+rule publish_contest:
+    input:
+        collections=f"{RUN}/collections.csv",
+        masks=f"{RUN}/masks.parquet",
+        seeds=SEED_FILES,
+    output:
+        public=directory(f"{RUN}/contest/public"),
+        answers=directory(f"{RUN}/contest/answers"),
+    log:
+        f"{RUN}/logs/publish_contest.log",
+    benchmark:
+        f"{RUN}/timings/publish_contest.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code("publish_contest"),
+        seed=config["seed"],
+        time_limit=config["contest"]["time_limit"],
+    message:
+        "Writing the contest's files"
+    script:
+        "../scripts/publish_contest.py"
+
+
+rule hold_contest:
+    input:
+        public=f"{RUN}/contest/public",
+        collections=f"{RUN}/collections.csv",
+        masks=f"{RUN}/masks.parquet",
+        seeds=SEED_FILES,
+        kernels=rules.compile_learners.output,
+    output:
+        predictions=directory(f"{RUN}/contest/predictions"),
+        results=f"{RUN}/contest/results.csv",
+    log:
+        f"{RUN}/logs/hold_contest.log",
+    benchmark:
+        f"{RUN}/timings/hold_contest.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=len(ENTRANTS) * (10 + round(3 * config["contest"]["time_limit"] / 60)),
+    params:
+        code=code("hold_contest"),
+        entrants=ENTRANTS,
+        seed=config["seed"],
+        time_limit=config["contest"]["time_limit"],
+    message:
+        "Running and scoring the contest's entrants"
+    script:
+        "../scripts/hold_contest.py"
+
+
+rule tabulate_contest:
+    input:
+        results=f"{RUN}/contest/results.csv",
+        scores=f"{RUN}/scores.parquet",
+        landscape=f"{RUN}/landscape.parquet",
+        grid=f"{RUN}/projection/grid.csv",
+        components=f"{RUN}/projection/components.csv",
+    output:
+        tabulated("contest"),
+    log:
+        f"{RUN}/logs/tabulate_contest.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code("tabulate_contest"),
+        entrants=ENTRANTS,
+    message:
+        "Tabulating the contest"
+    script:
+        "../scripts/tabulate_contest.py"
+
+
+rule find_favoured:
+    input:
+        pool=f"{RUN}/pool.parquet",
+        masks=f"{RUN}/masks.parquet",
+        seeds=SEED_FILES,
+        kernels=rules.compile_learners.output,
+    output:
+        f"{RUN}/competence/favoured.csv",
+    log:
+        f"{RUN}/logs/find_favoured.log",
+    benchmark:
+        f"{RUN}/timings/find_favoured.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=60,
+    params:
+        code=code("find_favoured"),
+        learners=settings_of(POOL),
+        scoring=SCORING,
+    message:
+        "Finding the set that favours each learner, and checking it on fresh folds"
+    script:
+        "../scripts/find_favoured.py"
+
+
+rule tabulate_favoured:
+    input:
+        favoured=f"{RUN}/competence/favoured.csv",
+        pool=f"{RUN}/pool.parquet",
+        landscape=f"{RUN}/landscape.parquet",
+        grid=f"{RUN}/projection/grid.csv",
+        components=f"{RUN}/projection/components.csv",
+        masks=f"{RUN}/masks.parquet",
+        seeds=SEED_FILES,
+    output:
+        tabulated("favoured"),
+    log:
+        f"{RUN}/logs/tabulate_favoured.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code("tabulate_favoured"),
+        kinds={
+            name: "file" if config["seeds"][name].get("file") else config["seeds"][name].get("kind", name)
+            for name in SEEDS
+        },
+    message:
+        "Tabulating the favoured sets"
+    script:
+        "../scripts/tabulate_favoured.py"

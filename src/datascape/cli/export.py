@@ -1,6 +1,7 @@
-"""`datascape export`: one generated set of a run, as a file."""
+"""`datascape export`: one generated set of a run as a file, or the files of its contest."""
 
 import argparse
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,18 +9,48 @@ from datascape.errors import DatascapeError
 
 
 def register(commands: Any) -> argparse.ArgumentParser:
-    summary = "write one generated set of a run as a file"
+    summary = "write one generated set of a run as a file, or the files of its contest"
     parser: argparse.ArgumentParser = commands.add_parser("export", help=summary, description=summary)
     parser.add_argument("run_dir", metavar="RUN_DIR", type=Path, help="a run's folder, such as results/quick")
-    parser.add_argument("id", metavar="ID", help="an id from its landscape.parquet or collections.csv")
     parser.add_argument(
-        "-o", "--output", metavar="FILE", type=Path, required=True, help=".csv, .arff or .parquet"
+        "id",
+        metavar="ID",
+        help="an id from its landscape.parquet or collections.csv; or, for the contest's files, "
+        "`contest` or some of S1,S2,S3,S4",
     )
-    parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        type=Path,
+        required=True,
+        help="a set's .csv, .arff or .parquet, or the folder for the contest's public/ and answers/",
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace files that are already there")
     return parser
 
 
+def _export_contest(arguments: argparse.Namespace) -> int:
+    from datascape.contest.problems import COLLECTIONS, open_contest, parse_collections
+    from datascape.contest.publishing import publish
+    from datascape.data.source import SUFFIXES
+
+    chosen = parse_collections(None if arguments.id.lower() == "contest" else arguments.id, COLLECTIONS)
+    folder = arguments.output
+    if folder.is_file() or (folder.suffix.lower() in SUFFIXES and not folder.is_dir()):
+        raise DatascapeError(f"{folder}: the contest has many files, so name a folder")
+    contest = open_contest(arguments.run_dir)
+    publish(contest, folder, chosen, arguments.overwrite)
+    for name in chosen:
+        print(f"{name}: {len(contest.ids(name))} problems")
+    print(f"Give entrants {folder / 'public'}, and keep {folder / 'answers'} from them.")
+    return 0
+
+
 def run(arguments: argparse.Namespace) -> int:
+    if re.fullmatch(r"(?i)contest|S\d([, ]+S\d)*", arguments.id):
+        return _export_contest(arguments)
+
     from datascape.data import write
     from datascape.generation.store import open_run
 

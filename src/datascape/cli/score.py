@@ -1,0 +1,98 @@
+"""`datascape score`: check a submission to a run's contest, and score it."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from datascape.cli import BAD_INPUT, report
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from datascape.contest.scoring import Scorecard
+
+
+def register(commands: Any) -> argparse.ArgumentParser:
+    summary = "check and score predictions for a run's contest"
+    parser: argparse.ArgumentParser = commands.add_parser("score", help=summary, description=summary)
+    add = parser.add_argument
+    add("run_dir", metavar="RUN_DIR", type=Path, help="a run's folder, such as results/reference")
+    add("predictions", metavar="PREDICTIONS_DIR", type=Path, help="holds S2-001.csv, S2-002.csv, ...")
+    add("--collections", metavar="S2,...", help="score only these (default: S2,S3,S4)")
+    add(
+        "--format",
+        choices=("table", "csv", "json", "latex"),
+        default="table",
+        help="json also has each problem's accuracy, and the faults (default: table)",
+    )
+    add("--plot", metavar="OUT", type=Path, help="map the accuracy over the landscape: .png, .pdf or .svg")
+    return parser
+
+
+def _by_collection(summary: "pd.DataFrame") -> "pd.DataFrame":
+    """A row a learner and a column a collection, as text."""
+    cells = [
+        f"{row.accuracy:.4f}" if row.scored == row.sets else f"incomplete ({row.scored} of {row.sets})"
+        for row in summary.itertuples()
+    ]
+    wide = summary.assign(cell=cells).pivot(index="learner", columns="collection", values="cell")
+    return wide.loc[summary["learner"].unique()].rename_axis(index=None, columns=None)
+
+
+def _text(card: "Scorecard", style: str) -> str:
+    from datascape.markup import csv_table, latex_table
+
+    if style == "csv":
+        return csv_table(card.summary)
+    if style == "json":
+        from datascape.evaluation.comparison_report import json_records
+
+        record = {
+            "complete": card.complete,
+            "faults": [fault._asdict() for fault in card.faults],
+            "summary": json_records(card.summary),
+            "sets": json_records(card.sets),
+        }
+        return json.dumps(record, indent=2, allow_nan=False) + "\n"
+    wide = _by_collection(card.summary)
+    if style == "latex":
+        return latex_table(wide.reset_index(names="Learner"))
+    return f"Mean accuracy on the reserved parts\n{wide.to_string()}\n"
+
+
+def _plot(card: "Scorecard", run_dir: Path, path: Path) -> None:
+    from datascape.plots.contest import submission_maps
+    from datascape.plots.style import save
+    from datascape.tables import load_table
+    from datascape.thesis.contest import map_table
+
+    names = ("landscape.parquet", "projection/grid.csv", "projection/components.csv")
+    sets = card.sets.assign(panel=card.sets["collection"])
+    save(submission_maps(map_table(sets, *(load_table(run_dir / name) for name in names))), path)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from datascape.contest.scoring import score
+
+    if arguments.plot:
+        from datascape.plots.style import figure_format
+
+        figure_format(arguments.plot)
+    card = score(arguments.run_dir, arguments.predictions, arguments.collections)
+    for fault in card.faults:
+        report("error", fault)
+    scored = card.sets["accuracy"].notna().groupby(card.sets["collection"])
+    if scored.any().any() or arguments.format == "json":
+        sys.stdout.write(_text(card, arguments.format))
+    if arguments.plot and scored.any().any():
+        _plot(card, arguments.run_dir, arguments.plot)
+    if card.complete:
+        return 0
+    whole = ",".join(scored.all().loc[lambda done: done].index)
+    advice = f"; --collections {whole} scores only what is whole" if whole else ""
+    report(
+        "error", f"the submission is incomplete: {scored.sum().sum()} of {len(card.sets)} problems{advice}"
+    )
+    return BAD_INPUT

@@ -1,0 +1,172 @@
+"""A pool of classifiers: how alike they are, and the data sets that favour each."""
+
+from itertools import product
+from math import ceil, sqrt
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.transforms import Bbox
+from scipy.cluster.hierarchy import dendrogram
+
+from datascape.plots.maps import axis_labels, frame, split_grid
+from datascape.plots.panels import MARKERS, wrapped
+from datascape.plots.patterns import _CLASS_COLOURS
+from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, styled
+
+# The sign after a learner's name, and what it says.
+_SIGNS = {
+    "not confirmed": ("†", "The lead did not hold on fresh folds"),
+    "leads nowhere": ("‡", "It leads nowhere: this is where it is least behind"),
+}
+
+
+def _signed(learner: str, status: str) -> str:
+    return learner + _SIGNS.get(status, ("",))[0]
+
+
+def _footnote(statuses: pd.Series) -> str:
+    return "    ".join(" ".join(sign) for status, sign in _SIGNS.items() if status in set(statuses))
+
+
+@styled
+def likeness_tree(table: pd.DataFrame) -> Figure:
+    """A dendrogram, from rows of `learner` followed by the merges: `left`, `right` and `distance`."""
+    names, merges = table["learner"].dropna().tolist(), table[table["learner"].isna()]
+    links = merges[["left", "right", "distance"]].assign(size=2).to_numpy(dtype=float)
+    tree = dendrogram(links, no_plot=True, labels=names)
+    width = COLUMN_WIDTH if max(map(len, names)) <= 14 else PAGE_WIDTH
+    figure = Figure(figsize=(width, min(9, 0.7 + 0.16 * len(names))))
+    axes = figure.subplots()
+    for places, distances in zip(tree["icoord"], tree["dcoord"], strict=True):
+        axes.plot(100 * np.array(distances), places, color=COLOURS[0], linewidth=0.9)
+    axes.set_yticks(5 + 10 * np.arange(len(names)), tree["ivl"])
+    axes.set(xlim=(0, None), ylim=(10 * len(names), 0), xlabel="Mean difference in accuracy on S1 (points)")
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    return figure
+
+
+def _short(value: float) -> str:
+    if pd.isna(value):
+        return "–"
+    return f"{value:.0e}" if value >= 1e5 else f"{value:.{2 if value < 10 else 1 if value < 100 else 0}f}"
+
+
+@styled
+def complexity_grid(table: pd.DataFrame) -> Figure:
+    """The `value` of each `measure` on each `learner`'s set, shaded by its `percentile`."""
+    sets, measures = table.drop_duplicates("learner"), table["measure"].unique()
+    values, shades = (
+        table.pivot(index="learner", columns="measure", values=name).loc[sets["learner"], measures]
+        for name in ("value", "percentile")
+    )
+    figure = Figure(figsize=(PAGE_WIDTH, min(9, 1.2 + 0.2 * len(sets))))
+    axes = figure.subplots()
+    mesh = axes.pcolormesh(shades, cmap="Blues", vmin=0, vmax=100, edgecolors="white", linewidth=0.5)
+    for (row, column), value in np.ndenumerate(values):
+        colour = "white" if shades.iat[row, column] > 62 else "black"
+        text = axes.text(column + 0.5, row + 0.5, _short(value), ha="center", va="center", size=6.5, c=colour)
+        text.set_in_layout(False)
+    names = [f"{_signed(row.learner, row.status)} ({row.seed})" for row in sets.itertuples()]
+    axes.set_yticks(np.arange(len(sets)) + 0.5, names)
+    axes.set_xticks(np.arange(len(measures)) + 0.5, measures)
+    axes.set(ylim=(len(sets), 0), ylabel="Learner (seed of its set)")
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    axes.set_title("Complexity measure")
+    axes.set_xlabel(_footnote(sets["status"]), size=7)
+    axes.spines[:].set_visible(False)
+    bar = figure.colorbar(mesh, label="Percentile in S1", aspect=30, pad=0.015)
+    bar.outline.set_linewidth(0.6)
+    return figure
+
+
+def _class_look(label: int) -> dict[str, Any]:
+    return {"color": _CLASS_COLOURS[label % 8], "marker": MARKERS[2 * label % 7], "linestyle": ""}
+
+
+@styled
+def set_scatters(points: pd.DataFrame) -> Figure:
+    """A panel for each `learner`, from rows of x, y (both 0 to 1) and class, with the names of the axes."""
+    groups = points.groupby("learner", sort=False)
+    columns = max(min(groups.ngroups, 5), ceil(sqrt(groups.ngroups)))
+    rows, side = ceil(groups.ngroups / columns), min(1.7, PAGE_WIDTH / columns)
+    figure = Figure(figsize=(max(side * columns, 5), min(9, (side + 0.3) * rows + 0.4)))
+    for position, (learner, members) in enumerate(groups, start=1):
+        axes, first = figure.add_subplot(rows, columns, position), members.iloc[0]
+        size = float(np.clip(36 / sqrt(len(members)), 1.1, 2.4))
+        for label, dots in members.groupby("class"):
+            axes.plot(dots["x"], dots["y"], markersize=size, markeredgewidth=0, **_class_look(label))
+        name = wrapped(_signed(learner, first["status"]), 20)
+        axes.set_title(f"{name}\n{wrapped(first['seed'], 20)}", loc="left", size=7.5, y=1, pad=3)
+        axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 1], yticks=[0, 1], box_aspect=1)
+        # The labels fit between the two ticks.
+        axes.set_xlabel(first["across"], size=7, labelpad=-7)
+        axes.set_ylabel(first["up"], size=7, labelpad=-4)
+    keys = [
+        Line2D([], [], markersize=4, label=f"Class {label + 1}", **_class_look(label))
+        for label in sorted(points["class"].unique())[:8]
+    ]
+    legend = figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), handletextpad=0.1)
+    legend.set_title(_footnote(points["status"]), prop={"size": 7})
+    return figure
+
+
+def _label_apart(axes: Axes, labels: dict[tuple[float, float], str]) -> None:
+    """Put each label at the nearest place that is clear of the marks and the other labels."""
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    figure.draw_without_rendering()
+    point, room = figure.dpi / 72, axes.get_window_extent()
+    spots = axes.transData.transform(list(labels))
+    taken = [Bbox([spot, spot]).padded(4 * point) for spot in spots]
+    line = {"arrowstyle": "-", "linewidth": 0.4, "color": "0.3", "shrinkA": 0, "shrinkB": 2.5}
+    for (place, text), spot in zip(labels.items(), spots, strict=True):
+        note = axes.annotate(
+            text, place, (0, 0), textcoords="offset points", ha="center", va="center", size=7
+        )
+        half = note.get_window_extent().size / 2 + point
+        note.remove()
+        for gap, angle in product(range(7, 120, 6), np.radians([0, 180, 90, 270, 45, 135, 315, 225])):
+            towards = np.array([np.cos(angle), np.sin(angle)])
+            offset = gap * point * towards + half * np.sign(towards.round(6))
+            box = Bbox([spot + offset - half, spot + offset + half])
+            if room.contains(*box.min) and room.contains(*box.max) and not box.count_overlaps(taken):
+                break
+        taken.append(box)
+        look: dict[str, Any] = {"ha": "center", "va": "center", "size": 7, "arrowprops": line}
+        ground = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5}
+        note = axes.annotate(text, place, offset / point, textcoords="offset points", bbox=ground, **look)
+        note.set_in_layout(False)
+
+
+@styled
+def favoured_map(table: pd.DataFrame) -> Figure:
+    """The sets that have a `learner`, named and marked by `status`, among the rest of S1."""
+    grid, sets = split_grid(table)
+    chosen, rest = sets[sets["learner"].notna()], sets[sets["learner"].isna()]
+    figure = Figure(figsize=(PAGE_WIDTH, 4.6))
+    axes = figure.subplots()
+    frame(axes, grid, ticks=10)
+    axes.scatter(rest["pc1"], rest["pc2"], s=7, color="0.75", linewidths=0, label="S1")
+    for status, label, marker, fill in (
+        ("leads nowhere", "‡ Leads nowhere: least behind here", "s", "white"),
+        ("not confirmed", "† Lead not confirmed", "^", COLOURS[3]),
+        ("confirmed", "Lead confirmed on fresh folds", "o", COLOURS[0]),
+    ):
+        if len(rows := chosen[chosen["status"] == status]):
+            look: dict[str, Any] = {"marker": marker, "c": fill, "edgecolors": "black", "linewidths": 0.5}
+            axes.scatter(rows["pc1"], rows["pc2"], s=24, label=label, zorder=4, **look)
+    across, up = axis_labels(grid)
+    axes.set(xlabel=across, ylabel=up)
+    figure.legend(loc="outside lower center", ncols=4, handletextpad=0.1)
+    labels = {
+        place: "\n".join(map(_signed, rows["learner"], rows["status"]))
+        for place, rows in chosen.groupby(["pc1", "pc2"])
+    }
+    if labels:
+        _label_apart(axes, labels)
+    return figure
