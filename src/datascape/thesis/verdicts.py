@@ -81,7 +81,7 @@ def coverage(uci: pd.DataFrame, landscape: pd.DataFrame, random_state: int) -> F
 def two_components(landscape: pd.DataFrame, projection: str) -> Finding:
     cumulative = Projection.fit(landscape, projection).components()["cumulative"]
     needed = int((cumulative < 0.99).sum()) + 1
-    return Finding(f"Two hold {cumulative[1]:.2%}; 99% takes {needed}.", _verdict(cumulative[1] >= 0.99))
+    return Finding(f"Two hold {cumulative[1]:.3%}; 99% takes {needed}.", _verdict(cumulative[1] >= 0.99))
 
 
 def local_winners(dominance: pd.DataFrame) -> Finding:

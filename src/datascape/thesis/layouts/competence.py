@@ -148,7 +148,9 @@ def _claims(table: pd.DataFrame) -> str:
                 [row.on, rf"\raggedright {_prose(row.ours)}", _bold(row.verdict)] for row in own.itertuples()
             ]
         pages.append(
-            floats(name, caption, r"lp{0.62\linewidth}r", [_header("On", "Ours", "Verdict")], rows[2:])
+            floats(
+                name, caption, r"l@{\quad}p{0.62\linewidth}r", [_header("On", "Ours", "Verdict")], rows[2:]
+            )
         )
     return "".join(pages)
 
