@@ -1,14 +1,16 @@
 """How the measures of the PSP sets change as the window widens."""
 
+from math import ceil, floor, log10
+
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from datascape.measures.registry import MEASURES
-from datascape.plots.panels import MARKERS, label_edges, panel_grid
+from datascape.plots.panels import MARKERS, panel_grid
 from datascape.plots.style import COLOURS, styled
 
-_COLUMNS = 4
+_COLUMNS = 5
 
 
 @styled
@@ -18,7 +20,7 @@ def measures_by_window(table: pd.DataFrame) -> Figure:
     table = table.assign(discretisation=table["discretisation"].astype("str").fillna(""))
     counts = sorted(table["classes"].unique())
     series = table.sort_values("window").groupby(["representation", "classes", "discretisation"])
-    figure, panels = panel_grid(len(measures), _COLUMNS, 1.55)
+    figure, panels = panel_grid(len(measures), _COLUMNS, 1.8)
     for (representation, classes, discretisation), sets in series:
         place, profile, open_ = counts.index(classes), representation != "AA", discretisation == "UL"
         colour = "black" if profile else COLOURS[place % 6]
@@ -39,23 +41,20 @@ def measures_by_window(table: pd.DataFrame) -> Figure:
     for axes, measure in zip(panels, measures, strict=True):
         axes.set_title(measure, weight="bold")
         axes.set_xlim(first - 0.5, last + 0.5)
-        axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
         if measure == "T2":
             axes.set_yscale("log")
+            low, high = table[measure].min() / 1.2, table[measure].max() * 1.2
+            axes.set_ylim(10 ** floor(log10(low)), 10 ** ceil(log10(high)))
+            axes.yaxis.set_minor_locator(NullLocator())
         else:
             # From zero, or a difference in the fourth decimal would look like a trend.
             top = table[measure].max()
             top = top if top > 0 else 1
             axes.set_ylim(-0.04 * top, 1.06 * top)
             axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-            axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    label_edges(panels, _COLUMNS, "Residues on each side", "Value of the measure")
-    # The last row has two places to spare.
-    figure.legend(
-        *panels[0].get_legend_handles_labels(),
-        loc="center",
-        bbox_to_anchor=(0.77, 0.11),
-        ncols=2,
-        handlelength=3,
-    )
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    figure.supxlabel("Window: residues on each side", size=8)
+    figure.supylabel("Value of the measure", size=8)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=4, handlelength=3)
     return figure

@@ -9,7 +9,7 @@ from typing import Any
 
 from datascape.data.psp.family import Member, variants
 from datascape.data.psp.originals import chosen_originals, files_under
-from datascape.data.source import load, naming
+from datascape.data.source import as_text, load, naming
 from datascape.errors import DatascapeError
 
 BASELINE_WINDOW = 4
@@ -40,7 +40,7 @@ def read_entries(path: str | Path) -> list[str]:
     """The ids in a text file, sorted and once each."""
     entries = set()
     with naming(path):
-        lines = load(Path(path).expanduser()).decode("utf-8-sig", "replace").splitlines()
+        lines = as_text(load(Path(path).expanduser())).decode().splitlines()
         for number, line in enumerate(lines, 1):
             for word in re.findall(r"""[^\s,;"']+""", line.partition("#")[0]):
                 if not (entry := entry_id(word)):
@@ -82,7 +82,7 @@ def baseline_members(family: Sequence[Member]) -> list[Member]:
 
 def jobs(family: Sequence[Member], settings: Mapping[str, Any]) -> dict[str, list[Member]]:
     """The sets in batches, each named after its first. The originals are large, so each has its own."""
-    batches = {}
+    batches: dict[str, list[Member]] = {}
     for representation, alike in groupby(family, lambda member: member.variant.representation):
         sets = list(alike)
         size = 1 if settings["originals"] else 18 if representation == "AA" else 3
