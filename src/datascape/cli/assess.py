@@ -2,9 +2,10 @@
 
 import argparse
 import ast
-import pkgutil
 import sys
 from contextlib import redirect_stdout
+from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -75,26 +76,31 @@ def register(commands: Any) -> argparse.ArgumentParser:
     return parser
 
 
+def _parts(target: str) -> tuple[str, str]:
+    module, _, name = target.rpartition(":" if ":" in target else ".")
+    return module, name
+
+
 def _classifier(target: str, params: dict[str, Any]) -> Any:
     from datascape.learners.building import one_line
 
     if target in BUILT_IN:
         return LearnerSpec.from_config(target, {"params": params})
-    module, colon, name = target.rpartition(":")
-    if not colon and (target.endswith(".py") or "." not in target):
+    module, name = _parts(target)
+    if not (module and name) or target.endswith(".py"):
         raise DatascapeError(
             f"{target!r} names no class; give MODULE:CLASS, such as sklearn.svm:SVC, "
             f"or one of {', '.join(BUILT_IN)}"
         )
-    folder, path = Path.cwd(), target
+    folder = Path.cwd()
     if module.endswith(".py"):
         if not Path(module).is_file():
             raise DatascapeError(f"{module}: no such file")
-        folder, path = Path(module).absolute().parent, f"{Path(module).stem}:{name}"
+        folder, module = Path(module).absolute().parent, Path(module).stem
     # First, as for `python script.py`: the user's test.py or model.py must win over an installed one.
     sys.path.insert(0, str(folder))
     try:
-        found = pkgutil.resolve_name(path)
+        found = attrgetter(name)(import_module(module))
     except (Exception, SystemExit) as error:  # importing runs the user's module, which may raise anything
         raise DatascapeError(f"{target} cannot be imported: {one_line(error)}") from error
     try:
@@ -110,7 +116,7 @@ def run(arguments: argparse.Namespace) -> int:
     from datascape.toolkit.assessment import assess
 
     target = arguments.classifier
-    called = target if target in BUILT_IN else target.replace(":", ".").rpartition(".")[2]
+    called = target if target in BUILT_IN else _parts(target)[1]
     options = {
         name: getattr(arguments, name) for name in ("sets", "against", "metric", "margin", "scaling", "alpha")
     }

@@ -37,7 +37,7 @@ def audit_map(
     points(axes, datasets[redundant], "Yours, redundant", "D", COLOURS[1], 20, facecolors="white", zorder=3)
     points(axes, fillers, "Would fill a gap", "P", COLOURS[0], 30, linewidths=0, zorder=2)
     key_below(figure, 5)
-    name_points(axes, datasets)
+    name_points(figure, axes, datasets)
     return figure
 
 

@@ -45,7 +45,7 @@ def points(
 ) -> None:
     """Markers that are filled unless `facecolors` says otherwise. An empty table gets no key."""
     if len(table):
-        look = {"facecolors": colour, "edgecolors": colour, "linewidths": 0.6} | look
+        look = {"facecolors": colour, "edgecolors": colour, "linewidths": 0.6, **look}
         axes.scatter(table["pc1"], table["pc2"], s=size, marker=marker, label=label, **look)
 
 
@@ -58,13 +58,13 @@ def shortened(name: object, letters: int) -> str:
     return text if len(text) <= letters else f"{text[: letters // 2]}…{text[-((letters - 1) // 2) :]}"
 
 
-def name_points(axes: Axes, table: pd.DataFrame) -> None:
+def name_points(figure: Figure, axes: Axes, table: pd.DataFrame) -> None:
     """Write each row's name beside it, where that hides no other row or name. Call it last."""
     if len(table) > _MOST_NAMES:
         return
-    axes.figure.draw_without_rendering()
+    figure.draw_without_rendering()
     spots = table[["pc1", "pc2"]].to_numpy(float)
-    radius = 2.5 * axes.figure.dpi / 72
+    radius = 2.5 * figure.dpi / 72
     taken = [Bbox([spot - radius, spot + radius]) for spot in axes.transData.transform(spots)]
     for name, spot in zip(table.index, spots, strict=True):
         for offset, across, up in _SIDES:

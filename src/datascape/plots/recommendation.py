@@ -21,7 +21,7 @@ def recommendation_map(
 ) -> Figure:
     """`problem` and `neighbours` have pc1 and pc2. `regret` is neighbours × learners, the best first."""
     figure = Figure(figsize=(PAGE_WIDTH, 3.6))
-    figure.suptitle(verdict, size=8)
+    figure.suptitle(verdict, size=8, wrap=True)
     left, right = figure.subplots(1, 2, width_ratios=(3, 2))
     own = problem[["pc1", "pc2"]].astype(float).to_frame().T
     open_map(left, grid, own, neighbours)

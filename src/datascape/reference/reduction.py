@@ -1,6 +1,7 @@
 """From a run's folder to a `Reference`."""
 
 import json
+import warnings
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from datascape.data import Dataset, read
-from datascape.errors import DatascapeError
+from datascape.errors import DatascapeError, DatascapeWarning
 from datascape.evaluation.merging import SCORE_KEYS
 from datascape.evaluation.metrics import METRICS
 from datascape.evaluation.run_statistics import mean_scores
@@ -42,9 +43,11 @@ def reduce_run(folder: str | Path) -> Reference:
 
 def _mean_scores(folder: Path) -> pd.DataFrame:
     files = [folder / name for name in ("scores.parquet", "pool.parquet")]
-    scores = load_tables(filter(Path.is_file, files)).drop_duplicates(SCORE_KEYS)
+    scores = load_tables(file for file in files if file.is_file()).drop_duplicates(SCORE_KEYS)
     keys = ["dataset", "learner"]
-    means = [mean_scores(scores, metric).set_index(keys)[metric] for metric in METRICS if metric in scores]
+    # The run has already said on which folds a metric such as AUC is undefined.
+    with warnings.catch_warnings(action="ignore", category=DatascapeWarning):
+        means = [mean_scores(scores, name).set_index(keys)[name] for name in METRICS if name in scores]
     return pd.concat(means, axis=1).sort_index().reset_index()
 
 

@@ -15,6 +15,7 @@ from datascape.competence.leaders import TIE
 from datascape.errors import DatascapeError
 from datascape.evaluation.comparison import Comparison, check_alpha, compare
 from datascape.evaluation.run_statistics import mean_scores
+from datascape.evaluation.score_layout import listing, warn
 from datascape.evaluation.validation import evaluate
 from datascape.learners.building import one_line
 from datascape.learners.registry import SCALINGS, THESIS_LEARNERS, LearnerSpec
@@ -103,6 +104,8 @@ def assess(
     spec, reference = _specify(estimator, scaling), packaged_reference()
     sample = _sample(reference, sets)
     rivals = reference.score_table(sample.index, name_list(against), metric)
+    if unscored := list(rivals.columns[rivals.isna().any()]):
+        warn(f"ranks and tests leave out the sets on which these rivals have no score: {listing(unscored)}")
     name = " ".join(str(name or "").split()) or spec.name
     name = f"{name} (yours)" if name in rivals else name
 

@@ -9,6 +9,7 @@ from datascape.evaluation.comparison_report import FEW_DATASETS, json_records, p
 from datascape.evaluation.score_layout import listing
 from datascape.reference.model import direction
 from datascape.toolkit.common import counted, paragraph, section, text_table
+from datascape.toolkit.rules import rules_carry_over, seeds_above_base_rate
 
 if TYPE_CHECKING:
     from datascape.toolkit.assessment import Assessment
@@ -53,27 +54,24 @@ def _within_seeds(assessment: "Assessment") -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["seed", "sets", "rank", "p", "better_than", "worse_than"])
 
 
-def _seeds_above_base_rate(held_out: pd.DataFrame) -> int:
-    seeds = held_out.iloc[:-1]
-    return int((seeds["precision"] > seeds["base_rate"] + 1e-9).sum())
-
-
-def rules_carry_over(held_out: pd.DataFrame) -> bool:
-    """Whether the held-out precision is above the base rate overall, and in most of the seeds."""
-    overall = held_out.iloc[-1]
-    most = 2 * _seeds_above_base_rate(held_out) > len(held_out) - 1
-    return bool(most and overall["precision"] > overall["base_rate"])
-
-
 def _precision(held_out: pd.DataFrame) -> str:
     overall = held_out.iloc[-1]
     if not overall["covered"]:
-        return "the rules cover no held-out set"
+        return "no set is covered"
     return (
         f"precision is {overall['precision']:.0%} on {counted(overall['covered'], 'set')} against a "
-        f"base rate of {overall['base_rate']:.0%}, and above it in {_seeds_above_base_rate(held_out)} of "
+        f"base rate of {overall['base_rate']:.0%}, and above it in {seeds_above_base_rate(held_out)} of "
         f"{len(held_out) - 1} seeds"
     )
+
+
+def _shared_region(overall: pd.Series) -> str:
+    """On easy sets every learner is close to the best, which is no merit of any."""
+    if not overall["covered"]:
+        return ""
+    share = overall["rival_precision"]
+    said = f"On those same sets, the best single rival wins or is close on {share:.0%}"
+    return f"{said}, so the region is not special to yours." if share > 0.5 else f"{said}."
 
 
 def _outcome_section(assessment: "Assessment") -> str:
@@ -101,6 +99,7 @@ def _domain_section(assessment: "Assessment") -> str:
         "rule": ("Rule", ""),
         "sets": ("Sets", "d"),
         "seeds": ("Seeds", "d"),
+        "wins": ("Wins", "d"),
         "fitted_precision": ("Precision as fitted", ".0%"),
     }
     held_out = {
@@ -109,7 +108,7 @@ def _domain_section(assessment: "Assessment") -> str:
         "covered": ("Covered", "d"),
         "precision": ("Precision", ".0%"),
         "base_rate": ("Base rate", ".0%"),
-        "rival_precision": ("Best single rival there", ".0%"),
+        "rival_precision": ("Best single rival", ".0%"),
     }
     return section(
         heading,
@@ -123,7 +122,8 @@ def _domain_section(assessment: "Assessment") -> str:
             f"Held out, {_precision(assessment.held_out)}.",
             "So such rules carry over to a new seed."
             if rules_carry_over(assessment.held_out)
-            else "So the rules do NOT reliably carry over to a new seed: read them as a description only.",
+            else "So the rules are NOT shown to carry over to a new seed: read them as a description only.",
+            _shared_region(assessment.held_out.iloc[-1]),
             "Without the measures that are error rates themselves (N1-N4, L2, L3),",
             f"{_precision(assessment.held_out_without_error_rates)}.",
         ),
@@ -174,13 +174,18 @@ def _pooled_section(assessment: "Assessment") -> str:
     return section("All seeds pooled", note, text_table(_pooled(assessment), columns))
 
 
+def _abridged(error: str) -> str:
+    """A grid search quotes a whole traceback, whose end names the cause."""
+    return error if len(error) <= 250 else f"{error[:100]} ... {error[-140:]}"
+
+
 def _failure_section(assessment: "Assessment") -> str:
     failures = assessment.failures
     reasons = [
-        f"  {error[:200]}\n    on {listing(names.unique(), 3)}"
+        paragraph(f"On {listing(names.unique(), 3)}:", _abridged(error))
         for error, names in failures.groupby("error", sort=False)["dataset"]
     ]
-    more = f"  and {counted(len(reasons) - 5, 'more reason')}; the JSON format lists all" * (len(reasons) > 5)
+    more = f"And {counted(len(reasons) - 5, 'more reason')}; the JSON format lists all." * (len(reasons) > 5)
     note = paragraph(
         f"{counted(len(failures), 'fit')} failed, on {counted(failures['dataset'].nunique(), 'set')}.",
         "These sets count against the domain of competence, and are left out of the ranks and tests.",

@@ -59,13 +59,14 @@ def _coverage_section(audit: "Audit") -> str:
         "sample_range": ("Landscape's sample", ""),
         "spanned": ("Of it, within yours", ".0%"),
     }
-    chance = f"{size} of them drawn at random would cover {cells['uci_at_your_size']:.1f} on average"
+    chance = f"A random {size} of them would cover {cells['uci_at_your_size']:.1f} on average."
     return section(
         "Coverage",
         paragraph(
             f"With {counted(size, 'data set')}, you cover {cells['yours']} of the {cells['landscape']} "
             f"cells that the landscape occupies. The {cells['uci_problems']} UCI problems cover "
-            f"{cells['uci']}" + (f"; {chance}." if size < cells["uci_problems"] else ".")
+            f"{cells['uci']}, and {cells['uci_outside']} of them lie outside it.",
+            chance if size < cells["uci_problems"] else "",
         ),
         text_table(ranges, columns),
     )
@@ -139,9 +140,8 @@ def _fragility_sentences(audit: "Audit", fragility: Fragility) -> list[str]:
             f"Dropping {fewest} of the {size} ({dropped}) puts {rival} ahead of it, and no fewer will do."
         )
     if audit.winners_without_redundant:
-        said.append(
-            f"Without the redundant data sets, the best is {listing(audit.winners_without_redundant)}."
-        )
+        best = listing(audit.winners_without_redundant)
+        said.append(f"Without the redundant data sets, the best mean rank goes to {best}.")
     means = comparison.scores.mean() * (-1 if comparison.lower_is_better else 1)
     if means.max() > means[fragility.winners].max() + 1e-12:
         said.append(f"By mean score, {means.idxmax()} would win instead.")
@@ -156,13 +156,14 @@ def _fragility_section(audit: "Audit", fragility: Fragility) -> str:
         "share": ("Resamples won", ".1%"),
         "drops": (f"Drops to pass {fragility.winners[0]}", "d"),
     }
+    better = "lower" if comparison.lower_is_better else "higher"
     mismatches = {
         "Given, but not named in the scores": audit.unscored,
         "Named in the scores and counted here, but not given": audit.unmeasured,
     }
     return section(
         "Fragility",
-        f"By {comparison.metric or 'score'}; {'lower' if comparison.lower_is_better else 'higher'} is better.",
+        f"By {comparison.metric or 'score'}; {better} is better.",
         paragraph(*_fragility_sentences(audit, fragility)),
         text_table(fragility.learners.reset_index(), columns),
         paragraph(comparison.conclusion),

@@ -79,7 +79,7 @@ def text_table(table: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> s
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def figures(number: float) -> str:

@@ -65,6 +65,7 @@ def cell_coverage(datasets: pd.DataFrame, reference: Reference) -> dict[str, flo
         "yours": int(np.isin(cells, datasets["cell"]).sum()),
         "uci": len(crowds),
         "uci_problems": len(real),
+        "uci_outside": int(len(real) - crowds.sum()),
         "uci_at_your_size": float((1 - missed).sum()),
     }
 

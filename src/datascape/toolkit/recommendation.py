@@ -64,7 +64,8 @@ class Recommendation:
         baseline = f"always choosing the best single learner ({record.best_single})"
         if record.beats_baseline:
             return f"On held-out problems, this ranking beats {baseline}."
-        return f"On held-out problems, this ranking does NOT beat {baseline}, so try that one in any case."
+        beat = "significantly beat" if record.regret < record.baseline_regret else "beat"
+        return f"On held-out problems, this ranking does NOT {beat} {baseline}, so try that one in any case."
 
     def plot(self, path: str | Path | None = None) -> "Figure":
         """The data set among its neighbours, and each learner's regret on them; saved if a path is given."""
@@ -159,19 +160,29 @@ def _cautions(problem: pd.Series, known: pd.DataFrame, distance: float, record: 
         yield f"it was matched without {', '.join(undefined)}, for lack of a value"
 
 
+def _duel(record: TrackRecord) -> str:
+    differ = (record.problems["recommended"] != record.problems["baseline"]).sum()
+    if not differ:
+        return "The two chose the same learner on every problem."
+    return (
+        f"They choose differently on {differ} of the problems; the ranking is better in {record.better} and "
+        f"worse in {record.worse} of the families (Wilcoxon, {p_statement(record.p, ALPHA)})."
+    )
+
+
 def _as_text(result: Recommendation) -> str:
     record, learners, count = result.track_record, list(result.ranking.index), len(result.neighbours)
     level = result.ranking.index[result.ranking["regret"] <= result.ranking["regret"].iloc[0] + 1e-12]
     lead = paragraph(
         f"{result.problem.name}: the {count} nearest known problems favour {' and '.join(level)}, "
-        f"by {result.metric}.",
-        result.verdict,
+        f"by {result.metric}."
     )
     ranking = {"learner": ("Learner", ""), "regret": ("Mean regret", ".4f"), "best": ("Times best", "d")}
+    cautions = [paragraph(f"Caution: {caution}.") for caution in result.cautions]
     evidence = {"dataset": ("Problem", ""), "distance": ("Distance", ".2f")}
     return "\n\n".join(
         [
-            "\n".join([lead, *(paragraph(f"Caution: {caution}.") for caution in result.cautions)]),
+            "\n".join([lead, paragraph(result.verdict), *cautions]),
             section(
                 "Ranking",
                 f"Regret is how far a learner's {result.metric} lies behind the best one's on a problem.",
@@ -191,8 +202,7 @@ def _as_text(result: Recommendation) -> str:
                     f"held out in turn, the first choice has a mean regret of {record.regret:.4f}.",
                     f"The best single learner, also chosen without that family, has "
                     f"{record.baseline_regret:.4f}.",
-                    f"The ranking does better on {record.better} families and worse on {record.worse} "
-                    f"(Wilcoxon, {p_statement(record.p, ALPHA)}).",
+                    _duel(record),
                 ),
             ),
         ]

@@ -6,10 +6,10 @@ from math import ceil, inf
 
 import numpy as np
 import pandas as pd
+from scipy.stats import hypergeom
 from sklearn.tree import DecisionTreeClassifier
 
 from datascape.measures.registry import NAMES
-from datascape.toolkit.common import figures
 
 # These are error rates of classifiers, or nearly so, and would explain accuracy by accuracy.
 ERROR_RATES = ("N1", "N2", "N3", "N4", "L2", "L3")
@@ -17,6 +17,8 @@ WITHOUT_ERROR_RATES = tuple(name for name in NAMES if name not in ERROR_RATES)
 
 _DEPTH, _LEAVES = 3, 5
 _LEAST_SETS, _LEAST_SHARE = 5, 0.05
+# Strict, because the sets of a seed are not independent.
+_LUCK = 0.01
 
 Bounds = dict[str, tuple[float, float]]
 
@@ -29,15 +31,13 @@ class Rule:
 
     def covers(self, measures: pd.DataFrame) -> np.ndarray:
         inside = [measures[name].between(*ends, inclusive="right") for name, ends in self.bounds.items()]
-        return np.all(inside, axis=0)
+        return np.all([np.ones(len(measures), bool), *inside], axis=0)
 
     def __str__(self) -> str:
         def condition(name: str, low: float, high: float) -> str:
             if high == inf:
-                return f"{name} > {figures(low)}"
-            return (
-                f"{name} <= {figures(high)}" if low == -inf else f"{figures(low)} < {name} <= {figures(high)}"
-            )
+                return f"{name} > {low:.15g}"
+            return f"{name} <= {high:.15g}" if low == -inf else f"{low:.15g} < {name} <= {high:.15g}"
 
         return " and ".join(condition(name, *ends) for name, ends in self.bounds.items())
 
@@ -45,7 +45,7 @@ class Rule:
 def learn_rules(measures: pd.DataFrame, competent: np.ndarray) -> list[Rule]:
     """The leaves of a small tree in which the learner is competent on most sets, and more than overall.
 
-    Thresholds are rounded here, so that the rules that are scored are the rules that are printed.
+    Thresholds are shortened here, so that the rules that are scored are the rules that are printed.
     """
     if competent.all() or not competent.any():
         return []
@@ -60,7 +60,8 @@ def learn_rules(measures: pd.DataFrame, competent: np.ndarray) -> list[Rule]:
     def regions(node: int, bounds: Bounds) -> list[Bounds]:
         if tree.children_left[node] < 0:
             return [bounds] if tree.value[node, 0, 1] > bar else []
-        name, threshold = measures.columns[tree.feature[node]], float(figures(tree.threshold[node]))
+        name = measures.columns[tree.feature[node]]
+        threshold = _shortened(tree.threshold[node], measures.loc[Rule(bounds).covers(measures), name])
         low, high = bounds.get(name, (-inf, inf))
         below, above = bounds | {name: (low, threshold)}, bounds | {name: (threshold, high)}
         found = regions(tree.children_left[node], below) + regions(tree.children_right[node], above)
@@ -69,13 +70,20 @@ def learn_rules(measures: pd.DataFrame, competent: np.ndarray) -> list[Rule]:
     return [Rule(bounds) for bounds in regions(0, {}) if bounds]
 
 
+def _shortened(threshold: float, values: pd.Series) -> float:
+    """The threshold in the fewest digits, from two, that split the values as it does."""
+    roundings = (float(f"{threshold:.{digits}g}") for digits in range(2, 16))
+    return next((short for short in roundings if (values <= short).equals(values <= threshold)), threshold)
+
+
 def describe_rules(sets: pd.DataFrame) -> pd.DataFrame:
-    """The rules learnt from all `sets`, with the sets and seeds that each covers and its precision there."""
+    """The rules learnt from all `sets`, with the sets, seeds and wins that each covers, and its precision."""
     rows = []
     for rule in learn_rules(sets[list(NAMES)], sets["competent"].to_numpy()):
         covered = sets[rule.covers(sets)]
-        rows.append((str(rule), len(covered), covered["seed"].nunique(), covered["competent"].mean()))
-    table = pd.DataFrame(rows, columns=["rule", "sets", "seeds", "fitted_precision"])
+        wins = int((covered["outcome"] == "win").sum())
+        rows.append((str(rule), len(covered), covered["seed"].nunique(), wins, covered["competent"].mean()))
+    table = pd.DataFrame(rows, columns=["rule", "sets", "seeds", "wins", "fitted_precision"])
     return table.sort_values("sets", ascending=False, kind="stable", ignore_index=True)
 
 
@@ -111,3 +119,23 @@ def held_out_precision(sets: pd.DataFrame, measures: Sequence[str] = NAMES) -> p
 
     rows = [row(seed, sets["seed"] == seed) for seed in sorted(sets["seed"].unique())]
     return pd.DataFrame([*rows, row("all", sets["seed"].notna())])
+
+
+def seeds_above_base_rate(held_out: pd.DataFrame) -> int:
+    seeds = held_out.iloc[:-1]
+    return int((seeds["precision"] > seeds["base_rate"] + 1e-9).sum())
+
+
+def rules_carry_over(held_out: pd.DataFrame) -> bool:
+    """Whether precision beats the base rate in most seeds, and overall by more than luck would give.
+
+    Luck is picking as many sets of each seed at random.
+    """
+    seeds, chances = held_out.iloc[:-1], np.ones(1)
+    for seed in seeds.itertuples():
+        competent = round(seed.sets * seed.base_rate)
+        chances = np.convolve(
+            chances, hypergeom.pmf(range(seed.covered + 1), seed.sets, competent, seed.covered)
+        )
+    hits = round((seeds["covered"] * seeds["precision"]).sum())
+    return bool(2 * seeds_above_base_rate(held_out) > len(seeds) and chances[hits:].sum() < _LUCK)
