@@ -7,6 +7,7 @@ from datascape.errors import DatascapeError, DatascapeWarning
 
 if TYPE_CHECKING:
     from datascape import learners
+    from datascape.contest.scoring import score
     from datascape.data import Dataset, read, write
     from datascape.evaluation.comparison import compare
     from datascape.generation.wishes import generate
@@ -29,6 +30,7 @@ __all__ = [
     "measure",
     "read",
     "recommend",
+    "score",
     "write",
 ]
 
@@ -40,6 +42,7 @@ _HOMES = {
     "measure": "datascape.measures",
     "generate": "datascape.generation.wishes",
     "compare": "datascape.evaluation.comparison",
+    "score": "datascape.contest.scoring",
     "assess": "datascape.toolkit.assessment",
     "audit": "datascape.toolkit.auditing",
     "isa": "datascape.toolkit.instance_space",

@@ -11,7 +11,6 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NoReturn
 
 import datascape
@@ -50,8 +49,6 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"datascape {datascape.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
-        if not find_spec(f"datascape.cli.{name}"):
-            continue
         module = import_module(f"datascape.cli.{name}")
         module.register(commands).set_defaults(run=module.run)
     return parser

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from datascape.competence.problems import ERROR_RATES, Problems
+from datascape.competence.problems import WITHOUT_ERROR_RATES, Problems
 from datascape.competence.winners import rank_table
 from datascape.learners.c45 import C45
 from datascape.measures.registry import NAMES
@@ -58,7 +58,6 @@ def domain_accuracy(problems: Problems) -> pd.DataFrame:
     The last one's `baseline` is therefore the best single learner.
     """
     targets = {learner: _domain(problems, learner) for learner in problems.accuracy}
-    plain = [name for name in NAMES if name not in ERROR_RATES]
     rows = []
     for learner, target in (targets | {BEST_LEARNER: problems.winners}).items():
         known = target != ""
@@ -75,7 +74,7 @@ def domain_accuracy(problems: Problems) -> pd.DataFrame:
                 "leaves": tree.get_n_leaves(),
                 "training": tree.score(traits, target[known]),
                 "held_out": held_out,
-                "held_out_without_error_rates": _held_out_accuracy(problems, target, plain)[0],
+                "held_out_without_error_rates": _held_out_accuracy(problems, target, WITHOUT_ERROR_RATES)[0],
                 "baseline": baseline,
             }
         )

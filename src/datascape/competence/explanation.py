@@ -7,7 +7,7 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import QuantileTransformer, StandardScaler
 
-from datascape.competence.problems import ERROR_RATES, Problems
+from datascape.competence.problems import WITHOUT_ERROR_RATES, Problems
 from datascape.measures.registry import NAMES
 
 # T2 is rows over attributes, so it counts as size.
@@ -15,7 +15,7 @@ _COMPLEXITY = [name for name in NAMES if name != "T2"]
 PREDICTORS = {
     "size": ["rows", "attributes", "T2"],
     "complexity": _COMPLEXITY,
-    "complexity_without_error_rates": [name for name in _COMPLEXITY if name not in ERROR_RATES],
+    "complexity_without_error_rates": [name for name in _COMPLEXITY if name in WITHOUT_ERROR_RATES],
 }
 
 

@@ -10,7 +10,8 @@ from datascape.competence.leaders import accuracy_table, winners
 from datascape.measures.registry import NAMES
 
 # These are error rates of a classifier, or nearly so: that they predict accuracy proves little.
-ERROR_RATES = ("N1", "N2", "N3", "N4", "L2", "L3")
+_ERROR_RATES = ("N1", "N2", "N3", "N4", "L2", "L3")
+WITHOUT_ERROR_RATES = tuple(name for name in NAMES if name not in _ERROR_RATES)
 _FAR = 1e12
 
 

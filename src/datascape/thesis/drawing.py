@@ -1,8 +1,6 @@
 """Drawing a figure, or typesetting a table, from nothing but its own stored CSV file."""
 
 from collections.abc import Callable, Iterable
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
@@ -13,19 +11,10 @@ from datascape.errors import DatascapeError
 from datascape.files import write_text
 from datascape.plots.panels import notice
 from datascape.plots.style import save
+from datascape.thesis.layouts import competence, contest, illustrations, landscape, proteins
 from datascape.thesis.storage import load
 
-_LAYOUTS = [
-    import_module(name)
-    for name in (
-        "datascape.thesis.layouts.landscape",
-        "datascape.thesis.layouts.competence",
-        "datascape.thesis.layouts.contest",
-        "datascape.thesis.layouts.illustrations",
-        "datascape.thesis.layouts.proteins",
-    )
-    if find_spec(name)
-]
+_LAYOUTS = (competence, contest, illustrations, landscape, proteins)
 PLOTS: dict[str, Callable[[pd.DataFrame], Figure]] = {
     name: plot for layout in _LAYOUTS for name, plot in layout.PLOTS.items()
 }

@@ -11,7 +11,9 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
+from datascape.checks import require_count
 from datascape.competence.leaders import TIE
+from datascape.competence.problems import WITHOUT_ERROR_RATES
 from datascape.errors import DatascapeError
 from datascape.evaluation.comparison import Comparison, check_alpha, compare
 from datascape.evaluation.run_statistics import mean_scores
@@ -24,8 +26,8 @@ from datascape.reference.model import AXES, Reference, direction
 from datascape.reference.storage import packaged_reference
 from datascape.streams import stream
 from datascape.toolkit import assessment_report
-from datascape.toolkit.common import name_list, require_whole, saved
-from datascape.toolkit.rules import WITHOUT_ERROR_RATES, describe_rules, held_out_precision
+from datascape.toolkit.common import name_list, saved
+from datascape.toolkit.rules import describe_rules, held_out_precision
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -159,7 +161,7 @@ def _specify(estimator: Any, scaling: str | None) -> LearnerSpec:
 def _sample(reference: Reference, size: int | None) -> pd.DataFrame:
     """S1 in a fixed order in which the seeds take turns, so that a larger sample holds each smaller one."""
     if size is not None:
-        require_whole("sets", size, FEWEST_SETS)
+        require_count("sets", size, FEWEST_SETS)
     sets = reference.collection("S1")
     shuffled = sets.iloc[stream(reference.about["seed"], "assess").permutation(len(sets))]
     turns = shuffled.assign(turn=shuffled.groupby("family").cumcount())

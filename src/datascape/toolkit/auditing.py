@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 import pandas as pd
 
+from datascape.checks import require_count
 from datascape.data import Dataset
 from datascape.data.source import stem
 from datascape.errors import DatascapeError
@@ -19,7 +20,7 @@ from datascape.generation.wishes import Source, load_source
 from datascape.reference.model import REAL
 from datascape.reference.storage import packaged_reference
 from datascape.toolkit import audit_report, gaps
-from datascape.toolkit.common import locate, require_whole, saved
+from datascape.toolkit.common import locate, saved
 from datascape.toolkit.fragility import Fragility, best_ranked, fragility, ranks_by_dataset
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class Audit:
     def fillers(self, count: int | None = None) -> list[Dataset]:
         """The first `count` sets of `gaps`, or all of them."""
         if count is not None:
-            require_whole("count", count, 1)
+            require_count("count", count, 1)
         return [packaged_reference().dataset(name) for name in self.gaps.index[:count]]
 
     def export(self, folder: str | Path, count: int | None = None, overwrite: bool = False) -> pd.DataFrame:
@@ -100,8 +101,8 @@ def audit(
     `scores` is a table as `compare` takes it. To choose its metric, direction or learners, pass the
     result of `compare` instead. Its data sets are resampled `resamples` times.
     """
-    require_whole("resamples", resamples, 1)
-    require_whole("random_state", random_state, 0)
+    require_count("resamples", resamples, 1)
+    require_count("random_state", random_state, 0)
     if resamples > MOST_RESAMPLES:
         raise DatascapeError(f"{resamples:,} resamples are more than the limit of {MOST_RESAMPLES:,}")
     comparison = scores if scores is None or isinstance(scores, Comparison) else compare(scores)

@@ -2,9 +2,8 @@
 
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -19,11 +18,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 WIDTH = 100
-
-
-def require_whole(name: str, number: Any, least: int) -> None:
-    if not isinstance(number, Integral) or int(number) < least:
-        raise DatascapeError(f"{name} must be a whole number of at least {least}, not {number!r}")
 
 
 def name_list(names: str | Iterable[str]) -> list[str]:

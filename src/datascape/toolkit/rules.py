@@ -11,10 +11,6 @@ from sklearn.tree import DecisionTreeClassifier
 
 from datascape.measures.registry import NAMES
 
-# These are error rates of classifiers, or nearly so, and would explain accuracy by accuracy.
-ERROR_RATES = ("N1", "N2", "N3", "N4", "L2", "L3")
-WITHOUT_ERROR_RATES = tuple(name for name in NAMES if name not in ERROR_RATES)
-
 _DEPTH, _LEAVES = 3, 5
 _LEAST_SETS, _LEAST_SHARE = 5, 0.05
 # Strict, because the sets of a seed are not independent.
