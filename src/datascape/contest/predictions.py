@@ -71,23 +71,23 @@ def _is_data(cells: list[str]) -> bool:
 
 
 def _is_heading(cell: str) -> bool:
-    return cell.startswith(("#", "%", "//")) or bool(CLASS_NAME.fullmatch(cell) or _PREDICTED.fullmatch(cell))
+    return bool(CLASS_NAME.fullmatch(cell) or _PREDICTED.fullmatch(cell))
 
 
 def _header_and_body(rows: list[Row], count: int) -> tuple[list[str], list[Row]]:
-    """Words above and below the predictions are passed over, but only while too many rows remain."""
+    """Words above and below the predictions are passed over while there are rows to spare."""
     rows = [row for row in rows if not row[1][0].startswith(("# ", "% ", "//"))]
     header: list[str] = []
-    while rows and not _is_data(rows[0][1]) and (len(rows) != count or _is_header(rows)):
+    while rows and not _is_data(first := rows[0][1]):
+        # With none to spare, words are a header over too few rows, unless one has been seen.
+        if len(rows) <= count and (header or "".join(first) in (*GAPS, "0")):
+            break
         header = rows.pop(0)[1]
     while len(rows) > count and not _is_data(rows[-1][1]) and rows[-1][1][0] not in GAPS:
         rows.pop()
+    if len(rows) == 1 and len(rows[0][1]) == count > 2:
+        return [], [(rows[0][0], [cell]) for cell in rows[0][1]]
     return header, rows
-
-
-def _is_header(rows: list[Row]) -> bool:
-    """With no row to spare, the first is a header over too few predictions, unless it is a gap or a zero."""
-    return "".join(rows[0][1]) not in (*GAPS, "0")
 
 
 def _row_numbers(column: list[str]) -> np.ndarray | None:
@@ -101,14 +101,19 @@ def _row_numbers(column: list[str]) -> np.ndarray | None:
 
 def _class_column(columns: dict[int, list[str]], names: dict[int, str], n_classes: int) -> int:
     """The column that is named as the prediction, else as the class, else the one that holds classes."""
-    for pattern in (_PREDICTED, CLASS_NAME):
-        if len(named := [at for at in columns if pattern.fullmatch(names.get(at, ""))]) == 1:
-            return named[0]
     fitting = [
         at
         for at, cells in columns.items()
         if sum(_whole(cell) in range(1, n_classes + 1) for cell in cells) > len(cells) / 2
     ]
+    predicted, labelled = (
+        [at for at in columns if pattern.fullmatch(names.get(at, ""))] for pattern in (_PREDICTED, CLASS_NAME)
+    )
+    if predicted:
+        return next((at for at in predicted if at in fitting), predicted[0])
+    # A copy of the test file may keep its class column of question marks.
+    if len(labelled) == 1 and (labelled[0] in fitting or not fitting):
+        return labelled[0]
     if len(fitting) > 1:
         numbers = " and ".join(str(at + 1) for at in fitting[:5])
         raise DatascapeError(f"columns {numbers} each hold classes; keep one, or name it 'prediction'")
@@ -119,9 +124,9 @@ def _cells(header: list[str], body: list[Row], n_classes: int) -> tuple[list[str
     """Each row's prediction as written, and its place in the test file if the rows are numbered."""
     width = int(np.bincount([len(row) for _, row in body]).argmax())
     columns = {at: [row[at] if at < len(row) else "" for _, row in body] for at in range(width)}
-    columns = {at: cells for at, cells in columns.items() if any(cells)}
     # R's write.table has no name above the row numbers.
     names = dict(enumerate(header, start=int(len(header) == width - 1)))
+    columns = {at: cells for at, cells in columns.items() if any(cells) or names.get(at)}
     places = None
     for at in list(columns):
         numbers = _row_numbers(columns[at]) if len(columns) > 1 else None
@@ -129,6 +134,8 @@ def _cells(header: list[str], body: list[Row], n_classes: int) -> tuple[list[str
             # Of several, one that is out of order is the one that remembers where its rows were.
             places = numbers if places is None or (np.diff(numbers) != 1).any() else places
             del columns[at]
+    if not columns:
+        raise DatascapeError("holds no prediction")
     chosen = _class_column(columns, names, n_classes)
     # A row with a cell too many has no one prediction.
     cells = [" ".join(row) if any(row[max(width, len(header)) :]) else None for _, row in body]
@@ -136,18 +143,15 @@ def _cells(header: list[str], body: list[Row], n_classes: int) -> tuple[list[str
 
 
 def _check_numbering(header: list[str], body: list[Row]) -> None:
-    """Row numbers that repeat or skip mean that some row is predicted twice, and another never."""
+    """Row numbers that repeat mean that some row is predicted twice, and another never."""
     numbers = [_whole(row[0]) for _, row in body]
-    if (
-        len(body[0][1]) < 2
-        or None in numbers
-        or len(set(numbers)) < max(len(numbers) - 5, 0.8 * len(numbers))
-    ):
-        return
-    unnamed = len(header) < len(body[0][1])
-    if (unnamed or IDENTIFIER.fullmatch(header[0])) and len(set(numbers)) < len(numbers):
-        at = next(at for at, number in enumerate(numbers) if number in numbers[:at])
-        raise DatascapeError(f"line {body[at][0]}: the row number {numbers[at]} comes twice")
+    numbered = len(body[0][1]) > 1 and (len(header) < len(body[0][1]) or IDENTIFIER.fullmatch(header[0]))
+    if numbered and None not in numbers and len(set(numbers)) > len(numbers) / 2:
+        seen = set()
+        for (line, _), number in zip(body, numbers, strict=True):
+            if number in seen:
+                raise DatascapeError(f"line {line}: the row number {number} comes twice")
+            seen.add(number)
 
 
 def read_predictions(path: Path, count: int, n_classes: int) -> tuple[np.ndarray | None, list[Fault]]:
@@ -159,8 +163,10 @@ def read_predictions(path: Path, count: int, n_classes: int) -> tuple[np.ndarray
         cells, places = _cells(header, body, n_classes)
         _check_numbering(header, body)
     except DatascapeError as error:
-        line, cause = re.fullmatch(r"(?:line (\d+): )?(.*)", str(error), re.DOTALL).groups()  # type: ignore[union-attr]
-        return None, [Fault(str(path), int(line) if line else None, cause)]
+        placed = re.fullmatch(r"line (\d+): (.*)", str(error))
+        return None, [
+            Fault(str(path), int(placed[1]), placed[2]) if placed else Fault(str(path), None, str(error))
+        ]
 
     faults = []
     if len(body) != count:

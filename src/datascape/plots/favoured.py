@@ -95,6 +95,7 @@ def set_scatters(points: pd.DataFrame) -> Figure:
     columns = max(min(groups.ngroups, 5), ceil(sqrt(groups.ngroups)))
     rows, side = ceil(groups.ngroups / columns), min(1.7, PAGE_WIDTH / columns)
     figure = Figure(figsize=(max(side * columns, 5), min(9, (side + 0.3) * rows + 0.4)))
+    figure.set_layout_engine("constrained", w_pad=0.06)
     for position, (learner, members) in enumerate(groups, start=1):
         axes, first = figure.add_subplot(rows, columns, position), members.iloc[0]
         size = float(np.clip(36 / sqrt(len(members)), 1.1, 2.4))
@@ -105,13 +106,14 @@ def set_scatters(points: pd.DataFrame) -> Figure:
         axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 1], yticks=[0, 1], box_aspect=1)
         # The labels fit between the two ticks.
         axes.set_xlabel(first["across"], size=7, labelpad=-7)
-        axes.set_ylabel(first["up"], size=7, labelpad=-4)
+        axes.set_ylabel(first["up"], size=7, labelpad=-6)
     keys = [
         Line2D([], [], markersize=4, label=f"Class {label + 1}", **_class_look(label))
         for label in sorted(points["class"].unique())[:8]
     ]
     legend = figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), handletextpad=0.1)
-    legend.set_title(_footnote(points["status"]), prop={"size": 7})
+    legend.set_title(_footnote(points["status"]))
+    legend.get_title().set_fontsize(7)
     return figure
 
 
@@ -128,7 +130,7 @@ def _label_apart(axes: Axes, labels: dict[tuple[float, float], str]) -> None:
         note = axes.annotate(
             text, place, (0, 0), textcoords="offset points", ha="center", va="center", size=7
         )
-        half = note.get_window_extent().size / 2 + point
+        half = np.array(note.get_window_extent().size) / 2 + point
         note.remove()
         for gap, angle in product(range(7, 120, 6), np.radians([0, 180, 90, 270, 45, 135, 315, 225])):
             towards = np.array([np.cos(angle), np.sin(angle)])
@@ -153,8 +155,8 @@ def favoured_map(table: pd.DataFrame) -> Figure:
     frame(axes, grid, ticks=10)
     axes.scatter(rest["pc1"], rest["pc2"], s=7, color="0.75", linewidths=0, label="S1")
     for status, label, marker, fill in (
-        ("leads nowhere", "‡ Leads nowhere: least behind here", "s", "white"),
-        ("not confirmed", "† Lead not confirmed", "^", COLOURS[3]),
+        ("leads nowhere", "Leads nowhere: least behind here", "s", "white"),
+        ("not confirmed", "Lead not confirmed", "^", COLOURS[3]),
         ("confirmed", "Lead confirmed on fresh folds", "o", COLOURS[0]),
     ):
         if len(rows := chosen[chosen["status"] == status]):
@@ -163,10 +165,7 @@ def favoured_map(table: pd.DataFrame) -> Figure:
     across, up = axis_labels(grid)
     axes.set(xlabel=across, ylabel=up)
     figure.legend(loc="outside lower center", ncols=4, handletextpad=0.1)
-    labels = {
-        place: "\n".join(map(_signed, rows["learner"], rows["status"]))
-        for place, rows in chosen.groupby(["pc1", "pc2"])
-    }
+    labels = {place: "\n".join(rows["learner"]) for place, rows in chosen.groupby(["pc1", "pc2"])}
     if labels:
         _label_apart(axes, labels)
     return figure

@@ -1,0 +1,98 @@
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+from made_up_contest import SIZE
+from sklearn.dummy import DummyClassifier
+
+from datascape.contest.entering import enter
+from datascape.contest.entrants import STAND_INS, entrant
+from datascape.contest.hosting import hold
+from datascape.contest.problems import open_contest
+from datascape.errors import DatascapeError, DatascapeWarning
+from datascape.learners.registry import LearnerSpec
+from datascape.tables import load_table
+from datascape.thesis.contest import contest_tables
+from datascape.thesis.drawing import draw, typeset
+from datascape.thesis.storage import store
+
+
+class Unruly(DummyClassifier):
+    """Does at each fit what the next word of its script says. A file keeps count across processes."""
+
+    def __init__(self, script="", count=""):
+        super().__init__()
+        self.script, self.count = script, count
+
+    def fit(self, X, y):
+        with Path(self.count).open("a") as file:
+            action = [*self.script.split(), *["go"] * 9][file.tell()]
+            file.write(".")
+        if action == "raise":
+            raise RuntimeError("no luck")
+        if action == "die":
+            os.kill(os.getpid(), signal.SIGKILL)
+        time.sleep(600 * (action == "hang"))
+        return super().fit(X, y)
+
+
+@pytest.fixture
+def unruly(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "unruly", SimpleNamespace(Unruly=Unruly))
+    return lambda script: LearnerSpec("U", "unruly:Unruly", {"script": script, "count": str(tmp_path / "n")})
+
+
+def test_an_entrant_scores_as_it_does_on_the_reserved_split(run, published, tmp_path):
+    entrants = [entrant(name) for name in ("LDA", *STAND_INS)]
+    results = hold(open_contest(run), [each.spec for each in entrants], published / "public", tmp_path)
+    assert results["outcome"].eq("answered").all()
+    assert results.groupby("learner")["accuracy"].mean().min() > 0.5
+    scores = pd.read_parquet(run / "scores.parquet")
+    ours = scores.query("protocol == 'reserved'").set_index("dataset")["accuracy"]
+    # Which category fills a gap may turn on their order, so only the sets of numbers must agree.
+    entered = results.query("learner == 'LDA'").set_index("id")["accuracy"].sort_index()[1::2]
+    assert entered.to_dict() == pytest.approx(ours[entered.index].to_dict())
+
+    results.loc[results["problem"] == "S3-003", ["accuracy", "outcome"]] = [None, "timed out"]
+    places = [load_table(run / name) for name in ("landscape.parquet", "projection/grid.csv")]
+    tables = contest_tables(entrants, results, scores, *places, load_table(run / "projection/components.csv"))
+    store(tables, [tmp_path / f"{name}.csv" for name in tables])
+    titles = [axes.get_title("left").split("\n")[0] for axes in draw(tmp_path / "fig-7-6.csv").axes]
+    assert titles[:2] == ["(a) LDA", "(b) Boosting (stand-in)"]
+    typeset(tmp_path / "table-7-2.csv", tmp_path / "table.tex")
+    latex = (tmp_path / "table.tex").read_text()
+    assert (latex.count("& Stand-in &"), latex.count(r"(2/3)$^\mathrm{t}$")) == (3, 4)
+
+
+def test_errors_and_crashes_cost_one_problem_each(unruly, published, tmp_path):
+    with pytest.warns(DatascapeWarning, match="U (failed|crashed) on"):
+        table = enter(unruly("raise die go go go die"), published / "public", tmp_path, 600, 0)
+    assert table["outcome"].str[0].sum() == "fcaaacaaa"
+    assert table["error"][:2].tolist() == ["RuntimeError: no luck", "its process ended with status -9"]
+    assert len(list(tmp_path.rglob("*.csv"))) == 3 * SIZE - 3
+
+
+def test_a_fit_that_hangs_in_s3_is_killed_at_the_limit(unruly, published, tmp_path):
+    with pytest.warns(DatascapeWarning, match="timed out on 3 problem"):
+        table = enter(unruly("go go go hang"), published / "public", tmp_path, 1.5, 0)
+    assert table["outcome"].str[0].sum() == "aaatttaaa"
+    assert not (tmp_path / "S3").exists()
+
+
+def test_a_hang_outside_s3_ends_too(unruly, published, tmp_path):
+    with pytest.warns(DatascapeWarning, match="timed out"):
+        table = enter(unruly("hang " * 3), published / "public", tmp_path, 0.1, 0, patience=0.1)
+    assert table["outcome"].eq("timed out").all()
+
+
+def test_entrants_by_name():
+    tuned = entrant("RBF-SVM", {"params": {"gamma": 2}})
+    assert (tuned.stand_in, tuned.spec.params) == (True, {"C": 10, "gamma": 2})
+    assert not entrant("Boosting", {"class": "sklearn.svm:SVC"}).stand_in
+    with pytest.raises(DatascapeError, match="'Bosting' is unknown.*Boosting"):
+        entrant("Bosting")
