@@ -83,7 +83,7 @@ sampling:
 
 # Settings of built-in learners, and your own. One that no list below names joins both:
 #   C4.5: { params: { confidence: 0.1 } }
-#   Boosting: { class: "sklearn.ensemble:HistGradientBoostingClassifier", params: { max_iter: 50 } }
+#   HistGB: { class: "sklearn.ensemble:HistGradientBoostingClassifier", params: { max_iter: 50 } }
 learners: {}
 
 evaluation:

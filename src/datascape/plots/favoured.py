@@ -14,7 +14,7 @@ from scipy.cluster.hierarchy import dendrogram
 
 from datascape.plots.maps import axis_labels, frame, split_grid
 from datascape.plots.panels import MARKERS, wrapped
-from datascape.plots.patterns import _CLASS_COLOURS
+from datascape.plots.patterns import CLASS_COLOURS
 from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, styled
 
 # The sign after a learner's name, and what it says.
@@ -85,7 +85,7 @@ def complexity_grid(table: pd.DataFrame) -> Figure:
 
 
 def _class_look(label: int) -> dict[str, Any]:
-    return {"color": _CLASS_COLOURS[label % 8], "marker": MARKERS[2 * label % 7], "linestyle": ""}
+    return {"color": CLASS_COLOURS[label % 8], "marker": MARKERS[2 * label % 7], "linestyle": ""}
 
 
 @styled

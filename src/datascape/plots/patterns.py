@@ -12,7 +12,7 @@ from datascape.plots.panels import MARKERS, panel_grid, title
 from datascape.plots.style import styled
 
 # Dark and light in turn, so that two classes differ in grey too.
-_CLASS_COLOURS = ("#08306B", "#E69F00", "#009E73", "#F0E442", "#D55E00", "#56B4E9", "#000000", "#CC79A7")
+CLASS_COLOURS = ("#08306B", "#E69F00", "#009E73", "#F0E442", "#D55E00", "#56B4E9", "#000000", "#CC79A7")
 
 
 @styled
@@ -27,7 +27,7 @@ def patterns(table: pd.DataFrame) -> Figure:
         kinds = max(kinds, len(classes))
         size = float(np.clip(14000 / columns / len(rows), 1.5, 7))
         for number, label in enumerate(classes):
-            look: dict[str, Any] = {"color": _CLASS_COLOURS[number % 8], "marker": MARKERS[2 * number % 7]}
+            look: dict[str, Any] = {"color": CLASS_COLOURS[number % 8], "marker": MARKERS[2 * number % 7]}
             members = rows[rows["class"] == label]
             axes.scatter(
                 members["x"], members["y"], s=size, linewidths=0, rasterized=len(rows) > 3000, **look
@@ -45,7 +45,7 @@ def patterns(table: pd.DataFrame) -> Figure:
             [],
             linestyle="",
             markersize=4,
-            color=_CLASS_COLOURS[n % 8],
+            color=CLASS_COLOURS[n % 8],
             marker=MARKERS[2 * n % 7],
             label=f"Class {n + 1}",
         )
