@@ -4,9 +4,12 @@ import fcntl
 import os
 import shlex
 import sys
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from datascape.errors import DatascapeError
+from datascape.generation.plan import runs_of
 from datascape.integrity import check_whole
 from datascape.provenance import check_format
 
@@ -15,6 +18,20 @@ def check_stored_run(folder: Path) -> None:
     """Refuse to build on a run of another format, or on a file that was cut short."""
     check_format(folder)
     check_whole(folder)
+
+
+def table_memory(config: Mapping[str, Any], learners: int) -> tuple[int, int, int]:
+    """The megabytes that a job needs to hold all sets on offer, the landscape, and the scores beyond S1-S4.
+
+    The sizes of a row are those of docs/cluster.md, with room to spare.
+    """
+    generation, protocol = config["generation"], config["evaluation"]["protocol"]
+    runs = len(generation["seeds"]) * len(runs_of("", generation["objectives"]))
+    offers = runs * (generation["population"] + generation["archive"])
+    folds = {"kfold": protocol["folds"], "repeated_kfold": protocol["folds"] * protocol["repeats"]}
+    scored = config["evaluation"]["landscape_share"] * generation["size"]
+    scores = round(scored * learners * folds.get(protocol["name"], 1))
+    return offers // 400, generation["size"] // 1000, scores // 2000
 
 
 def lock_folder(folder: Path) -> None:

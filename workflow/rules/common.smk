@@ -50,6 +50,7 @@ SCORING = {
     "metrics": run_config.metric_names(config),
     "seed": config["seed"],
 }
+OFFERS_MB, LANDSCAPE_MB, SCORES_MB = run_setup.table_memory(config, len(LANDSCAPE_LEARNERS))
 
 
 wildcard_constraints:
