@@ -1,60 +1,20 @@
-"""The real workflow on config/test.yaml, in a folder of its own."""
+"""The real workflow on config/test.yaml: what it writes, and what it reruns."""
 
 import fcntl
 import json
-import os
-import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
-import pandas as pd
 import pytest
+from workflow_runs import new_project, planned, snakemake
 
 import datascape
 from datascape.cli import main
 from datascape.measures.registry import NAMES
 from datascape.tables import load_table
 
-ROOT = Path(__file__).resolve().parents[2]
 SEARCH_RULES = {"evolve", "assemble_landscape", "project_landscape", "draw_collections"}
-
-
-def snakemake(folder, *arguments, python=sys.executable, **environment):
-    command = [python, "-m", "snakemake", *arguments, "--configfile", "config/test.yaml"]
-    done = subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True, text=True)
-    output = done.stdout + done.stderr
-    assert done.returncode == 0, output
-    return output
-
-
-def planned(folder, *arguments, **environment):
-    """The number of jobs that would run, by rule."""
-    output = snakemake(folder, *arguments, "--dry-run", **environment)
-    jobs = {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
-    assert jobs or "Nothing to be done" in output
-    return {rule: count for rule, count in jobs.items() if rule not in ("all", "total")}
-
-
-def checkout(folder):
-    shutil.copy(ROOT / "Snakefile", folder)
-    shutil.copy(ROOT / "environment.yml", folder)
-    for name in ("workflow", "config", "profiles"):
-        shutil.copytree(ROOT / name, folder / name)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    folder = checkout(tmp_path_factory.mktemp("two cores"))
-    snakemake(folder, "--cores", "2")
-    return folder
-
-
-@pytest.fixture(scope="module")
-def run(project):
-    return project / "results/test"
 
 
 def test_the_run_holds_what_the_config_asks_for(run):
@@ -112,20 +72,9 @@ def test_export_names_what_is_wrong(run, tmp_path, capsys):
     shutil.copy(copy / "data/seeds/yinyang.parquet", copy / "data/seeds/pima.parquet")
     assert "checksum differs" in complaint()
     (copy / "masks.parquet").write_bytes((run / "masks.parquet").read_bytes()[:500])
-    assert "masks.parquet: cannot be read" in complaint()
+    assert "masks.parquet is cut short" in complaint()
     (copy / "provenance.json").write_text('{"format_version": 99}')
     assert "format version 99" in complaint()
-
-
-def test_one_core_gives_the_same_tables(run, tmp_path):
-    snakemake(checkout(tmp_path), "generation", "sampling", "statistics", "competence", "--cores", "1")
-    other = tmp_path / "results/test"
-    tables = [path.relative_to(other) for path in other.rglob("*") if path.suffix in (".csv", ".parquet")]
-    assert {"landscape.parquet", "collections.csv", "masks.parquet", "scores.parquet"} <= set(
-        map(str, tables)
-    )
-    for table in tables:
-        pd.testing.assert_frame_equal(load_table(other / table), load_table(run / table), check_exact=True)
 
 
 def test_a_second_run_does_nothing(project):
@@ -133,7 +82,7 @@ def test_a_second_run_does_nothing(project):
 
 
 def test_a_stage_builds_only_what_it_needs(tmp_path):
-    rules = set(planned(checkout(tmp_path), "sampling"))
+    rules = set(planned(new_project(tmp_path), "sampling"))
     assert SEARCH_RULES | {"find_dominance", "draw_s4"} <= rules
     assert not {"score_uci", "measure_uci", "merge_scores", "compare_learners"} & rules
 
@@ -154,7 +103,7 @@ def test_a_classifier_may_come_from_a_file_in_the_project(tmp_path):
     (tmp_path / "mine.py").write_text("from sklearn.dummy import DummyClassifier as Majority\n")
     scores = "results/test/evaluation/uci/Mine.parquet"
     settings = ["learners={Mine: {class: 'mine:Majority'}}", "data={only: [pima, iris]}"]
-    snakemake(checkout(tmp_path), scores, "--config", *settings)
+    snakemake(new_project(tmp_path), scores, "--config", *settings)
     accuracy = load_table(tmp_path / scores).groupby("dataset")["accuracy"].mean()
     assert dict(accuracy) == pytest.approx({"pima": 500 / 768, "iris": 2 / 3}, abs=1e-3)
 
@@ -194,7 +143,7 @@ def test_a_run_that_is_being_written_is_left_alone(tmp_path):
     with (tmp_path / "results/test/.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         with pytest.raises(AssertionError, match="another Snakemake is writing results/test"):
-            snakemake(checkout(tmp_path), "data")
+            snakemake(new_project(tmp_path), "data")
     assert not (tmp_path / "results/test/data").exists()
 
 
@@ -202,11 +151,11 @@ def test_the_environments_path_may_have_a_space(tmp_path):
     (tmp_path / "my env").symlink_to(sys.prefix)
     python = tmp_path / "my env" / Path(sys.executable).relative_to(sys.prefix)
     seed = "results/test/data/seeds/yinyang.parquet"
-    snakemake(checkout(tmp_path), seed, python=python)
+    snakemake(new_project(tmp_path), seed, python=python)
     assert len(datascape.read(tmp_path / seed)) == 1793
 
 
 def test_a_wrong_key_stops_the_run_before_any_job(tmp_path):
     with pytest.raises(AssertionError, match="sampling.sise: unknown key; did you mean size"):
-        snakemake(checkout(tmp_path), "--config", "sampling={sise: 5}")
+        snakemake(new_project(tmp_path), "--config", "sampling={sise: 5}")
     assert not (tmp_path / "results").exists()
