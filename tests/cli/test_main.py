@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -56,3 +57,13 @@ def test_ctrl_c_leaves_no_traceback(monkeypatch, capsys):
     monkeypatch.setattr("datascape.cli.measure.run", interrupted)
     assert main(["measure", "f"]) == 130
     assert capsys.readouterr().err == "datascape: stopped: interrupted\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_under_stdout_is_one_line(tmp_path):
+    (tmp_path / "scores.csv").write_text("dataset,A,B\nx,0.9,0.8\ny,0.7,0.6\n")
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "datascape", "compare", tmp_path / "scores.csv"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2
+    assert done.stderr == "datascape: error: the output: cannot be written: No space left on device\n"

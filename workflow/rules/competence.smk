@@ -18,7 +18,7 @@ rule find_dominance:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=60,
     params:
         code=code("find_dominance"),
@@ -45,7 +45,7 @@ rule check_stability:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=10,
     params:
         code=code("check_stability"),

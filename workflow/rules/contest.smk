@@ -37,7 +37,7 @@ rule publish_contest:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=10,
     params:
         code=code("publish_contest"),
@@ -67,7 +67,7 @@ rule hold_contest:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=len(ENTRANTS) * (10 + round(3 * config["contest"]["time_limit"] / 60)),
     params:
         code=code("hold_contest"),
@@ -95,7 +95,7 @@ rule tabulate_contest:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB + SCORES_MB,
         runtime=10,
     params:
         code=code("tabulate_contest"),
@@ -122,7 +122,7 @@ rule find_favoured:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=60,
     params:
         code=code("find_favoured"),
@@ -151,7 +151,7 @@ rule tabulate_favoured:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=10,
     params:
         code=code("tabulate_favoured"),

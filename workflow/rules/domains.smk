@@ -24,7 +24,7 @@ rule tabulate_domains:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=10,
     params:
         code=code("tabulate_domains"),

@@ -67,7 +67,7 @@ rule score_collections:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=60,
     params:
         code=code("score_collections"),
@@ -94,7 +94,7 @@ rule score_further:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=60,
     params:
         code=code("score_further"),
@@ -120,7 +120,7 @@ rule merge_scores:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + SCORES_MB,
         runtime=10,
     params:
         code=code("merge_scores"),
@@ -146,7 +146,7 @@ rule score_pool:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=60,
     params:
         code=code("score_pool"),

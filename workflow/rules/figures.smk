@@ -103,7 +103,7 @@ rule tabulate_coverage:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=10,
     params:
         code=code("tabulate_coverage"),
@@ -128,7 +128,7 @@ rule tabulate_accuracy:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB + SCORES_MB,
         runtime=10,
     params:
         code=code("tabulate_accuracy"),

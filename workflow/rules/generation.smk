@@ -72,7 +72,7 @@ rule assemble_landscape:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + OFFERS_MB,
         runtime=10,
     params:
         code=code("assemble_landscape"),

@@ -122,7 +122,7 @@ rule tabulate_extrinsic:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
+        mem_mb=2000 + LANDSCAPE_MB + SCORES_MB,
         runtime=10,
     params:
         code=code("tabulate_extrinsic"),

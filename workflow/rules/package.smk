@@ -20,7 +20,7 @@ rule package:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
+        mem_mb=2000 + LANDSCAPE_MB + SCORES_MB,
         runtime=10,
     params:
         code=code("package"),

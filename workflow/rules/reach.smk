@@ -14,7 +14,7 @@ rule count_cells:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + 2 * OFFERS_MB,
         runtime=10,
     params:
         code=code("count_cells"),

@@ -16,7 +16,7 @@ rule reference:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
+        mem_mb=2000 + LANDSCAPE_MB + SCORES_MB,
         runtime=10,
     params:
         code=code("reference"),

@@ -21,7 +21,7 @@ rule project_landscape:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=10,
     params:
         code=code("project_landscape"),
@@ -45,7 +45,7 @@ rule draw_collections:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=10,
     params:
         code=code("draw_collections"),
@@ -74,7 +74,7 @@ rule draw_s4:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB,
         runtime=10,
     params:
         code=code("draw_s4"),

@@ -18,7 +18,7 @@ rule compare_learners:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=1000 + LANDSCAPE_MB + SCORES_MB,
         runtime=10,
     params:
         code=code("compare_learners"),

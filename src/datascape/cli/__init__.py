@@ -5,6 +5,7 @@ imports the library inside `run`, so that `--help` answers at once.
 """
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -54,6 +55,11 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _discard_output() -> None:
+    """Keep Python from complaining at exit that it cannot flush stdout."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -73,6 +79,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         report("stopped", "interrupted")
         return INTERRUPTED
     except BrokenPipeError:
-        # The reader, such as `head`, has left; keep Python from complaining at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader, such as `head`, has left.
+        _discard_output()
         return BROKEN_PIPE
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        report("error", f"{error.filename or 'the output'}: cannot be written: {error.strerror}")
+        _discard_output()
+        return BAD_INPUT

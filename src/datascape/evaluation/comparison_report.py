@@ -208,7 +208,8 @@ def as_text(comparison: "Comparison") -> str:
     sections = [
         _subject(comparison),
         "\n".join(sentences(comparison)),
-        f"Ranks (1 is the best; learners that share a letter do not differ significantly)\n{text_columns(ranks)}",
+        "Ranks (1 is the best; learners that share a letter do not differ significantly)\n"
+        + text_columns(ranks),
         f"All learners at once (* is significant at alpha = {alpha:g})\n{text_columns(omnibus)}",
     ]
     if comparison.control_difference is None:

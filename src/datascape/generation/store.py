@@ -85,9 +85,9 @@ class StoredRun:
 
 def open_run(folder: str | Path) -> StoredRun:
     folder = Path(folder)
+    check_format(folder)
     if not (folder / "masks.parquet").is_file():
         raise DatascapeError(
             f"{folder} is not a run's folder, such as results/quick: it has no masks.parquet"
         )
-    check_format(folder)
     return StoredRun(folder)

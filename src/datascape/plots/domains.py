@@ -1,5 +1,7 @@
 """Where, along the measures, learners differ and which is best."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -28,7 +30,11 @@ def rank_differences(table: pd.DataFrame) -> Figure:
     figure, panels = panel_grid(measures.ngroups, 4, 1.45, sharex=True, sharey=True)
     for axes, (measure, rows) in zip(panels, measures, strict=True):
         for position, ((learner, other), pair) in enumerate(rows.groupby(["learner", "other"], sort=False)):
-            look = {"color": COLOURS[position], "linestyle": _LINES[position], "linewidth": 1.1}
+            look: dict[str, Any] = {
+                "color": COLOURS[position],
+                "linestyle": _LINES[position],
+                "linewidth": 1.1,
+            }
             axes.plot(pair["sets"], pair["difference"], label=f"{learner} and {other}", **look)
         label = "Below Nemenyi's critical difference"
         axes.fill_between(pair["sets"], pair["critical"], color="0.9", linewidth=0, label=label)
@@ -55,12 +61,17 @@ def best_learners(table: pd.DataFrame) -> Figure:
             label = f"{rows['learner'].iloc[0]} is best ({len(rows)})"
             axes.plot(rows[x], rows[y], label=label, **series(int(position), size))
         if len(tied):
-            look = {"color": "0.55", "markersize": size * 0.8, "markeredgewidth": 0.6, "zorder": 1}
+            look: dict[str, Any] = {
+                "color": "0.55",
+                "markersize": size * 0.8,
+                "markeredgewidth": 0.6,
+                "zorder": 1,
+            }
             axes.plot(tied[x], tied[y], "x", label=f"A tie ({len(tied)})", **look)
         if x in _LOGARITHMIC:
             axes.set_xscale("symlog", linthresh=_LOGARITHMIC[x], linscale=0.5)
             axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-            axes.xaxis.get_major_locator().set_params(numticks=6)
+            axes.locator_params("x", numticks=6)
         axes.set(xlabel=x, ylabel=y)
         title(axes, number, f"{x} and {y}")
     _legend_in_corner(figure, panels[0], (0.53, 0.19))
