@@ -89,9 +89,8 @@ learners: {}
 evaluation:
   landscape_learners: [C4.5, IB3, NB, PART, RT, SMO]
   uci_learners: [C4.5, IB3, IBk, NB, PART, RF, RT, SMO]
-  pool_learners: # scored on S1, to find the set that favours each
-    [C4.5, IB3, IBk, NB, PART, RF, RT, SMO, AdaBoost, Bagging, Centroid, GB, LDA, Logistic, MLP, PolySVM, QDA,
-     RBFSVM, Stump]
+  # Scored on S1, to find the set that favours each. thesis.yaml adds the four slowest, to make nineteen.
+  pool_learners: [C4.5, IB3, IBk, NB, PART, RF, RT, SMO, Centroid, LDA, Logistic, PolySVM, QDA, RBFSVM, Stump]
   forest_trees: 10 # RF's trees; it is by far the slowest learner at Weka's 100
   protocol:
     name: kfold # or repeated_kfold, holdout, leave_one_out

@@ -17,6 +17,9 @@ sampling:
   size: 300
 
 evaluation:
+  pool_learners:
+    [C4.5, IB3, IBk, NB, PART, RF, RT, SMO, AdaBoost, Bagging, Centroid, GB, LDA, Logistic, MLP, PolySVM, QDA,
+     RBFSVM, Stump]
   forest_trees: 100
 
 claims:

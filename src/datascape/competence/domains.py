@@ -6,13 +6,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from datascape.competence.leaders import BEST_LEARNER, ELSEWHERE
 from datascape.competence.problems import WITHOUT_ERROR_RATES, Problems
 from datascape.competence.winners import rank_table
 from datascape.learners.c45 import C45
 from datascape.measures.registry import NAMES
 
-# No learner's name has a space or a bracket.
-ELSEWHERE, BEST_LEARNER = "not best", "(which is best)"
 _MOST_STEPS = 75
 
 

@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from datascape.evaluation.significance import NOISE
+from datascape.evaluation.metrics import NOISE
 
 # Means of the same fold accuracies can differ by rounding alone.
 TIE = NOISE
+# These stand among learners' names, none of which has a space.
+ELSEWHERE, BEST_LEARNER = "not best", "(which is best)"
 
 
 def accuracy_table(scores: pd.DataFrame) -> pd.DataFrame:

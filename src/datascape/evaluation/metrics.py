@@ -16,6 +16,8 @@ METRICS = (
     "log_loss",
     "brier",
 )
+# Sums taken in another order differ in their last bits, far below this share of their size.
+NOISE = 1e-12
 LOWER_IS_BETTER = frozenset({"log_loss", "brier"})
 NEED_PROBABILITIES = frozenset({"auc", "log_loss", "brier"})
 

@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from datascape.errors import DatascapeError
-from datascape.evaluation.metrics import LOWER_IS_BETTER
+from datascape.evaluation.metrics import LOWER_IS_BETTER, NOISE
 from datascape.evaluation.score_layout import listing, long_scores, warn
-from datascape.evaluation.significance import NOISE
 
 MOST_LEARNERS = 100
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-# Sums taken in another order differ in their last bits, far below this share of their size.
-NOISE = 1e-12
+from datascape.evaluation.metrics import NOISE
+
 EXACT_WILCOXON_LIMIT = 50
 
 

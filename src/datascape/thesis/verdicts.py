@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from datascape.competence.domains import BEST_LEARNER
 from datascape.competence.explanation import explained_variance
+from datascape.competence.leaders import BEST_LEARNER
 from datascape.competence.problems import Problems
 from datascape.generation.coverage import occupied_cells, pair_cells
 from datascape.sampling.projection import Projection

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from datascape.competence.domains import BEST_LEARNER
+from datascape.competence.leaders import BEST_LEARNER
 from datascape.markup import latex_text
 from datascape.plots import accuracies, domains
 from datascape.plots.critical_difference import critical_difference
