@@ -1,5 +1,7 @@
 # Where figures and tables go, and how they appear in the report.
 
+import re
+
 # Those with the same sources share a job, since starting one costs more than drawing a figure.
 # Each stage adds its groups here, with a `tabulate` rule for each; drawing.smk draws them all.
 FIGURE_GROUPS = {}
@@ -32,13 +34,18 @@ def drawn_files(name, run=RUN):
     ]
 
 
+def sortable(name):
+    """The report sorts names as text, so fig-5-3 stands there as fig-5-03."""
+    return re.sub(r"(?<=-\w-)\d\b", r"0\g<0>", name)
+
+
 def captioned(path):
     """The file, marked for the report if it is a figure's PNG or a table's CSV."""
     name = Path(path).stem
     if not path.endswith(".csv" if is_table(name) else ".png"):
         return path
     chapter = CHAPTERS.get(name.split("-")[1], "Ranks and tests")
-    return report(path, caption=f"../report/{name}.rst", category=chapter, labels={"name": name})
+    return report(path, caption=f"../report/{name}.rst", category=chapter, labels={"name": sortable(name)})
 
 
 def tabulated(group):

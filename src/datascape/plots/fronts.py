@@ -62,7 +62,10 @@ def pareto_fronts(table: pd.DataFrame) -> Figure:
         colours = scale.to_rgba(sets[third[0]].to_numpy()) if scale else COLOURS[0]
         axes.scatter(sets[x], sets[y], s=12, c=colours, edgecolors="0.2", linewidths=0.2)
         front = sets[sets["pareto"]]
-        axes.scatter(front[x], front[y], s=48, facecolors="none", edgecolors="black", linewidths=0.5)
+        # Below the dots, which a crowded front's rings would hide.
+        axes.scatter(
+            front[x], front[y], s=48, facecolors="none", edgecolors="0.2", linewidths=0.4, zorder=0.5
+        )
         title(axes, position, _aim(table, directions))
         _few_ticks(axes)
     label_edges(panels, 4, x, y)
@@ -70,7 +73,7 @@ def pareto_fronts(table: pd.DataFrame) -> Figure:
         figure.colorbar(
             scale, ax=panels, label=third[0], format="{x:.4g}", aspect=35, pad=0.015
         ).outline.set_linewidth(0.6)
-    ring = Line2D([], [], linestyle="", marker="o", color="black", fillstyle="none", markeredgewidth=0.5)
+    ring = Line2D([], [], linestyle="", marker="o", color="0.2", fillstyle="none", markeredgewidth=0.4)
     label = f"Pareto set, from {table['seed'].iloc[0]} (↓ minimised, ↑ maximised)"
     figure.legend([ring], [label], loc="outside lower center", handletextpad=0.1)
     return figure
