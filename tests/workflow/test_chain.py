@@ -159,3 +159,11 @@ def test_a_wrong_key_stops_the_run_before_any_job(tmp_path):
     with pytest.raises(AssertionError, match="sampling.sise: unknown key; did you mean size"):
         snakemake(new_project(tmp_path), "--config", "sampling={sise: 5}")
     assert not (tmp_path / "results").exists()
+
+
+def test_the_report_has_the_figures_by_chapter_and_names_what_is_left_out(project, tmp_path):
+    snakemake(project, "--report", str(tmp_path / "report.html"))
+    page = (tmp_path / "report.html").read_text()
+    for text in ("Chapter 2: three winners", "fig-7-01", "table-claims", "This run has no protein problems"):
+        assert text in page
+    assert "fig-5-06" not in page

@@ -1,0 +1,98 @@
+"""Publishing a run, and the published one in results/reference."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from workflow_runs import ROOT, new_project, planned, snakemake
+
+import datascape
+from datascape.data.retrieval import packaged_pima
+from datascape.generation.store import open_run
+from datascape.measures.registry import NAMES
+from datascape.tables import load_table
+from datascape.thesis import publishing
+from datascape.thesis.drawing import PLOTS, TABLES, draw, typeset
+
+REFERENCE = ROOT / "results/reference"
+
+
+@pytest.fixture
+def clone(tmp_path):
+    (new_project(tmp_path) / "results").mkdir()
+    (tmp_path / "results/reference").symlink_to(REFERENCE)
+    return tmp_path
+
+
+def test_a_published_run_keeps_its_collections_without_pima(run, tmp_path):
+    publishing.publish(run, sorted(run.glob("figures/fig-7-1.*")), ["yinyang"], tmp_path)
+    assert {path.name for path in tmp_path.glob("figures/*")} == {"fig-7-1.csv", "fig-7-1.png"}
+    assert [path.name for path in tmp_path.glob("data/*/*")] == ["yinyang.parquet"]
+    whole, published = open_run(run), open_run(tmp_path)
+    assert set(published.ids) == set(load_table(run / "collections.csv")["id"])
+    for name in published.ids:
+        pd.testing.assert_frame_equal(published.dataset(name).X, whole.dataset(name).X)
+    small, full = (load_table(folder / "landscape.parquet") for folder in (tmp_path, run))
+    assert small["N1"].dtype == np.float32
+    pd.testing.assert_frame_equal(small, full, check_dtype=False, rtol=1e-6)
+    before, after = (
+        np.asarray(Image.open(folder / "figures/fig-7-1.png").convert("RGB"), int)
+        for folder in (run, tmp_path)
+    )
+    assert np.abs(before - after).mean() < 1
+
+    (tmp_path / "data/seeds/yinyang.parquet").unlink()
+    with pytest.raises(datascape.DatascapeError, match="yinyang.parquet is missing"):
+        open_run(tmp_path).dataset(
+            next(name for name in full.query("seed == 'yinyang'")["id"] if name in published.ids)
+        )
+
+
+def test_the_reference_is_small_and_complete():
+    assert sum(file.stat().st_size for file in REFERENCE.rglob("*") if file.is_file()) <= 20_000_000
+    for pattern, names in (("figures/*.png", PLOTS), ("figures/*.csv", PLOTS), ("tables/*.csv", TABLES)):
+        assert {file.stem for file in REFERENCE.glob(pattern)} == set(names)
+    assert {file.stem for file in (ROOT / "workflow/report").glob("*.rst")} >= {*PLOTS, *TABLES}
+    gallery = (ROOT / "docs/figures.md").read_text()
+    assert [name for name in (*PLOTS, *TABLES) if f"/{name}." not in gallery] == []
+    config = json.loads((REFERENCE / "provenance.json").read_text())["config"]
+    assert len(load_table(REFERENCE / "landscape.parquet")) == config["generation"]["size"] == 80_000
+
+
+def test_the_reference_holds_no_row_of_pima():
+    assert not list(REFERENCE.glob("data/uci")) + list(REFERENCE.rglob("*pima*"))
+    # Its pedigree values are all but unique, so a table with its rows would hold many of them.
+    pedigrees = packaged_pima().X.iloc[:, 6].to_numpy()
+    for file in REFERENCE.rglob("*.csv"):
+        for name, column in load_table(file).select_dtypes("float").items():
+            values = column.dropna().unique()
+            assert len(values) < 50 or np.isin(values, pedigrees).mean() < 0.9, (file, name)
+
+
+def test_the_references_sets_measure_as_its_landscape_says():
+    run, landscape = open_run(REFERENCE), load_table(REFERENCE / "landscape.parquet").set_index("id")
+    assert len(run.ids) == 1200
+    for name in run.ids[::40]:
+        dataset = run.dataset(name)
+        stored = landscape.loc[name, list(NAMES)].to_numpy(float)
+        assert datascape.measure(dataset.X, dataset.y).to_numpy() == pytest.approx(stored, rel=1e-6, abs=1e-7)
+
+
+def test_every_stored_table_still_draws(tmp_path):
+    assert [name for name in PLOTS if not draw(REFERENCE / f"figures/{name}.csv").axes] == []
+    for name in TABLES:
+        typeset(REFERENCE / f"tables/{name}.csv", tmp_path / "table.tex")
+        assert r"\midrule" in (tmp_path / "table.tex").read_text()
+
+
+def test_redrawing_needs_no_other_rule_and_one_figure_can_be_named(clone):
+    assert planned(clone, "redraw") == {"redraw": 1}
+    snakemake(clone, "results/redrawn/figures/fig-7-9.pdf")
+    assert [path.name for path in clone.glob("results/redrawn/figures/*")] == ["fig-7-9.pdf"]
+
+
+def test_no_run_may_write_over_the_reference(clone):
+    with pytest.raises(AssertionError, match="results/reference is kept"):
+        snakemake(clone, "--config", "name=reference")
