@@ -44,7 +44,7 @@ def test_a_published_run_keeps_its_collections_without_pima(run, tmp_path):
     assert np.abs(before - after).mean() < 1
 
     (tmp_path / "data/seeds/yinyang.parquet").unlink()
-    with pytest.raises(datascape.DatascapeError, match="yinyang.parquet is missing"):
+    with pytest.raises(datascape.DatascapeError, match="yinyang.parquet, which is missing"):
         open_run(tmp_path).dataset(
             next(name for name in full.query("seed == 'yinyang'")["id"] if name in published.ids)
         )
@@ -78,6 +78,11 @@ def test_the_references_sets_measure_as_its_landscape_says():
         dataset = run.dataset(name)
         stored = landscape.loc[name, list(NAMES)].to_numpy(float)
         assert datascape.measure(dataset.X, dataset.y).to_numpy() == pytest.approx(stored, rel=1e-6, abs=1e-7)
+
+
+def test_the_package_carries_the_same_run():
+    published, packaged = datascape.isa(REFERENCE).metadata, datascape.isa().metadata
+    pd.testing.assert_frame_equal(published, packaged, rtol=1e-6)
 
 
 def test_every_stored_table_still_draws(tmp_path):

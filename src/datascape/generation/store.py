@@ -40,38 +40,37 @@ def rebuild(seed: Dataset, name: str, mask: bytes, labels: bytes | None) -> Data
     return seed.take(unpack(mask, len(seed)), name)
 
 
-def _withheld_seed(path: Path, checksum: str) -> Dataset:
-    """A published run holds no row of Pima, which comes from its package instead."""
-    pima = packaged_pima()
-    if seed_checksum(pima) != checksum:
-        raise DatascapeError(f"{path} is missing, and the run's sets cannot be made again without it")
-    return pima
-
-
 class StoredRun:
     """The generated sets of a run's folder."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._masks = load_table(folder / "masks.parquet").set_index("id")
-        self._seeds: dict[str, tuple[Dataset, str]] = {}
+        self._seeds: dict[str, Dataset] = {}
 
     @property
     def ids(self) -> list[str]:
         return list(self._masks.index)
 
+    def seed(self, name: str) -> Dataset:
+        """The seed, once it is known to be the one that the sets were cut from."""
+        if name not in self._seeds:
+            path = self.folder / "data" / "seeds" / f"{name}.parquet"
+            # A published run holds no row of Pima, which comes from its package instead.
+            seed = read(path) if path.exists() else packaged_pima()
+            if (self._masks.loc[self._masks["seed"] == name, "seed_checksum"] != seed_checksum(seed)).any():
+                cause = "is not the seed that they were cut from: its checksum differs"
+                raise DatascapeError(
+                    f"the run's sets need {path}, which {cause if path.exists() else 'is missing'}"
+                )
+            self._seeds[name] = seed
+        return self._seeds[name]
+
     def _entry(self, set_id: str) -> tuple[Dataset, pd.Series]:
         if set_id not in self._masks.index:
             raise DatascapeError(f"{self.folder} has no set {set_id!r}; its masks.parquet lists the ids")
         entry = self._masks.loc[set_id]
-        path = self.folder / "data" / "seeds" / f"{entry['seed']}.parquet"
-        if entry["seed"] not in self._seeds:
-            seed = read(path) if path.exists() else _withheld_seed(path, entry["seed_checksum"])
-            self._seeds[entry["seed"]] = seed, seed_checksum(seed)
-        seed, checksum = self._seeds[entry["seed"]]
-        if checksum != entry["seed_checksum"]:
-            raise DatascapeError(f"{path} is not the seed that {set_id} was cut from: its checksum differs")
-        return seed, entry
+        return self.seed(entry["seed"]), entry
 
     def mask(self, set_id: str) -> np.ndarray:
         """Which rows of its seed the set holds."""

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from datascape.data import Dataset, read
+from datascape.data import Dataset
 from datascape.errors import DatascapeError, DatascapeWarning
 from datascape.evaluation.merging import SCORE_KEYS
 from datascape.evaluation.metrics import METRICS
@@ -28,11 +28,12 @@ _NEEDED = ("provenance.json", "landscape.parquet", "collections.csv", "scores.pa
 
 def reduce_run(folder: str | Path) -> Reference:
     """The scored problems of a run. The pool's scores on S1 are taken too, if it has them."""
-    folder = open_run(folder).folder
+    run = open_run(folder)
+    folder = run.folder
     if missing := [name for name in _NEEDED if not (folder / name).is_file()]:
         raise DatascapeError(f"{folder} has no {missing[0]}; let the workflow finish first")
     landscape = load_table(folder / "landscape.parquet")
-    seeds = {name: read(folder / "data" / "seeds" / f"{name}.parquet") for name in landscape["seed"].unique()}
+    seeds = {name: run.seed(name) for name in landscape["seed"].unique()}
     scores = _mean_scores(folder)
     real = load_table(folder / "measures" / "uci.csv").set_index("dataset")
     generated = _generated(folder, landscape, scores, seeds)

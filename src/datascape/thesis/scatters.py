@@ -10,7 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from datascape.data import Dataset, read
+from datascape.data import Dataset
 from datascape.data.retrieval import packaged_pima
 from datascape.generation.store import StoredRun, unpack
 from datascape.learners.table import Schema, unit_range
@@ -59,7 +59,7 @@ def scatter_table(run: StoredRun, sets: pd.DataFrame, kinds: Mapping[str, str]) 
     rows, points = {}, []
     for source, (name, members) in enumerate(sets.groupby("seed"), start=1):
         is_pima = kinds[name] == "pima"
-        seed = packaged_pima() if is_pima else read(run.folder / "data" / "seeds" / f"{name}.parquet")
+        seed = packaged_pima() if is_pima else run.seed(name)
         # A shape lies in its first two attributes; any others are added noise.
         across, up = _telling_pair(seed) if kinds[name] in ("pima", "file") else (1, 2)
         kept = np.arange(len(seed))
