@@ -9,12 +9,12 @@ from pathlib import Path
 
 from datascape.errors import DatascapeError
 
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _lack_of_room(error: BaseException | None) -> OSError | None:
     """A writer may fail again while it tidies up, as matplotlib's PDF writer does, and so hide the cause."""
-    while error and not (isinstance(error, OSError) and error.errno in _NO_ROOM):
+    while error and not (isinstance(error, OSError) and error.errno in NO_ROOM):
         error = error.__context__
     return error if isinstance(error, OSError) else None
 

@@ -12,7 +12,7 @@ import yaml
 
 from datascape.data.catalogue import Entry, load_catalogue
 from datascape.errors import DatascapeError
-from datascape.generation.plan import Run, objective_names, runs_of, sample_runs
+from datascape.generation.plan import Run, objective_names, run_count, sample_runs
 from datascape.learners.registry import BUILT_IN, LearnerSpec
 from datascape.measures.registry import NAMES
 
@@ -140,10 +140,6 @@ def further_spans(config: Config) -> list[list[int]]:
     return spans(round(config["evaluation"]["landscape_share"] * config["generation"]["size"]), 1000)
 
 
-def _all_runs(config: Config) -> int:
-    return len(runs_of("", config["generation"]["objectives"])) * len(config["generation"]["seeds"])
-
-
 def textbook_runs(config: Config) -> list[Run]:
     """The runs that are repeated with the textbook operators, to judge the claims again."""
     generation, count = config["generation"], config["claims"]["textbook_runs"]
@@ -152,7 +148,7 @@ def textbook_runs(config: Config) -> list[Run]:
 
 def textbook_sets(config: Config) -> int:
     """Their share of the landscape's size."""
-    runs = _all_runs(config)
+    runs = run_count(config["generation"])
     return config["generation"]["size"] * min(config["claims"]["textbook_runs"], runs) // runs
 
 
@@ -186,7 +182,7 @@ def _check_seeds(config: Config) -> None:
 def _check_generation(config: Config) -> None:
     generation = config["generation"]
     with _key("generation.objectives"):
-        runs = _all_runs(config)
+        runs = run_count(config["generation"])
     for entry in config["experiments"]:
         with _key("experiments"):
             objective_names(entry["objectives"])

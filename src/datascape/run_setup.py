@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from datascape.errors import DatascapeError
-from datascape.generation.plan import runs_of
+from datascape.generation.plan import run_count
 from datascape.integrity import check_whole
 from datascape.provenance import check_format
 
@@ -26,8 +26,7 @@ def table_memory(config: Mapping[str, Any], learners: int) -> tuple[int, int, in
     The sizes of a row are those of docs/cluster.md, with room to spare.
     """
     generation, protocol = config["generation"], config["evaluation"]["protocol"]
-    runs = len(generation["seeds"]) * len(runs_of("", generation["objectives"]))
-    offers = runs * (generation["population"] + generation["archive"])
+    offers = run_count(generation) * (generation["population"] + generation["archive"])
     folds = {"kfold": protocol["folds"], "repeated_kfold": protocol["folds"] * protocol["repeats"]}
     scored = config["evaluation"]["landscape_share"] * generation["size"]
     scores = round(scored * learners * folds.get(protocol["name"], 1))

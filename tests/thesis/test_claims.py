@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from figure_checks import assert_fits_a_page
 from made_up_run import made_up_run
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from datascape.competence.problems import Problems
 from datascape.measures.registry import NAMES
@@ -111,11 +111,7 @@ def test_every_claim_is_judged(tables):
 @pytest.mark.parametrize("name", ["fig-2-3", "fig-2-4", "fig-2-6", "fig-4-1", "fig-4-3", "fig-4-4"])
 def test_a_figure_fits_a_page(tables, folder, name):
     figure = draw(folder / f"{name}.csv")
-    renderer = FigureCanvasAgg(figure).get_renderer()
-    figure.draw_without_rendering()
-    (width, height), content = figure.get_size_inches(), figure.get_tightbbox(renderer)
-    assert figure.axes and width <= 7.2 and height <= 9
-    assert min(content.x0, content.y0, width - content.x1, height - content.y1) > -0.02
+    assert_fits_a_page(figure, widest=7.2)
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from figure_checks import assert_fits_a_page
 from made_up_run import LEARNERS, made_up_experiments, made_up_run
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from scipy import stats
 
 from datascape import DatascapeError
@@ -54,12 +54,7 @@ def tables(run):
 @pytest.mark.parametrize("name", PLOTS)
 def test_a_figure_is_drawn_from_its_stored_table_and_fits_a_page(tables, name, tmp_path):
     figure = draw(stored(tables, name, tmp_path))
-    renderer = FigureCanvasAgg(figure).get_renderer()
-    figure.draw_without_rendering()
-    width, height = figure.get_size_inches()
-    content = figure.get_tightbbox(renderer)
-    assert figure.axes and width <= 7.2 and height <= 9
-    assert min(content.x0, content.y0, width - content.x1, height - content.y1) > -0.02
+    assert_fits_a_page(figure, widest=7.2)
 
 
 def test_every_figure_and_table_has_a_caption(tables, request):

@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from figure_checks import assert_fits_a_page
 from made_up_run import made_up_run
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from datascape.data.dataset import as_dataset
 from datascape.measures.registry import NAMES
@@ -69,12 +69,7 @@ def stored(tables, name, folder):
 @pytest.mark.parametrize("name", PLOTS)
 def test_a_figure_is_drawn_from_its_stored_table_and_fits_a_page(tables, name, tmp_path):
     figure = draw(stored(tables, name, tmp_path))
-    renderer = FigureCanvasAgg(figure).get_renderer()
-    figure.draw_without_rendering()
-    width, height = figure.get_size_inches()
-    content = figure.get_tightbbox(renderer)
-    assert figure.axes and width <= 7 and height <= 9
-    assert min(content.x0, content.y0, width - content.x1, height - content.y1) > -0.02
+    assert_fits_a_page(figure, widest=7)
 
 
 @pytest.mark.parametrize(

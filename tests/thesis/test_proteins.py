@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from figure_checks import assert_fits_a_page
 from made_up_proteins import arff_text
 from made_up_run import made_up_run
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from datascape.data.psp.family import Member, Variant
 from datascape.measures.proteins import measure_family
@@ -46,11 +46,8 @@ def latex(folder, name):
 @pytest.mark.parametrize("name", PLOTS)
 def test_a_figure_has_a_panel_a_measure_and_fits_a_page(folder, name):
     figure = draw(folder / f"{name}.csv")
-    renderer = FigureCanvasAgg(figure).get_renderer()
-    figure.draw_without_rendering()
-    (width, height), content = figure.get_size_inches(), figure.get_tightbbox(renderer)
-    assert len(figure.axes) == 14 and width <= 7 and height <= 9
-    assert min(content.x0, content.y0, width - content.x1, height - content.y1) > -0.02
+    assert len(figure.axes) == 14
+    assert_fits_a_page(figure, widest=7)
 
 
 def test_everything_has_a_caption(request):

@@ -6,7 +6,7 @@ from snakemake.utils import update_config
 from datascape import run_config, run_setup
 from datascape.errors import DatascapeError
 from datascape.fingerprint import reachable_sources, source_digest
-from datascape.generation.plan import batches
+from datascape.generation.plan import batches, seed_kind
 
 run_setup.shield_interpreter_path()
 run_setup.allow_local_modules()
@@ -40,6 +40,7 @@ ENVIRONMENT = str(Path(workflow.basedir, "environment.yml"))
 UCI = run_config.uci_entries(config)
 UCI_FILES = [f"{RUN}/data/uci/{name}.parquet" for name in UCI]
 SEEDS = config["generation"]["seeds"]
+SEED_KINDS = {seed: seed_kind(seed, config["seeds"][seed]) for seed in SEEDS}
 SEED_FILES = [f"{RUN}/data/seeds/{seed}.parquet" for seed in SEEDS]
 BATCHES = batches(config["generation"])
 LANDSCAPE_LEARNERS = run_config.learner_names(config, "landscape")

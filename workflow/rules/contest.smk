@@ -155,10 +155,7 @@ rule tabulate_favoured:
         runtime=10,
     params:
         code=code("tabulate_favoured"),
-        kinds={
-            name: "file" if config["seeds"][name].get("file") else config["seeds"][name].get("kind", name)
-            for name in SEEDS
-        },
+        kinds=SEED_KINDS,
     message:
         "Tabulating the favoured sets"
     script:

@@ -1,11 +1,6 @@
 # A `tabulate` rule writes the small table behind each figure; drawing reads that table alone.
 
-SYNTHETIC_SEEDS = [
-    name
-    for name in SEEDS
-    if config["seeds"].get(name, {}).get("kind", name) != "pima"
-    and not config["seeds"].get(name, {}).get("file")
-]
+SYNTHETIC_SEEDS = [seed for seed, kind in SEED_KINDS.items() if kind not in ("pima", "file")]
 DIAGRAMS = [
     f"cd-{collection}{suffix}"
     for test, suffix in [("nemenyi", ""), ("bonferroni_dunn", "-control")]

@@ -5,7 +5,6 @@ imports the library inside `run`, so that `--help` answers at once.
 """
 
 import argparse
-import errno
 import io
 import os
 import sys
@@ -16,6 +15,7 @@ from typing import NoReturn
 
 import datascape
 from datascape.errors import DatascapeError, DatascapeWarning
+from datascape.files import NO_ROOM
 
 COMMANDS = (
     "measure",
@@ -83,7 +83,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _discard_output()
         return BROKEN_PIPE
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno not in NO_ROOM:
             raise
         report("error", f"{error.filename or 'the output'}: cannot be written: {error.strerror}")
         _discard_output()

@@ -1,4 +1,4 @@
-"""What assess, audit, recommend and isa share: `--format` and `--plot`."""
+"""What the commands that report a result share: `--format` and `--plot`."""
 
 import argparse
 import json

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from datascape.cli import BAD_INPUT, report
+from datascape.cli.results import check_plot
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,10 +77,7 @@ def _plot(card: "Scorecard", run_dir: Path, path: Path) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from datascape.contest.scoring import score
 
-    if arguments.plot:
-        from datascape.plots.style import figure_format
-
-        figure_format(arguments.plot)
+    check_plot(arguments)
     card = score(arguments.run_dir, arguments.predictions, arguments.collections)
     for fault in card.faults:
         report("error", fault)

@@ -5,19 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from datascape.competence.leaders import TIE
+from datascape.competence.leaders import TIE, mean_accuracies
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
 from datascape.generation.store import StoredRun
 from datascape.learners.registry import LearnerSpec
 from datascape.streams import derive_seed
-
-
-def mean_accuracies(scores: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
-    """A row a data set and a column a learner, with NaN where one of the learner's fits failed."""
-    folds = scores[scores["protocol"] != "reserved"].astype({"dataset": "str", "learner": "str"})
-    groups = folds["accuracy"].astype(float).groupby([folds["dataset"], folds["learner"]])
-    return groups.mean().where(groups.count() == groups.size()).unstack().reindex(columns=list(names))
 
 
 def _leads(means: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """Which learner is best on each data set, and by how much."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -11,11 +13,16 @@ TIE = NOISE
 ELSEWHERE, BEST_LEARNER = "not best", "(which is best)"
 
 
+def mean_accuracies(scores: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """A row a data set and a column a learner, with NaN where one of the learner's fits failed."""
+    folds = scores[scores["protocol"] != "reserved"].astype({"dataset": "str", "learner": "str"})
+    groups = folds["accuracy"].astype(float).groupby([folds["dataset"], folds["learner"]])
+    return groups.mean().where(groups.count() == groups.size()).unstack().reindex(columns=list(names))
+
+
 def accuracy_table(scores: pd.DataFrame) -> pd.DataFrame:
-    """Mean accuracy, data sets × learners. Reserved parts are not counted, nor a set where any fit failed."""
-    scores = scores[scores["protocol"] != "reserved"]
-    sound = scores[~scores["dataset"].isin(scores["dataset"][scores["accuracy"].isna()])]
-    return sound.groupby(["dataset", "learner"])["accuracy"].mean().unstack().dropna()
+    """`mean_accuracies` of all the learners, without the sets where any fit failed."""
+    return mean_accuracies(scores, sorted(scores["learner"].unique())).dropna()
 
 
 def _leaders(accuracy: pd.DataFrame) -> pd.DataFrame:

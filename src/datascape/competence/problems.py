@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from datascape.competence.leaders import accuracy_table, winners
+from datascape.competence.leaders import mean_accuracies, winners
 from datascape.measures.registry import NAMES
 
 # These are error rates of a classifier, or nearly so: that they predict accuracy proves little.
@@ -38,7 +38,7 @@ class Problems:
     def _join(
         cls, described: pd.DataFrame, group: str, scores: pd.DataFrame, learners: Sequence[str]
     ) -> "Problems":
-        accuracy = accuracy_table(scores[scores["learner"].isin(learners)]).reindex(columns=learners).dropna()
+        accuracy = mean_accuracies(scores, learners).dropna()
         accuracy = accuracy[accuracy.index.isin(described.index)].rename_axis(index="dataset", columns=None)
         described = described.loc[accuracy.index]
         traits = described[["rows", "attributes", *NAMES]].astype(float).clip(upper=_FAR)

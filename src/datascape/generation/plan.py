@@ -40,6 +40,15 @@ def runs_of(seed: str, objectives: Sequence[str]) -> list[Run]:
     ]
 
 
+def run_count(generation: Mapping[str, Any]) -> int:
+    return len(generation["seeds"]) * len(runs_of("", generation["objectives"]))
+
+
+def seed_kind(name: str, settings: Mapping[str, Any]) -> str:
+    """Where a seed of the config comes from: a user's "file", "pima", or the name of a drawn shape."""
+    return "file" if settings.get("file") else settings.get("kind", name)
+
+
 def sample_runs(seeds: Sequence[str], objectives: Sequence[str], count: int, random_state: int) -> list[Run]:
     """Runs at random, going through every pair of seed and objectives before any comes again."""
     rng = stream(random_state, "reach")

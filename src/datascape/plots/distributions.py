@@ -19,7 +19,7 @@ from datascape.plots.style import COLOURS, styled
 # The thesis's yellow and green, one light and one dark so that they differ in grey too.
 _FILLS = ("#F0E442", "#009E73")
 # Unbounded measures that span orders of magnitude, and the value below which their axis is linear.
-_LOGARITHMIC = {"F1": 0.1, "F1v": 0.1, "T2": 1.0}
+LOGARITHMIC = {"F1": 0.1, "F1v": 0.1, "T2": 1.0}
 _COLUMNS = 7
 
 
@@ -30,8 +30,8 @@ def _scale(axes: Axes, measure: str, low: float, high: float) -> None:
     axes.yaxis.set_major_formatter(
         FuncFormatter(lambda value, _: f"{value:g}" if value < 1e5 else f"{value:.0e}")
     )
-    if measure in _LOGARITHMIC and np.isfinite(high):
-        linear = _LOGARITHMIC[measure]
+    if measure in LOGARITHMIC and np.isfinite(high):
+        linear = LOGARITHMIC[measure]
         first, last = round(np.log10(linear)), ceil(np.log10(max(high, 10 * linear)))
         axes.set_yscale("symlog", linthresh=linear, linscale=0.5)
         axes.set_ylim(-0.2 * linear if low < linear else 0.85 * linear, 1.15 * 10.0**last)

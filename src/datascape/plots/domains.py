@@ -8,14 +8,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from datascape.measures.registry import MEASURES
+from datascape.plots.distributions import LOGARITHMIC
 from datascape.plots.panels import panel_grid, title
 from datascape.plots.series import series
 from datascape.plots.style import COLOURS, styled
 from datascape.plots.tree import tree_panels
 
 _LINES = ("-", (0, (4, 1.2)), (0, (1, 1)))
-# Measures that span orders of magnitude, and the value below which their axis is linear.
-_LOGARITHMIC = {"F1": 0.1, "F1v": 0.1, "T2": 1.0}
 
 
 def _legend_in_corner(figure: Figure, axes: Axes, centre: tuple[float, float]) -> None:
@@ -68,8 +67,8 @@ def best_learners(table: pd.DataFrame) -> Figure:
                 "zorder": 1,
             }
             axes.plot(tied[x], tied[y], "x", label=f"A tie ({len(tied)})", **look)
-        if x in _LOGARITHMIC:
-            axes.set_xscale("symlog", linthresh=_LOGARITHMIC[x], linscale=0.5)
+        if x in LOGARITHMIC:
+            axes.set_xscale("symlog", linthresh=LOGARITHMIC[x], linscale=0.5)
             axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
             axes.locator_params("x", numticks=6)
         axes.set(xlabel=x, ylabel=y)

@@ -13,6 +13,7 @@ from datascape.data import read, write
 from datascape.data.seeds import SHAPES
 from datascape.errors import DatascapeError
 from datascape.files import write_text
+from datascape.generation.plan import seed_kind
 from datascape.reference.model import REAL, Reference
 from datascape.tables import load_table, save_table
 
@@ -30,9 +31,7 @@ def save_reference(reference: Reference, folder: str | Path) -> None:
     save_table(reference.landscape, folder / "landscape.parquet")
     # Drawing them again would not do: numpy may change its streams, and sines differ between machines.
     stored = [
-        name
-        for name, seed in reference.about["seeds"].items()
-        if seed["settings"].get("kind", name) in SHAPES and not seed["settings"].get("file")
+        name for name, seed in reference.about["seeds"].items() if seed_kind(name, seed["settings"]) in SHAPES
     ]
     for name in stored:
         write(reference.seeds[name], folder / f"seed-{name}.parquet")

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from datascape.data.dataset import Dataset
-from datascape.evaluation.score_layout import long_scores
-from datascape.evaluation.score_tables import fold_means
+from datascape.evaluation.run_statistics import mean_scores
 from datascape.sampling.projection import Projection
 
 # Those of the thirty most used data sets in Figure 2.1 of Macià (2011) that either collection holds:
@@ -66,8 +65,7 @@ def mean_accuracies(scores: pd.DataFrame) -> pd.DataFrame:
     """A row for each data set and learner. Its accuracy is NaN if a fit failed."""
     if scores["accuracy"].isna().all():
         return scores[["dataset", "learner", "accuracy"]].drop_duplicates()
-    means = fold_means(long_scores(scores, "accuracy", None, "dataset", "learner")[0])
-    return means[["dataset", "learner", "score"]].rename(columns={"score": "accuracy"})
+    return mean_scores(scores, "accuracy")[["dataset", "learner", "accuracy"]]
 
 
 def customary_table(counted: pd.DataFrame) -> pd.DataFrame:

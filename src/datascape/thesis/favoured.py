@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.cluster.hierarchy import linkage, optimal_leaf_ordering
 from scipy.spatial.distance import squareform
 
-from datascape.competence.favoured import mean_accuracies
+from datascape.competence.leaders import mean_accuracies
 from datascape.generation.store import StoredRun
 from datascape.measures.registry import NAMES
 from datascape.thesis.landscape import grid_rows, stacked

@@ -5,6 +5,8 @@ from math import ceil
 
 import pandas as pd
 
+from datascape.markup import latex_text
+
 ROWS_PER_PAGE = 50
 GAP = "--"
 
@@ -17,6 +19,16 @@ def five_wide(value: float) -> str:
         mantissa, exponent = f"{value:.0e}".split("e")
         return f"{mantissa}e{int(exponent)}"
     return next(text for places in (3, 2, 1, 0) if len(text := f"{value:.{places}f}") <= 5 or not places)
+
+
+def header_line(*cells: str) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def measure_rows(table: pd.DataFrame) -> tuple[str, list[str], list[list[str]]]:
+    """The alignment, header and rows of a table that has a data set's name and then its measures."""
+    rows = [[latex_text(name), *map(five_wide, values)] for name, *values in table.itertuples(index=False)]
+    return "l" + "r" * (table.shape[1] - 1), [header_line("Data set", *table.columns[1:])], rows
 
 
 def floats(

@@ -10,14 +10,10 @@ from datascape.competence.leaders import BEST_LEARNER
 from datascape.markup import latex_text
 from datascape.plots import accuracies, domains
 from datascape.plots.critical_difference import critical_difference
-from datascape.thesis.typesetting import GAP, floats
+from datascape.thesis.typesetting import GAP, floats, header_line
 
 _TOO_FEW = "This run has too few problems for this table."
 _SYMBOLS = {"²": "$^2$", "×": r"$\times$"}
-
-
-def _header(*cells: str) -> str:
-    return " & ".join(cells) + r" \\"
 
 
 def _bold(text: str, wanted: bool = True) -> str:
@@ -51,7 +47,9 @@ def _collection(name: str, table: pd.DataFrame) -> str:
         f"{latex_text(table['panel'].iloc[0])}: test accuracy (\\%), with the best in bold, and mean rank. "
         "The sets were picked for their results, so the $p$-value is no evidence about the learners."
     )
-    return floats(name, caption, "lrrr", [_header("Data set", *map(latex_text, learners["learner"]))], rows)
+    return floats(
+        name, caption, "lrrr", [header_line("Data set", *map(latex_text, learners["learner"]))], rows
+    )
 
 
 def _three_winners(table: pd.DataFrame) -> str:
@@ -73,7 +71,7 @@ def _three_winners(table: pd.DataFrame) -> str:
         "both others "
         rf"($\alpha = {favourite['alpha']:g}$), as a reader unaware of the picking would conclude."
     )
-    header = _header("", *map(latex_text, own["learner"]), "Friedman's $p$", "Its win")
+    header = header_line("", *map(latex_text, own["learner"]), "Friedman's $p$", "Its win")
     return floats("table-2-6", caption, "lrrrrl", [header], rows)
 
 
@@ -97,7 +95,7 @@ def _domains(table: pd.DataFrame) -> str:
     header = [
         r"& & & & & & \multicolumn{3}{c}{Held out} \\",
         r"\cmidrule{7-9}",
-        _header(
+        header_line(
             "",
             "Question",
             "Problems",
@@ -149,7 +147,11 @@ def _claims(table: pd.DataFrame) -> str:
             ]
         pages.append(
             floats(
-                name, caption, r"l@{\quad}p{0.62\linewidth}r", [_header("On", "Ours", "Verdict")], rows[2:]
+                name,
+                caption,
+                r"l@{\quad}p{0.62\linewidth}r",
+                [header_line("On", "Ours", "Verdict")],
+                rows[2:],
             )
         )
     return "".join(pages)

@@ -9,7 +9,7 @@ from datascape.markup import latex_text
 from datascape.plots import favoured
 from datascape.plots.contest import submission_maps
 from datascape.thesis.scatters import unpacked
-from datascape.thesis.typesetting import GAP, floats
+from datascape.thesis.typesetting import GAP, floats, header_line
 
 
 def _name(text: str, letters: int) -> str:
@@ -42,7 +42,7 @@ def _entrants(table: pd.DataFrame) -> str:
         )
     if (table["scored"] < table["sets"]).any():
         caption += r" ($m/n$): only $m$ of $n$ problems were answered, so there is no mean; t: time ran out."
-    header = [" & ".join(["Name", "Role", "Method", *collections]) + r" \\"]
+    header = [header_line("Name", "Role", "Method", *collections)]
     return floats("table-7-2", caption, "lll" + "r" * len(collections), header, rows)
 
 

@@ -6,11 +6,7 @@ from math import ceil, isinf
 import pandas as pd
 
 from datascape.markup import latex_text
-from datascape.thesis.typesetting import ROWS_PER_PAGE, five_wide, floats
-
-
-def _line(*cells: str) -> str:
-    return " & ".join(cells) + r" \\"
+from datascape.thesis.typesetting import ROWS_PER_PAGE, five_wide, floats, header_line, measure_rows
 
 
 def _nothing(columns: int, reason: str) -> list[list[str]]:
@@ -36,7 +32,7 @@ def _summary(table: pd.DataFrame) -> str:
             table.itertuples(index=False), table["family"].duplicated(), strict=True
         )
     ]
-    header = [_line("Family", "", "Meaning", "Range", "Hard if")]
+    header = [header_line("Family", "", "Meaning", "Range", "Hard if")]
     return floats("table-3-1", "The 14 complexity measures.", "lllll", header, _spaced(rows, table["family"]))
 
 
@@ -55,9 +51,9 @@ def _costs(table: pd.DataFrame) -> str:
         for row in table.to_dict("records")
     ]
     header = [
-        _line("", "", "", r"\multicolumn{2}{c}{Measured exponent}"),
+        header_line("", "", "", r"\multicolumn{2}{c}{Measured exponent}"),
         r"\cmidrule{4-5}",
-        _line("Measure", "Worst case", "CPU time (ms)", "of $n$", "of $m$"),
+        header_line("Measure", "Worst case", "CPU time (ms)", "of $n$", "of $m$"),
     ]
     first = table.iloc[0]
     caption = (
@@ -74,7 +70,9 @@ def _boards(table: pd.DataFrame) -> str:
         [name, str(squares), f"{size:,}", str(attributes), f"{density:.1f}", f"{most:.2f}", f"{least:.2f}"]
         for name, squares, size, attributes, density, most, least in table.itertuples(index=False)
     ]
-    header = [_line("Data set", "Squares", r"\#Inst", r"\#Att", r"\#Inst per square", r"\%Maj", r"\%Min")]
+    header = [
+        header_line("Data set", "Squares", r"\#Inst", r"\#Att", r"\#Inst per square", r"\%Maj", r"\%Min")
+    ]
     caption = (
         r"The Checkerboard collection: instances (\#Inst), attributes (\#Att), and the shares of the larger "
         r"(\%Maj) and the smaller class (\%Min). Every board has two classes, real attributes and no gaps."
@@ -83,12 +81,12 @@ def _boards(table: pd.DataFrame) -> str:
 
 
 def _board_measures(table: pd.DataFrame) -> str:
-    rows = [[name, *map(five_wide, values)] for name, *values in table.itertuples(index=False)]
+    alignment, header, rows = measure_rows(table)
     caption = (
         "Complexity measures of the Checkerboard collection. A name gives the squares and the instances."
     )
     spaced = _spaced(rows, table["dataset"].str.partition("-")[0])
-    return floats("table-a-4", caption, "l" + "r" * 14, [_line("Data set", *table.columns[1:])], spaced)
+    return floats("table-a-4", caption, alignment, header, spaced)
 
 
 def _customary(table: pd.DataFrame) -> str:
@@ -101,7 +99,7 @@ def _customary(table: pd.DataFrame) -> str:
         r"with the number of papers that use each in the survey of Maci\`a (2011, Figure 2.1), and the "
         r"attributes (\#Attr) and instances (\#Inst) of the run's file."
     )
-    header = [_line("Problem", "Papers", "Data set", r"\#Attr", r"\#Inst")]
+    header = [header_line("Problem", "Papers", "Data set", r"\#Attr", r"\#Inst")]
     return floats("table-6-2", caption, "lrlrr", header, rows or _nothing(5, "This run holds none of them."))
 
 
@@ -112,9 +110,9 @@ def _characteristics(table: pd.DataFrame) -> str:
     ]
     counts = (rf"\#{name}" for name in ("Cl", "Inst", "Att", "Real", "Int", "Nom"))
     header = [
-        _line(*[""] * 7, r"\multicolumn{3}{c}{Missing (\%)}", "", ""),
+        header_line(*[""] * 7, r"\multicolumn{3}{c}{Missing (\%)}", "", ""),
         r"\cmidrule{8-10}",
-        _line("Data set", *counts, "Inst", "Att", "Val", r"\%Maj", r"\%Min"),
+        header_line("Data set", *counts, "Inst", "Att", "Val", r"\%Maj", r"\%Min"),
     ]
     caption = (
         r"Extrinsic characteristics of the UCI collection: classes (\#Cl), instances (\#Inst) and attributes "
@@ -130,7 +128,7 @@ def _published(table: pd.DataFrame) -> str:
     caption += r"(Orriols-Puig, Maci\`a and Ho, 2010; in italics, under its name for the problem)"
     if table.empty:
         reason = "Nothing was published for this run's data under its settings."
-        return floats(name, caption + ".", "l", [_line("Data set")], _nothing(1, reason))
+        return floats(name, caption + ".", "l", [header_line("Data set")], _nothing(1, reason))
     rows = []
     for dataset, own in table.groupby("dataset", sort=False):
         ours = zip(map(five_wide, own["ours"]), own["agrees"], strict=True)
@@ -150,7 +148,7 @@ def _published(table: pd.DataFrame) -> str:
         r"and 0.2\%, and for the random L3 and N4 also by three standard errors. The manual's F1v is known "
         "to be wrong on scaled attributes."
     )
-    header = [_line("Data set", *agreeing.sum().index)]
+    header = [header_line("Data set", *agreeing.sum().index)]
     return floats(name, caption, "l" + "r" * agreeing.ngroups, header, rows, points=6)
 
 

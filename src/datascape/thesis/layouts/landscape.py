@@ -9,7 +9,7 @@ from datascape.markup import latex_text
 from datascape.plots import distributions, fronts, maps
 from datascape.plots.critical_difference import critical_difference
 from datascape.plots.patterns import patterns
-from datascape.thesis.typesetting import GAP, five_wide, floats
+from datascape.thesis.typesetting import GAP, five_wide, floats, measure_rows
 
 
 def _projection(table: pd.DataFrame) -> str:
@@ -36,11 +36,9 @@ def _projection(table: pd.DataFrame) -> str:
 
 
 def _uci_measures(table: pd.DataFrame) -> str:
-    header = [" & ".join(["Data set", *table.columns[1:]]) + r" \\"]
-    rows = [[latex_text(name), *map(five_wide, values)] for name, *values in table.itertuples(index=False)]
     caption = "Complexity measures of the UCI collection. A dash marks an undefined value."
     points = 7 if table["dataset"].str.len().max() <= 12 else 6
-    return floats("table-a-2", caption, "l" + "r" * (table.shape[1] - 1), header, rows, points)
+    return floats("table-a-2", caption, *measure_rows(table), points)
 
 
 def _experiments(table: pd.DataFrame) -> str:

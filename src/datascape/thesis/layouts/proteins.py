@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from datascape.markup import latex_text
 from datascape.plots.distributions import collection_boxes
 from datascape.plots.proteins import measures_by_window
-from datascape.thesis.typesetting import GAP, five_wide, floats
+from datascape.thesis.typesetting import GAP, floats, header_line, measure_rows
 
 _INPUTS = {
     "AA": "AA is a nominal attribute for each residue",
@@ -84,7 +84,7 @@ def _costs(table: pd.DataFrame) -> str:
 
 def _baselines(table: pd.DataFrame) -> str:
     learners = table["learner"].unique()
-    header = [" & ".join(["Input", "Window", "Classes", "Bins", *map(latex_text, learners)]) + r" \\"]
+    header = [header_line("Input", "Window", "Classes", "Bins", *map(latex_text, learners))]
     rows = []
     for _, own in table.groupby("dataset", sort=False):
         first = own.iloc[0]
@@ -103,13 +103,11 @@ def _baselines(table: pd.DataFrame) -> str:
 
 
 def _measures(table: pd.DataFrame) -> str:
-    header = [" & ".join(["Data set", *table.columns[1:]]) + r" \\"]
-    rows = [[latex_text(name), *map(five_wide, values)] for name, *values in table.itertuples(index=False)]
     caption = (
         "Complexity measures of the PSP family. A name gives the input, the window and the classes. "
         "A dash marks an undefined value."
     )
-    return floats("table-a-3", caption, "l" + "r" * (table.shape[1] - 1), header, rows, 6)
+    return floats("table-a-3", caption, *measure_rows(table), 6)
 
 
 TABLES: dict[str, Callable[[pd.DataFrame], str]] = {
