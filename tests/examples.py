@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from datascape import Dataset
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 
 def mixed_problem(rows=160, classes=2):
@@ -26,7 +26,7 @@ def mixed_problem(rows=160, classes=2):
 def random_sets(count, seed=0):
     """A table like the landscape's, with random measures."""
     rng = np.random.default_rng(seed)
-    table = pd.DataFrame(rng.random((count, len(NAMES))), columns=list(NAMES))
+    table = pd.DataFrame(rng.random((count, len(THESIS_MEASURES))), columns=list(THESIS_MEASURES))
     table["T2"] *= 500
     return table.assign(
         id=[f"set-{number:04}" for number in range(count)],

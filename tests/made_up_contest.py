@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 from made_up_run import made_up_run
 
-from datascape.data import as_dataset, read, write
-from datascape.evaluation.landscape import score_collections
 from datascape.evaluation.protocols import Protocol
 from datascape.generation.store import open_run, seed_checksum
+from datascape.io.dataset import as_dataset
+from datascape.io.reading import read
+from datascape.io.tables import save_table
+from datascape.io.writing import write
 from datascape.learners.registry import BUILT_IN
-from datascape.tables import save_table
+from datascape.run.scoring import score_collections
 
 SEED, SIZE, ROWS = 7, 3, 90
 

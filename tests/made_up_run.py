@@ -5,13 +5,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 LEARNERS = ("C4.5", "IB3", "NB", "PART", "RT", "SMO")
 
 
 def _measures(rng, count):
-    table = pd.DataFrame(rng.random((count, len(NAMES))), columns=NAMES)
+    table = pd.DataFrame(rng.random((count, len(THESIS_MEASURES))), columns=THESIS_MEASURES)
     return table.assign(F1=rng.lognormal(0, 1.5, count), T2=rng.lognormal(4, 1, count))
 
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from datascape.project import write_project
+from datascape.run.project import write_project
 
 ROOT = Path(__file__).resolve().parents[1]
 

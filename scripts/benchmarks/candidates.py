@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from datascape import Dataset
 from datascape.data.seeds import builtin_seed
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 from datascape.measures.subsets import SubsetScorer
 
 SEEDS, TRIPLES = GENERATION["seeds"], [triple.replace("-", " ") for triple in GENERATION["objectives"]]
@@ -83,7 +83,10 @@ def main() -> None:
             np.mean([time_ours(each, masks, triple) for triple in TRIPLES])
             for each in (scorer, SubsetScorer(seed, C=1))
         ]
-        cells = [f"{1000 * seconds:.3f}" for seconds in (*means, time_ours(scorer, masks, " ".join(NAMES)))]
+        cells = [
+            f"{1000 * seconds:.3f}"
+            for seconds in (*means, time_ours(scorer, masks, " ".join(THESIS_MEASURES)))
+        ]
         print(f"| {name} | {len(seed):,} × {seed.X.shape[1]} | {' | '.join(cells)} |", flush=True)
 
 

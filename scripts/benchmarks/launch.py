@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 
 ROOT = Path(__file__).resolve().parents[2]
 GENERATION = yaml.safe_load((ROOT / "config" / "config.yaml").read_text(encoding="utf-8"))["generation"]

@@ -15,12 +15,12 @@ import numpy as np
 import datascape
 from datascape.data.catalogue import load_catalogue
 from datascape.data.retrieval import retrieve
-from datascape.measures.crew import usable_threads
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.measures.threads import usable_threads
 
 ROOT = Path(__file__).resolve().parents[2]
 SETS = ("pim", "tao", "yea.2c0", "spa", "wav21.2c0", "pbc.2c0")
-SAME_NAMES = [name.lower() for name in NAMES]
+SAME_NAMES = [name.lower() for name in THESIS_MEASURES]
 
 
 def run_problexity(X: np.ndarray, y: np.ndarray) -> None:

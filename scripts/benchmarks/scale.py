@@ -18,8 +18,8 @@ import pandas as pd
 
 import datascape
 from datascape.measures import warm_up
-from datascape.measures.crew import usable_threads
-from datascape.measures.lanes import add_square, convert, item, largest, load, spread, view
+from datascape.measures._kernels.simd import add_square, convert, item, largest, load, spread, view
+from datascape.measures.threads import usable_threads
 
 # Every pair of rows once, and each of the 2n interpolated points with every row.
 PAIRS_PER_SQUARED_ROW = 2.5

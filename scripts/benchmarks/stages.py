@@ -8,7 +8,7 @@ from pathlib import Path
 
 from launch import ROOT, launch
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 
 EVENT = re.compile(r"^\[(.+)\]\n(?:Job (\d+):|Finished jobid: (\d+) \(Rule: (\w+)\))", re.MULTILINE)
 

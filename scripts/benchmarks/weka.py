@@ -20,16 +20,16 @@ from launch import launch
 from threadpoolctl import threadpool_limits
 
 from datascape import DatascapeError, Dataset
+from datascape._utils.checksums import file_checksum
+from datascape._utils.files import replacing
+from datascape._utils.streams import derive_seed
 from datascape.data.catalogue import load_catalogue
 from datascape.data.retrieval import retrieve
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import encode
-from datascape.files import replacing
-from datascape.fingerprint import file_checksum
 from datascape.learners.fitting import Fold, Learner
 from datascape.learners.registry import LearnerSpec
 from datascape.learners.table import Table
-from datascape.streams import derive_seed
 
 CATALOGUE = Path(__file__).resolve().parents[2] / "config" / "datasets.tsv"
 COMMANDS = {

@@ -3,15 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from datascape.errors import DatascapeError, DatascapeWarning
+from datascape._utils.errors import DatascapeError, DatascapeWarning
 
 if TYPE_CHECKING:
     from datascape import learners
     from datascape.contest.scoring import score
-    from datascape.data import Dataset, read, write
-    from datascape.evaluation.comparison import compare
-    from datascape.generation.wishes import generate
+    from datascape.generation.api import generate
+    from datascape.io.dataset import Dataset
+    from datascape.io.reading import read
+    from datascape.io.writing import write
     from datascape.measures import measure
+    from datascape.stats.comparison import compare
     from datascape.toolkit.assessment import assess
     from datascape.toolkit.auditing import audit
     from datascape.toolkit.instance_space import isa
@@ -36,12 +38,12 @@ __all__ = [
 
 # Loaded on first use, so that `datascape --help` and the Snakefile pay for no numba or pandas.
 _HOMES = {
-    "Dataset": "datascape.data",
-    "read": "datascape.data",
-    "write": "datascape.data",
+    "Dataset": "datascape.io.dataset",
+    "read": "datascape.io.reading",
+    "write": "datascape.io.writing",
     "measure": "datascape.measures",
-    "generate": "datascape.generation.wishes",
-    "compare": "datascape.evaluation.comparison",
+    "generate": "datascape.generation.api",
+    "compare": "datascape.stats.comparison",
     "score": "datascape.contest.scoring",
     "assess": "datascape.toolkit.assessment",
     "audit": "datascape.toolkit.auditing",

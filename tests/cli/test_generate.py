@@ -6,7 +6,7 @@ from examples import mixed_problem
 from datascape import DatascapeWarning, generate, measure, read, write
 from datascape.cli import main
 from datascape.data.seeds import builtin_seed
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 pytestmark = pytest.mark.filterwarnings("ignore:filled")
 
@@ -19,7 +19,7 @@ def measured(folder):
     for _, row in index.iterrows():
         dataset = read(folder / row["file"])
         values = measure(dataset.X, dataset.y).to_numpy()
-        assert values == pytest.approx(row[list(NAMES)].to_numpy(float), abs=1e-9, nan_ok=True)
+        assert values == pytest.approx(row[list(THESIS_MEASURES)].to_numpy(float), abs=1e-9, nan_ok=True)
     return index
 
 

@@ -9,8 +9,8 @@ import yaml
 from hatchling.builders.sdist import SdistBuilder
 from workflow_runs import ROOT
 
-from datascape import project
 from datascape.cli import main
+from datascape.run import project
 
 
 def files(folder):
@@ -34,7 +34,7 @@ def test_init_writes_the_repositorys_workflow(tmp_path, capsys):
     output = capsys.readouterr()
     assert f"cd '{folder}' && snakemake" in output.out and not output.err
     written = files(folder)
-    assert {"Snakefile", "config/thesis.yaml", "profiles/slurm/config.yaml"} <= set(written)
+    assert {"workflow/Snakefile", "config/thesis.yaml", "profiles/slurm/config.yaml"} <= set(written)
     assert not [name for name in written if "__pycache__" in name]
     assert [name for name in written if written[name] != (ROOT / name).read_bytes()] == ["environment.yml"]
 
@@ -52,7 +52,7 @@ def test_init_overwrites_nothing(tmp_path, capsys):
 def test_init_completes_a_folder_that_it_began(tmp_path):
     assert main(["init", str(tmp_path)]) == 0
     whole = files(tmp_path)
-    (tmp_path / "Snakefile").unlink()
+    (tmp_path / "workflow/Snakefile").unlink()
     assert main(["init", str(tmp_path)]) == 0
     assert files(tmp_path) == whole
 

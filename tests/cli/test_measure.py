@@ -8,8 +8,8 @@ import pytest
 
 import datascape
 from datascape.cli import main
-from datascape.data import as_dataset
-from datascape.measures.registry import MEASURES, NAMES
+from datascape.io.dataset import as_dataset
+from datascape.measures.registry import MEASURES, THESIS_MEASURES
 
 SIMPLE = "x,class\n0,A\n1,A\n2,A\n4,B\n5,B\n6,B\n"
 
@@ -73,7 +73,7 @@ def mixed():
 )
 def test_small_problems_with_known_answers(measure, text, expected):
     values = parsed(measure("--format", "csv", text=text)).set_index("dataset").loc["set"]
-    assert tuple(values.index) == NAMES
+    assert tuple(values.index) == THESIS_MEASURES
     assert values[list(expected)].to_dict() == pytest.approx(expected, nan_ok=True)
     assert values.drop(list(expected)).notna().all()
 

@@ -9,8 +9,8 @@ import pytest
 import datascape
 from datascape.cli import main
 from datascape.data.seeds import draw_seed
-from datascape.measures.registry import NAMES
-from datascape.reference.storage import packaged_reference
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.run.packaged import packaged_reference
 
 MODULE = """
 from datascape.learners import IBk
@@ -68,7 +68,11 @@ def test_isa_writes_the_toolkits_format(command):
     status, out, err = command("isa -o metadata.csv --format json --plot isa.svg")
     table, reference = pd.read_csv("metadata.csv"), packaged_reference()
     assert (status, err, strict(out)["instances"]) == (0, "", len(reference.problems))
-    assert list(table.columns[:16]) == ["instances", "source", *(f"feature_{name}" for name in NAMES)]
+    assert list(table.columns[:16]) == [
+        "instances",
+        "source",
+        *(f"feature_{name}" for name in THESIS_MEASURES),
+    ]
     assert all(re.fullmatch(r"algo_\w+", name) for name in table.columns[16:]) and "algo_C4_5" in table
     assert table["instances"].is_unique and table.notna().all(axis=None)
     assert set(table.dtypes.iloc[2:].astype(str)) == {"float64"}

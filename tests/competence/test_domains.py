@@ -5,12 +5,14 @@ import pytest
 from datascape.competence.domains import BEST_LEARNER, domain_accuracy, domain_tree, rank_differences
 from datascape.competence.explanation import explained_variance
 from datascape.competence.problems import Problems
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 
 @pytest.fixture
 def traits():
-    return pd.DataFrame(np.random.default_rng(0).random((120, 16)), columns=["rows", "attributes", *NAMES])
+    return pd.DataFrame(
+        np.random.default_rng(0).random((120, 16)), columns=["rows", "attributes", *THESIS_MEASURES]
+    )
 
 
 def problems(traits, first, groups=None):

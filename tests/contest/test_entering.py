@@ -10,13 +10,13 @@ import pytest
 from made_up_contest import SIZE
 from sklearn.dummy import DummyClassifier
 
-from datascape.contest.entering import enter
+from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape.contest._entering import enter
 from datascape.contest.entrants import STAND_INS, entrant
 from datascape.contest.hosting import hold
 from datascape.contest.problems import open_contest
-from datascape.errors import DatascapeError, DatascapeWarning
+from datascape.io.tables import load_table
 from datascape.learners.registry import LearnerSpec
-from datascape.tables import load_table
 from datascape.thesis.contest import contest_tables
 from datascape.thesis.drawing import draw, typeset
 from datascape.thesis.storage import store

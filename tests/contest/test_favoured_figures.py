@@ -5,10 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from datascape.data import read, write
 from datascape.data.seeds import build_seed
 from datascape.generation.store import open_run, seed_checksum
-from datascape.tables import load_table, save_table
+from datascape.io.reading import read
+from datascape.io.tables import load_table, save_table
+from datascape.io.writing import write
 from datascape.thesis.drawing import draw, typeset
 from datascape.thesis.favoured import favoured_tables, likeness_tree
 from datascape.thesis.scatters import scatter_table, unpacked

@@ -1,6 +1,6 @@
 import pytest
 
-from datascape.contest.predictions import read_predictions
+from datascape.contest._predictions import read_predictions
 
 CLASSES = [2, 1, 1, 2, 2]
 

@@ -7,7 +7,7 @@ from made_up_contest import SEED, SIZE
 from datascape import measure, read
 from datascape.cli import main
 from datascape.contest.problems import open_contest
-from datascape.sampling.contest import reserved_split
+from datascape.sampling.reserved import reserved_split
 
 
 def test_nothing_public_names_a_seed_an_id_or_an_answer(published):

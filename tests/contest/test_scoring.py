@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from made_up_contest import SIZE
 
+from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape.cli import main
 from datascape.contest.scoring import SUBMISSION, score
-from datascape.errors import DatascapeError, DatascapeWarning
 
 
 @pytest.fixture

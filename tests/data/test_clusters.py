@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from datascape import DatascapeError
-from datascape.data.clusters import cluster_process
+from datascape.data._clusters import cluster_process
 
 
 def brood_sizes(mothers, seed):

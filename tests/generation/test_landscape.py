@@ -10,12 +10,12 @@ from datascape.generation.experiments import average_crowding_distance
 from datascape.generation.landscape import assemble
 from datascape.generation.plan import batches, runs_of, sample_runs
 from datascape.generation.reach import hypervolumes
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 
 def offers():
     table = random_sets(40).assign(directions=["00"] * 20 + ["11"] * 20, turn=list(range(20)) * 2)
-    table[list(NAMES)] = 0.5
+    table[list(THESIS_MEASURES)] = 0.5
     return table
 
 

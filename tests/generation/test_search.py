@@ -7,14 +7,14 @@ from pymoo.operators.survival.rank_and_crowding import RankAndCrowding
 
 from datascape import DatascapeError, measure
 from datascape.data.seeds import builtin_seed, draw_seed
+from datascape.generation._row_rules import MARGIN, NEIGHBOURS, THRESHOLD
+from datascape.generation._survival import BatchSurvival
 from datascape.generation.goals import Constraints, Goal
-from datascape.generation.moves import MOVES, Limits, mutate
-from datascape.generation.rules import MARGIN, NEIGHBOURS, THRESHOLD
+from datascape.generation.mutation_kernels import MOVES, Limits, mutate
 from datascape.generation.search import Budget, offer, search
 from datascape.generation.space import SearchSpace
 from datascape.generation.store import rebuild
-from datascape.generation.survival import BatchSurvival
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 
 @pytest.mark.filterwarnings("ignore:filled")
@@ -31,7 +31,7 @@ def test_offered_sets_keep_the_limits_and_have_their_own_measures(operators, enc
         assert len(dataset) == entry["rows"] >= 40
         assert dataset.y.value_counts(normalize=True).min() == entry["minority"] >= 0.2
         expected = measure(dataset.X, dataset.y)
-        assert entry[list(NAMES)].to_numpy(float) == pytest.approx(expected.to_numpy(), abs=1e-9)
+        assert entry[list(THESIS_MEASURES)].to_numpy(float) == pytest.approx(expected.to_numpy(), abs=1e-9)
 
 
 def test_a_run_depends_on_its_random_state_alone():

@@ -4,7 +4,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
-from datascape.learners.preparation import numeric_matrices
+from datascape.learners._preparation import numeric_matrices
 from datascape.learners.table import Table
 
 

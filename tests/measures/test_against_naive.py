@@ -3,12 +3,12 @@ import numpy as np
 import pytest
 
 from datascape import measure
-from datascape.data.dataset import as_dataset
-from datascape.measures.cloud import Cloud
-from datascape.measures.crew import Crew
+from datascape.io.dataset import as_dataset
+from datascape.measures._kernels.boruvka import spanning_tree
+from datascape.measures._kernels.point_searches import Cloud
 from datascape.measures.inputs import attribute_table, check_settings
 from datascape.measures.problem import Problem
-from datascape.measures.spanning import spanning_tree
+from datascape.measures.threads import Crew
 
 pytestmark = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
 

@@ -9,7 +9,7 @@ import pytest
 
 from datascape import DatascapeError, DatascapeWarning, measure
 from datascape.measures import problem
-from datascape.measures.registry import MEASURES, NAMES, parse_names
+from datascape.measures.registry import MEASURES, THESIS_MEASURES, parse_names
 
 quiet = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
 
@@ -19,7 +19,7 @@ def test_two_separate_runs_of_one_attribute():
         found = measure([0, 1, 2, 4, 5, 6], list("AAABBB"))
     expected = {"F1": 12, "F1v": 16, "F2": 0, "F3": 1, "F4": 1, "N1": 1 / 3, "N2": 1 / 3, "N3": 0}
     expected |= {"T1": 1 / 3, "T2": 6}
-    assert tuple(found.index) == NAMES
+    assert tuple(found.index) == THESIS_MEASURES
     assert found[list(expected)].to_dict() == pytest.approx(expected)
 
 
@@ -55,7 +55,9 @@ def test_an_attribute_that_is_the_class_is_named():
 @pytest.mark.parametrize("y", [list("abcabcab"), [0] * 7 + [1], [True, False] * 4, [2.5, -1.0] * 4])
 def test_any_kind_of_class(y):
     found = measure(np.random.default_rng(0).normal(size=(8, 2)), y)
-    assert all(MEASURES[name].bounds[0] <= found[name] <= MEASURES[name].bounds[1] for name in NAMES)
+    assert all(
+        MEASURES[name].bounds[0] <= found[name] <= MEASURES[name].bounds[1] for name in THESIS_MEASURES
+    )
 
 
 def test_gaps_are_filled_and_reported():

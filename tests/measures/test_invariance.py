@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from datascape import measure
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 pytestmark = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
 SEEDS = range(6)
@@ -48,7 +48,7 @@ def test_reordering_rows(problems, C):
 def test_a_measure_alone_equals_itself_among_others(problems):
     _, y, _, frame = problems(0, rows=1300, attributes=8)
     together = measure(frame, y)
-    np.testing.assert_array_equal([measure(frame, y, name)[name] for name in NAMES], together)
+    np.testing.assert_array_equal([measure(frame, y, name)[name] for name in THESIS_MEASURES], together)
 
 
 def test_any_number_of_threads(problems):

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from datascape.measures.svm import MAX_STEPS, fit_hyperplane
+from datascape.measures._kernels.svm import MAX_STEPS, fit_hyperplane
 
 
 def fit(unit, labels, C):

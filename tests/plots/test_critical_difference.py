@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from datascape.evaluation.comparison import compare
 from datascape.plots.critical_difference import critical_difference
+from datascape.stats.comparison import compare
 
 
 def bars(figure):

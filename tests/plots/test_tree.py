@@ -8,10 +8,10 @@ from naive_learners import random_problem
 
 from datascape import DatascapeError
 from datascape.learners import C45, PART
+from datascape.learners.tree_table import tree_table
 from datascape.plots.style import save
 from datascape.plots.tree import draw_tree, tree_panels
 from datascape.thesis.storage import load, store
-from datascape.thesis.trees import tree_table
 
 
 def labels_of(figure):

@@ -5,7 +5,7 @@ from examples import mixed_problem
 
 from datascape import DatascapeError, DatascapeWarning
 from datascape.sampling.collections import describe_draws, draw_collections
-from datascape.sampling.contest import reserved_split
+from datascape.sampling.reserved import reserved_split
 
 
 def landscape(*cell_sizes):

@@ -5,7 +5,7 @@ from figure_checks import assert_fits_a_page
 from made_up_run import made_up_run
 
 from datascape.competence.problems import Problems
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 from datascape.thesis import verdicts
 from datascape.thesis.claims import CLAIMS, Study, claims_table
 from datascape.thesis.domains import domain_tables
@@ -32,7 +32,7 @@ def favoured(*confirmed):
 
 
 def at(*values):
-    return pd.DataFrame(dict.fromkeys(NAMES, values))
+    return pd.DataFrame(dict.fromkeys(THESIS_MEASURES, values))
 
 
 def all_tables(run, folder):

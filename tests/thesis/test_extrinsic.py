@@ -4,10 +4,10 @@ import pytest
 
 from datascape import read
 from datascape.data.catalogue import load_catalogue
-from datascape.data.dataset import as_dataset
 from datascape.data.retrieval import retrieve
+from datascape.io.dataset import as_dataset
 from datascape.measures.collection import measure_collection
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 from datascape.thesis.extrinsic import CUSTOMARY, characteristics
 from datascape.thesis.layouts.illustrations import TABLES
 from datascape.thesis.published import load_published, published_table
@@ -79,7 +79,7 @@ def test_pima_is_compared_under_the_runs_settings(catalogue, published, scaling,
     )
     uci = measure_collection(datasets, **settings)
     table = published_table(uci, characteristics(datasets), published, DEFAULTS | settings)
-    assert list(table["measure"]) == list(NAMES)
+    assert list(table["measure"]) == list(THESIS_MEASURES)
     assert set(table["published_as"]) == {"pim"}
     assert list(table.loc[~table["agrees"], "measure"]) == different
     assert TABLES["table-a-2-published"](table).count(r"\underline{1.911}") == len(different)
@@ -87,7 +87,7 @@ def test_pima_is_compared_under_the_runs_settings(catalogue, published, scaling,
 
 def test_what_is_not_alike_is_not_compared(published):
     sizes = {"dataset": ["hep", "pim", "wdbc"], "rows": [155, 768, 100], "attributes": [19, 8, 30]}
-    uci = pd.DataFrame(sizes | dict.fromkeys(NAMES, 0.5))
+    uci = pd.DataFrame(sizes | dict.fromkeys(THESIS_MEASURES, 0.5))
     counted = uci.assign(missing_values_percent=[5.67, 0, 0])
 
     def compared(**settings):
@@ -95,5 +95,5 @@ def test_what_is_not_alike_is_not_compared(published):
 
     assert set(compared()["dataset"]) == {"hep", "pim"}
     assert set(compared(missing="overall")["dataset"]) == {"pim"}
-    assert set(NAMES) - set(compared(C=1)["measure"]) == {"L1", "L2", "L3"}
+    assert set(THESIS_MEASURES) - set(compared(C=1)["measure"]) == {"L1", "L2", "L3"}
     assert "Nothing was published" in TABLES["table-a-2-published"](compared(scaling="std"))

@@ -7,7 +7,7 @@ from scipy import stats
 
 from datascape import DatascapeError
 from datascape.data.seeds import builtin_seed
-from datascape.evaluation.run_statistics import run_statistics
+from datascape.stats.run_statistics import run_statistics
 from datascape.thesis.accuracy import accuracy_tables
 from datascape.thesis.drawing import draw, draw_files, typeset
 from datascape.thesis.experiments import experiment_tables

@@ -4,8 +4,8 @@ import pytest
 from figure_checks import assert_fits_a_page
 from made_up_run import made_up_run
 
-from datascape.data.dataset import as_dataset
-from datascape.measures.registry import NAMES
+from datascape.io.dataset import as_dataset
+from datascape.measures.registry import THESIS_MEASURES
 from datascape.sampling.projection import project
 from datascape.thesis.boards import board, measure_boards
 from datascape.thesis.checkerboard import collection_tables, tree_tables
@@ -132,7 +132,7 @@ def test_the_tree_splits_on_the_clusters_that_are_drawn(tables):
 
 
 def test_real_problems_are_placed_as_the_landscape_is(boards):
-    sets = made_up_run()["landscape"][["id", *NAMES]]
+    sets = made_up_run()["landscape"][["id", *THESIS_MEASURES]]
     table = real_and_artificial(sets[:3].rename(columns={"id": "dataset"}), boards, sets)
     expected = project(sets, "standardised", 10).landscape[["pc1", "pc2"]][:3]
     np.testing.assert_allclose(table.query("collection == 'UCI'")[["pc1", "pc2"]], expected, atol=1e-4)

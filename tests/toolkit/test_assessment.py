@@ -17,8 +17,8 @@ from datascape import DatascapeError, DatascapeWarning
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
 from datascape.learners.registry import THESIS_LEARNERS, LearnerSpec
-from datascape.measures.registry import NAMES
-from datascape.reference.storage import packaged_reference
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.run.packaged import packaged_reference
 from datascape.toolkit.rules import describe_rules, held_out_precision, learn_rules, rules_carry_over
 
 
@@ -118,7 +118,7 @@ def test_bad_arguments_are_named(estimator, options, cause):
 
 def made_up_sets(competent):
     rng = np.random.default_rng(0)
-    sets = pd.DataFrame(rng.random((300, len(NAMES))), columns=NAMES).assign(
+    sets = pd.DataFrame(rng.random((300, len(THESIS_MEASURES))), columns=THESIS_MEASURES).assign(
         seed=np.resize(list("abcde"), 300)
     )
     sets["competent"] = competent(sets, rng)

@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 
 import datascape
 from datascape import DatascapeError, DatascapeWarning
-from datascape.reference.storage import packaged_reference
+from datascape.run.packaged import packaged_reference
 from datascape.toolkit.fragility import fragility, overturning_drops
 
 

@@ -10,7 +10,7 @@ import datascape
 from datascape import DatascapeError, DatascapeWarning
 from datascape.data.retrieval import packaged_pima
 from datascape.learners.registry import THESIS_LEARNERS
-from datascape.reference.storage import packaged_reference
+from datascape.run.packaged import packaged_reference
 from datascape.toolkit.recommender import regrets, track_record
 
 

@@ -11,8 +11,8 @@ from workflow_runs import new_project, planned, snakemake
 
 import datascape
 from datascape.cli import main
-from datascape.measures.registry import NAMES
-from datascape.tables import load_table
+from datascape.io.tables import load_table
+from datascape.measures.registry import THESIS_MEASURES
 
 SEARCH_RULES = {"evolve", "assemble_landscape", "project_landscape", "draw_collections"}
 
@@ -26,7 +26,7 @@ def test_the_run_holds_what_the_config_asks_for(run):
         == 200
     )
     assert landscape.groupby(["seed", "objectives", "directions"]).ngroups == 32
-    assert landscape[[*NAMES, "pc1", "pc2", "cell"]].notna().all(axis=None)
+    assert landscape[[*THESIS_MEASURES, "pc1", "pc2", "cell"]].notna().all(axis=None)
     assert collections["collection"].value_counts().to_dict() == {"S1": 12, "S2": 12, "S3": 12, "S4": 12}
     assert collections["id"].is_unique
     assert collections["learner"].notna().equals(collections["collection"] == "S4")
@@ -55,7 +55,9 @@ def test_exported_sets_measure_as_the_landscape_says(run, tmp_path, capsys, suff
     assert main(["measure", str(tmp_path / "sets"), "--format", "csv"]) == 0
     (tmp_path / "measured.csv").write_text(capsys.readouterr().out)
     measured = load_table(tmp_path / "measured.csv").set_index("dataset").loc[landscape.index]
-    assert measured[list(NAMES)].to_numpy() == pytest.approx(landscape[list(NAMES)].to_numpy(), abs=1e-9)
+    assert measured[list(THESIS_MEASURES)].to_numpy() == pytest.approx(
+        landscape[list(THESIS_MEASURES)].to_numpy(), abs=1e-9
+    )
 
 
 def test_export_names_what_is_wrong(run, tmp_path, capsys):

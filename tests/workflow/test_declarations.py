@@ -8,7 +8,7 @@ from workflow_runs import ROOT
 
 
 def rules():
-    for file in [ROOT / "Snakefile", *ROOT.glob("workflow/rules/*.smk")]:
+    for file in [ROOT / "workflow/Snakefile", *ROOT.glob("workflow/rules/*.smk")]:
         yield from re.split(r"^(?= *(?:use rule |checkpoint |rule[ :]))", file.read_text(), flags=re.M)[1:]
 
 

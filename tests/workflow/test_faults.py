@@ -10,8 +10,8 @@ import pytest
 from workflow_runs import ROOT, new_project, snakemake
 
 from datascape import DatascapeError
-from datascape.integrity import check_whole, record
-from datascape.tables import load_table
+from datascape._utils.integrity import check_whole, record
+from datascape.io.tables import load_table
 
 # A rule's script, with a stand-in for the object that Snakemake gives it.
 JOB = """
@@ -53,7 +53,7 @@ def without_last_line(file):
 
 def test_the_cause_reaches_the_terminal_if_the_log_has_no_room(job, tmp_path):
     work = "write_text('a,b\\n' * 100, target)"
-    status, terminal = job(work, "from datascape.files import write_text", room=0)
+    status, terminal = job(work, "from datascape._utils.files import write_text", room=0)
     cause = f"cannot be written: {os.strerror(errno.EFBIG)}"
     assert status == 2
     assert terminal == f"warning: job.log: {cause}\nerror: results/test/out.csv: {cause}\n"
@@ -85,7 +85,10 @@ def test_a_job_clears_what_an_earlier_one_left(job, tmp_path):
     record(run, run / "out.csv")
     (run / ".123-out.csv").write_text("a\n")
     (run / ".123-left-out.csv").write_text("another job's")
-    assert job(f"{WRITE}; check_whole(target)", "from datascape.integrity import check_whole") == (0, "")
+    assert job(f"{WRITE}; check_whole(target)", "from datascape._utils.integrity import check_whole") == (
+        0,
+        "",
+    )
     assert {file.name for file in run.iterdir()} == {"out.csv", ".written", ".123-left-out.csv"}
 
 

@@ -9,8 +9,8 @@ from made_up_proteins import cif_text, pdb_text, peptide, random_sequence
 from workflow_runs import new_project, snakemake
 
 import datascape
-from datascape.measures.registry import NAMES
-from datascape.tables import load_table
+from datascape.io.tables import load_table
+from datascape.measures.registry import THESIS_MEASURES
 
 RULES = ["extract_residues", "build_psp", "measure_psp", "gather_psp", "score_psp"]
 
@@ -41,6 +41,6 @@ def test_the_rules_go_from_structures_to_measures_and_scores(tmp_path):
     assert measures.index.tolist() == ["AA-w1-2UF", "AA-w1-2UL"]
     dataset = datascape.read(run / "data/psp/AA-w1-2UL.parquet")
     expected = datascape.measure(dataset.X, dataset.y).tolist()
-    assert measures.loc["AA-w1-2UL", list(NAMES)].tolist() == pytest.approx(expected)
+    assert measures.loc["AA-w1-2UL", list(THESIS_MEASURES)].tolist() == pytest.approx(expected)
     scores = load_table(project / targets[1]).groupby(["dataset", "learner"])["accuracy"]
     assert scores.count().tolist() == [3] * 6

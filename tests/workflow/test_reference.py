@@ -11,8 +11,8 @@ from workflow_runs import ROOT, new_project, planned, snakemake
 import datascape
 from datascape.data.retrieval import packaged_pima
 from datascape.generation.store import open_run
-from datascape.measures.registry import NAMES
-from datascape.tables import load_table
+from datascape.io.tables import load_table
+from datascape.measures.registry import THESIS_MEASURES
 from datascape.thesis import publishing
 from datascape.thesis.drawing import PLOTS, TABLES, draw, typeset
 
@@ -76,7 +76,7 @@ def test_the_references_sets_measure_as_its_landscape_says():
     assert len(run.ids) == 1200
     for name in run.ids[::40]:
         dataset = run.dataset(name)
-        stored = landscape.loc[name, list(NAMES)].to_numpy(float)
+        stored = landscape.loc[name, list(THESIS_MEASURES)].to_numpy(float)
         assert datascape.measure(dataset.X, dataset.y).to_numpy() == pytest.approx(stored, rel=1e-6, abs=1e-7)
 
 

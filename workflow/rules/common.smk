@@ -3,9 +3,11 @@ from pathlib import Path
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config
 
-from datascape import run_config, run_setup
-from datascape.errors import DatascapeError
-from datascape.fingerprint import reachable_sources, source_digest
+from datascape.run import config as run_config
+from datascape.run import setup as run_setup
+from datascape._utils.errors import DatascapeError
+from datascape.run.digests import reachable_sources
+from datascape._utils.checksums import source_digest
 from datascape.generation.plan import batches, seed_kind
 
 run_setup.shield_interpreter_path()
@@ -20,7 +22,7 @@ update_config(
     },
 )
 try:
-    run_config.check_config(config, Path(workflow.basedir, "workflow", "schemas", "config.schema.yaml"))
+    run_config.check_config(config, Path(workflow.basedir, "schemas", "config.schema.yaml"))
 except DatascapeError as error:
     raise WorkflowError(str(error)) from None
 
@@ -35,7 +37,7 @@ if workflow.is_main_process:
         raise WorkflowError(str(error)) from None
 
 # Every rule runs in the one environment that also holds Snakemake.
-ENVIRONMENT = str(Path(workflow.basedir, "environment.yml"))
+ENVIRONMENT = str(Path(workflow.basedir).parent / "environment.yml")
 
 UCI = run_config.uci_entries(config)
 UCI_FILES = [f"{RUN}/data/uci/{name}.parquet" for name in UCI]
@@ -63,7 +65,7 @@ wildcard_constraints:
 
 def code(script):
     """A digest of the library code that workflow/scripts/<script>.py imports: an edit there reruns the rule."""
-    return source_digest(reachable_sources(Path(workflow.basedir, "workflow", "scripts", f"{script}.py")))
+    return source_digest(reachable_sources(Path(workflow.basedir, "scripts", f"{script}.py")))
 
 
 def lock_run():

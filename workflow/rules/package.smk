@@ -1,5 +1,5 @@
 # Not part of `all`: the reference tables that the package carries. To renew them, copy the thesis run's
-# results/thesis/package/* over src/datascape/reference/tables/.
+# results/thesis/package/* over src/datascape/run/reference_tables/.
 rule package:
     input:
         f"{RUN}/landscape.parquet",

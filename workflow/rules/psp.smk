@@ -1,4 +1,4 @@
-from datascape.data.psp import settings as psp_settings
+from datascape.proteins import settings as psp_settings
 
 PSP = config["psp"]
 PSP_FOLDER = f"{RUN}/data/psp"

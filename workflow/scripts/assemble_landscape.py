@@ -2,7 +2,7 @@ from job import logged
 
 from datascape.generation.landscape import SET_COLUMNS, assemble, summarise_runs
 from datascape.generation.store import MASK_COLUMNS
-from datascape.tables import load_tables, save_table
+from datascape.io.tables import load_tables, save_table
 
 with logged(snakemake):
     offers = load_tables(snakemake.input)

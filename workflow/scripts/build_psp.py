@@ -3,9 +3,9 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.data.psp.sets import write_sets
-from datascape.files import write_text
-from datascape.tables import load_table
+from datascape._utils.files import write_text
+from datascape.io.tables import load_table
+from datascape.proteins.sets import write_sets
 
 with logged(snakemake):
     record = json.loads(Path(snakemake.input.record).read_bytes())

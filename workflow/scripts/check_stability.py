@@ -1,7 +1,7 @@
 from job import logged
 
 from datascape.competence.neighbourhoods import stability
-from datascape.tables import load_table, load_tables, save_table
+from datascape.io.tables import load_table, load_tables, save_table
 
 with logged(snakemake):
     landscape, drawn, s4 = (load_table(snakemake.input[name]) for name in ("landscape", "drawn", "s4"))

@@ -1,6 +1,6 @@
 from job import logged
 
-from datascape.generation.moves import warm_up
+from datascape.generation.mutation_kernels import warm_up
 
 with logged(snakemake):
     warm_up()

@@ -2,7 +2,7 @@ from job import logged
 
 from datascape.generation.coverage import coverage
 from datascape.generation.landscape import assemble
-from datascape.tables import load_table, load_tables, save_table
+from datascape.io.tables import load_table, load_tables, save_table
 
 with logged(snakemake):
     collections = {"uci": load_table(snakemake.input.uci)}

@@ -1,7 +1,7 @@
 from job import logged
 
+from datascape.io.tables import load_table, save_table
 from datascape.sampling.collections import describe_draws, draw_collections
-from datascape.tables import load_table, save_table
 
 with logged(snakemake):
     params = snakemake.params

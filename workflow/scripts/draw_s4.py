@@ -4,8 +4,8 @@ from job import logged
 
 from datascape.competence.neighbourhoods import draw_s4
 from datascape.generation.store import open_run
+from datascape.io.tables import load_table, save_table
 from datascape.sampling.collections import with_s4
-from datascape.tables import load_table, save_table
 
 with logged(snakemake):
     landscape, drawn, dominance = (

@@ -2,7 +2,7 @@ from job import logged
 
 from datascape.generation.plan import runs_of
 from datascape.generation.runs import Generator
-from datascape.tables import save_table
+from datascape.io.tables import save_table
 
 with logged(snakemake):
     generator = Generator([snakemake.input.seed], snakemake.params.settings)

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.data.psp.archive import retrieve_structures
-from datascape.data.psp.residues import fasta, residue_record, residue_table
-from datascape.files import write_text
-from datascape.tables import save_table
+from datascape._utils.files import write_text
+from datascape.io.tables import save_table
+from datascape.proteins.archive import retrieve_structures
+from datascape.proteins.residues import fasta, residue_record, residue_table
 
 with logged(snakemake):
     cache = Path("results", ".downloads")

@@ -5,8 +5,8 @@ from job import logged
 from datascape.competence.dominance import find_dominance
 from datascape.evaluation.protocols import Scoring
 from datascape.generation.store import open_run
+from datascape.io.tables import load_tables, save_table
 from datascape.learners.registry import LearnerSpec
-from datascape.tables import load_tables, save_table
 
 with logged(snakemake):
     learners = [LearnerSpec.from_config(*entry) for entry in snakemake.params.learners.items()]

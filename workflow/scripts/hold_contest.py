@@ -6,7 +6,7 @@ from datascape.contest.entrants import entrant
 from datascape.contest.hosting import hold
 from datascape.contest.problems import Contest
 from datascape.generation.store import open_run
-from datascape.tables import load_table, save_table
+from datascape.io.tables import load_table, save_table
 
 with logged(snakemake):
     entrants = [entrant(*entry).spec for entry in snakemake.params.entrants.items()]

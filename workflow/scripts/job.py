@@ -6,10 +6,10 @@ import warnings
 from contextlib import contextmanager, redirect_stderr, suppress
 from pathlib import Path
 
-from datascape import integrity
-from datascape.errors import DatascapeError
-from datascape.files import remove_scratch
-from datascape.run_setup import allow_local_modules
+from datascape._utils import integrity
+from datascape._utils.errors import DatascapeError
+from datascape._utils.files import remove_scratch
+from datascape.run.setup import allow_local_modules
 
 allow_local_modules()
 

@@ -1,6 +1,6 @@
 from job import logged
 
-from datascape.tables import load_table, load_tables
+from datascape.io.tables import load_table, load_tables
 from datascape.thesis.claims import Study, claims_table
 from datascape.thesis.storage import load, store
 

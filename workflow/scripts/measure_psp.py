@@ -1,7 +1,7 @@
 from job import logged
 
-from datascape.measures.proteins import measure_family
-from datascape.tables import save_table
+from datascape.io.tables import save_table
+from datascape.proteins.measuring import measure_family
 
 with logged(snakemake):
     values, costs = measure_family(snakemake.params.sets, **snakemake.params.measuring)

@@ -1,8 +1,8 @@
 from job import logged
 
-from datascape.data import read
+from datascape.io.reading import read
+from datascape.io.tables import save_table
 from datascape.measures.collection import measure_collection
-from datascape.tables import save_table
 
 with logged(snakemake):
     table = measure_collection(map(read, snakemake.input.datasets), **snakemake.params.measuring)

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.reference.reduction import reduce_run
-from datascape.reference.storage import save_reference
+from datascape.run.packaged import save_reference
+from datascape.run.reduction import reduce_run
 
 with logged(snakemake):
     folder = Path(snakemake.output[0])

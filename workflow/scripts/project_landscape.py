@@ -1,7 +1,7 @@
 from job import logged
 
+from datascape.io.tables import load_table, save_table
 from datascape.sampling.projection import project
-from datascape.tables import load_table, save_table
 
 with logged(snakemake):
     tables = project(load_table(snakemake.input[0]), snakemake.params.projection, snakemake.params.bins)

@@ -5,7 +5,7 @@ from job import logged
 from datascape.contest.problems import Contest
 from datascape.contest.publishing import publish
 from datascape.generation.store import open_run
-from datascape.tables import load_table
+from datascape.io.tables import load_table
 
 with logged(snakemake):
     run, collections = open_run(Path(snakemake.input.masks).parent), load_table(snakemake.input.collections)

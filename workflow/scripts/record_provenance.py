@@ -3,9 +3,9 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.data import read
 from datascape.generation.store import seed_checksum
-from datascape.provenance import write_provenance
+from datascape.io.reading import read
+from datascape.run.provenance import write_provenance
 
 with logged(snakemake):
     seeds = {seed.name: seed_checksum(seed) for seed in map(read, snakemake.input.seeds)}

@@ -2,7 +2,7 @@ from job import logged
 
 from datascape.generation.plan import sample_runs
 from datascape.generation.reach import compare_costs, compare_operators
-from datascape.tables import save_table
+from datascape.io.tables import save_table
 
 with logged(snakemake):
     params, seed = snakemake.params, snakemake.input.seed

@@ -2,9 +2,9 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.data import write
 from datascape.data.catalogue import load_catalogue
 from datascape.data.retrieval import retrieve
+from datascape.io.writing import write
 
 with logged(snakemake):
     catalogue = load_catalogue(snakemake.config["data"]["catalogue"])

@@ -2,7 +2,7 @@ from job import logged
 
 from datascape.generation.experiments import run_experiments, summarise_fronts
 from datascape.generation.runs import Generator
-from datascape.tables import save_table
+from datascape.io.tables import save_table
 
 with logged(snakemake):
     generator = Generator(snakemake.input.seeds, snakemake.params.settings)

@@ -2,8 +2,8 @@ from job import logged
 
 from datascape.evaluation.protocols import Scoring
 from datascape.evaluation.validation import evaluate
+from datascape.io.tables import save_table
 from datascape.learners.registry import LearnerSpec
-from datascape.tables import save_table
 from datascape.thesis.boards import boards, measure_boards
 
 with logged(snakemake):

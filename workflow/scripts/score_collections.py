@@ -2,11 +2,11 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.evaluation.landscape import score_collections
 from datascape.evaluation.protocols import Scoring
 from datascape.generation.store import open_run
+from datascape.io.tables import load_table, save_table
 from datascape.learners.registry import LearnerSpec
-from datascape.tables import load_table, save_table
+from datascape.run.scoring import score_collections
 
 with logged(snakemake):
     learner = LearnerSpec.from_config(snakemake.wildcards.learner, snakemake.params.settings)

@@ -5,9 +5,9 @@ from job import logged
 from datascape.evaluation.protocols import Scoring
 from datascape.evaluation.validation import evaluate
 from datascape.generation.store import open_run
+from datascape.io.tables import save_table
 from datascape.learners.registry import LearnerSpec
 from datascape.sampling.collections import in_random_order
-from datascape.tables import save_table
 
 with logged(snakemake):
     learner = LearnerSpec.from_config(snakemake.wildcards.learner, snakemake.params.settings)

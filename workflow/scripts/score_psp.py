@@ -1,8 +1,8 @@
 from job import logged
 
-from datascape.evaluation.proteins import score_family
+from datascape.io.tables import load_table, save_table
 from datascape.learners.registry import LearnerSpec
-from datascape.tables import load_table, save_table
+from datascape.proteins.baselines import score_family
 
 with logged(snakemake):
     params = snakemake.params

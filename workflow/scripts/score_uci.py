@@ -1,10 +1,10 @@
 from job import logged
 
-from datascape.data import read
 from datascape.evaluation.protocols import Scoring
 from datascape.evaluation.validation import evaluate
+from datascape.io.reading import read
+from datascape.io.tables import save_table
 from datascape.learners.registry import LearnerSpec
-from datascape.tables import save_table
 
 with logged(snakemake):
     learner = LearnerSpec.from_config(snakemake.wildcards.learner, snakemake.params.settings)

@@ -4,8 +4,8 @@ from job import logged
 
 from datascape.competence.textbook import lay_out, probe_dominance
 from datascape.evaluation.protocols import Scoring
+from datascape.io.tables import load_tables, save_table
 from datascape.learners.registry import LearnerSpec
-from datascape.tables import load_tables, save_table
 
 with logged(snakemake):
     params, folder = snakemake.params, Path(snakemake.output.masks).parent

@@ -1,7 +1,7 @@
 from job import logged
 
 from datascape.competence.problems import Problems
-from datascape.tables import load_table, load_tables
+from datascape.io.tables import load_table, load_tables
 from datascape.thesis.domains import domain_tables
 from datascape.thesis.storage import store
 from datascape.thesis.winners import winner_tables

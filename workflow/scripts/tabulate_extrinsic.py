@@ -1,6 +1,6 @@
 from job import logged
 
-from datascape.data import read
+from datascape.io.reading import read
 from datascape.thesis.extrinsic import characteristics, extrinsic_tables, real_and_artificial
 from datascape.thesis.published import load_published, published_table
 from datascape.thesis.storage import load, store

@@ -1,6 +1,6 @@
 from job import logged
 
-from datascape.data import read
+from datascape.io.reading import read
 from datascape.thesis.patterns import pattern_tables
 from datascape.thesis.storage import store
 

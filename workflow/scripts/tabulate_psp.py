@@ -1,7 +1,7 @@
 from job import logged
 
-from datascape.tables import load_tables
-from datascape.thesis.proteins import psp_tables
+from datascape.io.tables import load_tables
+from datascape.thesis.psp import psp_tables
 from datascape.thesis.storage import load, store
 
 with logged(snakemake):

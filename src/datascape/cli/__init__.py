@@ -14,8 +14,8 @@ from importlib import import_module
 from typing import NoReturn
 
 import datascape
-from datascape.errors import DatascapeError, DatascapeWarning
-from datascape.files import NO_ROOM
+from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.files import NO_ROOM
 
 COMMANDS = (
     "measure",

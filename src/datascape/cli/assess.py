@@ -9,9 +9,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from datascape.cli.inputs import whole_number
-from datascape.cli.results import add_output_options, check_plot, show
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
+from datascape.cli._inputs import whole_number
+from datascape.cli._results import add_output_options, check_plot, show
 from datascape.learners.registry import BUILT_IN, SCALINGS, THESIS_LEARNERS, LearnerSpec
 
 

@@ -5,21 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from datascape._utils.errors import DatascapeError
 from datascape.cli import report
-from datascape.cli.compare import read_score_file
-from datascape.cli.inputs import (
+from datascape.cli._inputs import (
     add_reading_options,
     data_files,
     dataset_names,
     read_with_options,
     whole_number,
 )
-from datascape.cli.results import add_output_options, check_plot, show
-from datascape.data.source import naming
-from datascape.errors import DatascapeError
+from datascape.cli._results import add_output_options, check_plot, show
+from datascape.cli.compare import read_score_file
+from datascape.io.source import naming
 
 if TYPE_CHECKING:
-    from datascape.evaluation.comparison import Comparison
+    from datascape.stats.comparison import Comparison
 
 
 def register(commands: Any) -> argparse.ArgumentParser:
@@ -73,7 +73,7 @@ def register(commands: Any) -> argparse.ArgumentParser:
 
 
 def _comparison(arguments: argparse.Namespace) -> "Comparison":
-    from datascape.evaluation.comparison import check_alpha, compare
+    from datascape.stats.comparison import check_alpha, compare
 
     check_alpha(arguments.alpha)
     scores = read_score_file(arguments.scores, arguments.decimal)

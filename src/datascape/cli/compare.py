@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,7 +69,7 @@ def register(commands: Any) -> argparse.ArgumentParser:
 def read_score_file(path: Path, decimal: str | None) -> "pd.DataFrame":
     import pandas as pd
 
-    from datascape.data.delimited import read_table
+    from datascape.io.delimited import read_table
 
     if path.is_dir() and (path / "scores.parquet").is_file():
         path = path / "scores.parquet"
@@ -86,7 +86,7 @@ def read_score_file(path: Path, decimal: str | None) -> "pd.DataFrame":
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from datascape.evaluation.comparison import check_alpha, compare
+    from datascape.stats.comparison import check_alpha, compare
 
     check_alpha(arguments.alpha)
     if arguments.plot:

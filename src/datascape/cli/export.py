@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 
 
 def register(commands: Any) -> argparse.ArgumentParser:
@@ -33,7 +33,7 @@ def register(commands: Any) -> argparse.ArgumentParser:
 def _export_contest(arguments: argparse.Namespace) -> int:
     from datascape.contest.problems import COLLECTIONS, open_contest, parse_collections
     from datascape.contest.publishing import publish
-    from datascape.data.source import SUFFIXES
+    from datascape.io.source import SUFFIXES
 
     chosen = parse_collections(None if arguments.id.lower() == "contest" else arguments.id, COLLECTIONS)
     folder = arguments.output
@@ -51,8 +51,8 @@ def run(arguments: argparse.Namespace) -> int:
     if re.fullmatch(r"(?i)contest|S\d([, ]+S\d)*", arguments.id):
         return _export_contest(arguments)
 
-    from datascape.data import write
     from datascape.generation.store import open_run
+    from datascape.io.writing import write
 
     output = arguments.output
     if output.exists() and not arguments.overwrite:

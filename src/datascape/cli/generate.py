@@ -5,8 +5,8 @@ import inspect
 from pathlib import Path
 from typing import Any
 
-from datascape.cli.inputs import add_reading_options, read_with_options
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
+from datascape.cli._inputs import add_reading_options, read_with_options
 from datascape.measures.registry import MISSING_TREATMENTS, NOMINAL_METRICS, SCALINGS, parse_names
 
 
@@ -71,9 +71,9 @@ def _wishes(words: list[str]) -> dict[str, str]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from datascape.data import read
+    from datascape.generation.api import generate
     from datascape.generation.folder import check_folder
-    from datascape.generation.wishes import generate
+    from datascape.io.reading import read
 
     check_folder(arguments.output, arguments.overwrite)
     # Options left out fall back on the function's own defaults.

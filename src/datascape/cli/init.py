@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from datascape.errors import DatascapeWarning
+from datascape._utils.errors import DatascapeWarning
 
 
 def register(commands: Any) -> argparse.ArgumentParser:
@@ -17,7 +17,7 @@ def register(commands: Any) -> argparse.ArgumentParser:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from datascape.project import UNKNOWN_ORIGIN, missing_packages, origin, write_project
+    from datascape.run.project import UNKNOWN_ORIGIN, missing_packages, origin, write_project
 
     folder = arguments.folder
     write_project(folder)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from datascape.cli.results import add_output_options, check_plot, show
+from datascape.cli._results import add_output_options, check_plot, show
 
 
 def register(commands: Any) -> argparse.ArgumentParser:

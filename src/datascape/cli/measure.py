@@ -6,21 +6,21 @@ import sys
 import warnings
 from typing import TYPE_CHECKING
 
+from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape.cli import BAD_INPUT, report
-from datascape.cli.inputs import (
+from datascape.cli._inputs import (
     add_reading_options,
     data_files,
     dataset_names,
     read_with_options,
     whole_number,
 )
-from datascape.errors import DatascapeError, DatascapeWarning
 from datascape.measures.registry import MISSING_TREATMENTS, NOMINAL_METRICS, SCALINGS, parse_names
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from datascape.data import Dataset
+    from datascape.io.dataset import Dataset
 
 
 def _cost(text: str) -> float:
@@ -86,7 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
     import pandas as pd
     from tqdm import tqdm
 
-    from datascape.cli.measure_output import render, summary
+    from datascape.reports.measures import render, summary
 
     status, paths, results, summaries = 0, [], [], {}
     for argument in arguments.files:
@@ -128,7 +128,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _measured(
     dataset: "Dataset", name: str, measures: tuple[str, ...], arguments: argparse.Namespace
 ) -> "pd.DataFrame":
-    from datascape.data.columns import shown
+    from datascape.io.columns import shown
     from datascape.measures import measure
 
     if dataset.y.nunique() == 1:

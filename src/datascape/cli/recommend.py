@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from datascape.cli.inputs import add_reading_options, dataset_names, read_with_options
-from datascape.cli.results import add_output_options, check_plot, show
+from datascape.cli._inputs import add_reading_options, dataset_names, read_with_options
+from datascape.cli._results import add_output_options, check_plot, show
 
 
 def register(commands: Any) -> argparse.ArgumentParser:

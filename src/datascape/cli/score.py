@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from datascape.cli import BAD_INPUT, report
-from datascape.cli.results import check_plot
+from datascape.cli._results import check_plot
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,12 +43,13 @@ def _by_collection(summary: "pd.DataFrame") -> "pd.DataFrame":
 
 
 def _text(card: "Scorecard", style: str) -> str:
-    from datascape.markup import csv_table, latex_table
+    from datascape.io.spreadsheet import csv_table
+    from datascape.reports.latex import latex_table
 
     if style == "csv":
         return csv_table(card.summary)
     if style == "json":
-        from datascape.evaluation.comparison_report import json_records
+        from datascape.reports.comparison import json_records
 
         record = {
             "complete": card.complete,
@@ -64,9 +65,9 @@ def _text(card: "Scorecard", style: str) -> str:
 
 
 def _plot(card: "Scorecard", run_dir: Path, path: Path) -> None:
+    from datascape.io.tables import load_table
     from datascape.plots.contest import submission_maps
     from datascape.plots.style import save
-    from datascape.tables import load_table
     from datascape.thesis.contest import map_table
 
     names = ("landscape.parquet", "projection/grid.csv", "projection/components.csv")

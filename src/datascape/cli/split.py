@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from datascape._utils.errors import DatascapeError
 from datascape.cli import report
-from datascape.cli.inputs import add_reading_options, read_with_options, whole_number
-from datascape.data.source import naming
-from datascape.errors import DatascapeError
+from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
+from datascape.io.source import naming
 
 if TYPE_CHECKING:
-    from datascape.data import Dataset
+    from datascape.io.dataset import Dataset
 
 MAX_PARTS = 10_000
 _FORMATS = {".csv": "csv", ".tsv": "csv", ".parquet": "parquet", ".pq": "parquet"}
@@ -57,7 +57,7 @@ def register(commands: argparse._SubParsersAction) -> argparse.ArgumentParser:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from datascape.data import write
+    from datascape.io.writing import write
 
     dataset = read_with_options(arguments.file, arguments)
     with naming(arguments.file):
@@ -77,8 +77,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _folds(dataset: "Dataset", arguments: argparse.Namespace) -> Parts:
-    from datascape.data.columns import listed
     from datascape.data.splits import stratified_folds
+    from datascape.io.columns import listed
 
     count = arguments.folds
     folds = stratified_folds(dataset.y, count, arguments.random_state)

@@ -10,7 +10,7 @@ from datascape.competence.leaders import BEST_LEARNER, ELSEWHERE
 from datascape.competence.problems import WITHOUT_ERROR_RATES, Problems
 from datascape.competence.winners import rank_table
 from datascape.learners.c45 import C45
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 _MOST_STEPS = 75
 
@@ -19,7 +19,7 @@ def rank_differences(problems: Problems, increasing: bool) -> pd.DataFrame:
     """For each measure and pair of learners, the gap in mean rank over the first `sets` problems."""
     ranks = rank_table(problems.accuracy)
     rows = []
-    for measure in NAMES:
+    for measure in THESIS_MEASURES:
         order = problems.traits[measure].dropna().sort_values(ascending=increasing, kind="stable").index
         means = ranks.loc[order].expanding().mean()
         counts = np.unique(np.linspace(1, len(order), min(len(order), _MOST_STEPS)).round().astype(int))
@@ -35,7 +35,7 @@ def _domain(problems: Problems, learner: str) -> pd.Series:
 
 def domain_tree(problems: Problems, learner: str) -> C45:
     """C4.5 on whether the learner alone is the most accurate."""
-    return C45().fit(problems.traits[list(NAMES)], _domain(problems, learner))
+    return C45().fit(problems.traits[list(THESIS_MEASURES)], _domain(problems, learner))
 
 
 def _held_out_accuracy(problems: Problems, target: pd.Series, measures: Sequence[str]) -> tuple[float, float]:
@@ -62,9 +62,9 @@ def domain_accuracy(problems: Problems) -> pd.DataFrame:
         known = target != ""
         if not known.any():
             continue
-        traits = problems.traits.loc[known, list(NAMES)]
+        traits = problems.traits.loc[known, list(THESIS_MEASURES)]
         tree = C45().fit(traits, target[known])
-        held_out, baseline = _held_out_accuracy(problems, target, NAMES)
+        held_out, baseline = _held_out_accuracy(problems, target, THESIS_MEASURES)
         rows.append(
             {
                 "learner": learner,

@@ -8,10 +8,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import QuantileTransformer, StandardScaler
 
 from datascape.competence.problems import WITHOUT_ERROR_RATES, Problems
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 # T2 is rows over attributes, so it counts as size.
-_COMPLEXITY = [name for name in NAMES if name != "T2"]
+_COMPLEXITY = [name for name in THESIS_MEASURES if name != "T2"]
 PREDICTORS = {
     "size": ["rows", "attributes", "T2"],
     "complexity": _COMPLEXITY,

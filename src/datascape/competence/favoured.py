@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from datascape._utils.streams import derive_seed
 from datascape.competence.leaders import TIE, mean_accuracies
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
 from datascape.generation.store import StoredRun
 from datascape.learners.registry import LearnerSpec
-from datascape.streams import derive_seed
 
 
 def _leads(means: pd.DataFrame) -> pd.DataFrame:

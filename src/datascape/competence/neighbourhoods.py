@@ -7,8 +7,8 @@ from itertools import cycle
 import numpy as np
 import pandas as pd
 
+from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape.competence.leaders import accuracy_table, winners
-from datascape.errors import DatascapeError, DatascapeWarning
 from datascape.generation.landscape import RUN_COLUMNS
 from datascape.generation.store import StoredRun
 from datascape.sampling.projection import Projection

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from datascape.competence.leaders import mean_accuracies, winners
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 # These are error rates of a classifier, or nearly so: that they predict accuracy proves little.
 _ERROR_RATES = ("N1", "N2", "N3", "N4", "L2", "L3")
-WITHOUT_ERROR_RATES = tuple(name for name in NAMES if name not in _ERROR_RATES)
+WITHOUT_ERROR_RATES = tuple(name for name in THESIS_MEASURES if name not in _ERROR_RATES)
 _FAR = 1e12
 
 
@@ -41,7 +41,7 @@ class Problems:
         accuracy = mean_accuracies(scores, learners).dropna()
         accuracy = accuracy[accuracy.index.isin(described.index)].rename_axis(index="dataset", columns=None)
         described = described.loc[accuracy.index]
-        traits = described[["rows", "attributes", *NAMES]].astype(float).clip(upper=_FAR)
+        traits = described[["rows", "attributes", *THESIS_MEASURES]].astype(float).clip(upper=_FAR)
         return cls(traits, accuracy, described[group].astype(str))
 
     def __len__(self) -> int:

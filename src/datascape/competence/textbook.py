@@ -8,15 +8,16 @@ import pandas as pd
 
 from datascape.competence.dominance import find_dominance
 from datascape.competence.neighbourhoods import draw_s4, stability
-from datascape.data import read, write
 from datascape.evaluation.protocols import Scoring
 from datascape.evaluation.validation import evaluate
 from datascape.generation.landscape import SET_COLUMNS, assemble
 from datascape.generation.store import MASK_COLUMNS, open_run
+from datascape.io.reading import read
+from datascape.io.tables import load_table, save_table
+from datascape.io.writing import write
 from datascape.learners.registry import LearnerSpec
 from datascape.sampling.collections import draw_collections
 from datascape.sampling.projection import project
-from datascape.tables import load_table, save_table
 
 
 def lay_out(

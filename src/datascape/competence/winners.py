@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from datascape.evaluation import significance
-from datascape.streams import stream
+from datascape._utils.streams import stream
+from datascape.stats import significance
 
 
 def rank_table(accuracy: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 from datascape.learners.registry import BUILT_IN, LearnerSpec
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from datascape.contest.entering import enter
+from datascape.contest._entering import enter
 from datascape.contest.problems import Contest
 from datascape.contest.scoring import score_sets
 from datascape.learners.registry import LearnerSpec

@@ -9,14 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from datascape.data import Dataset
-from datascape.data.dataset import assemble
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
+from datascape._utils.streams import stream
 from datascape.generation.store import StoredRun, open_run
+from datascape.io.dataset import Dataset, assemble
+from datascape.io.tables import load_table
 from datascape.learners.table import unit_range
-from datascape.sampling.contest import RESERVED_COLLECTIONS, reserved_split
-from datascape.streams import stream
-from datascape.tables import load_table
+from datascape.sampling.reserved import RESERVED_COLLECTIONS, reserved_split
 
 COLLECTIONS = ("S1", *RESERVED_COLLECTIONS)
 

@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from datascape.contest.predictions import write_predictions
+from datascape._utils.errors import DatascapeError
+from datascape._utils.files import write_text
+from datascape.contest._predictions import write_predictions
 from datascape.contest.problems import COLLECTIONS, Contest
-from datascape.data import Dataset, write
-from datascape.errors import DatascapeError
-from datascape.files import write_text
-from datascape.markup import csv_table
+from datascape.io.dataset import Dataset
+from datascape.io.spreadsheet import csv_table
+from datascape.io.writing import write
 
 _OWN_FILE = re.compile(r"S\d-(\d+(-train|-test)?|key)\.(csv|arff)")
 _INSTRUCTIONS = """\

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from datascape.contest.predictions import Fault, read_predictions
+from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape.contest._predictions import Fault, read_predictions
 from datascape.contest.problems import Contest, open_contest, parse_collections
-from datascape.data.columns import listed
-from datascape.errors import DatascapeError, DatascapeWarning
-from datascape.sampling.contest import RESERVED_COLLECTIONS
-from datascape.tables import load_table
+from datascape.io.columns import listed
+from datascape.io.tables import load_table
+from datascape.sampling.reserved import RESERVED_COLLECTIONS
 
 # No learner of a run can have brackets in its name.
 SUBMISSION = "(submission)"

@@ -1,12 +1,12 @@
-"""Data sets: reading, writing, retrieval, and the seeds of the landscape."""
+"""Collections of real problems, their retrieval, the seeds of the landscape, and splits."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from datascape.data.dataset import Dataset, as_dataset
-    from datascape.data.reading import read
-    from datascape.data.writing import write
+    from datascape.io.dataset import Dataset, as_dataset
+    from datascape.io.reading import read
+    from datascape.io.writing import write
 
 __all__ = ["Dataset", "as_dataset", "read", "write"]
 
@@ -16,5 +16,5 @@ _HOMES = {"Dataset": "dataset", "as_dataset": "dataset", "read": "reading", "wri
 
 def __getattr__(name: str) -> Any:
     if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return getattr(import_module(f"datascape.io.{_HOMES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 
 COLLECTIONS = ("packaged", "dcol")
 _REQUIRED = ("name", "collection", "family", "source", "checksum")

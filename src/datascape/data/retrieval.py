@@ -9,12 +9,12 @@ from urllib.request import url2pathname
 
 import pandas as pd
 
+from datascape._utils.checksums import file_checksum
+from datascape._utils.errors import DatascapeError
 from datascape.data.catalogue import Entry
-from datascape.data.dataset import Dataset, as_dataset
-from datascape.data.reading import read
 from datascape.data.splits import against_the_rest
-from datascape.errors import DatascapeError
-from datascape.fingerprint import file_checksum
+from datascape.io.dataset import Dataset, as_dataset
+from datascape.io.reading import read
 
 RETRIES = 3
 TIMEOUT_SECONDS = 30

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from datascape.data.clusters import cluster_process
-from datascape.data.dataset import Dataset
-from datascape.errors import DatascapeError
-from datascape.streams import stream
+from datascape._utils.errors import DatascapeError
+from datascape._utils.streams import stream
+from datascape.data._clusters import cluster_process
+from datascape.io.dataset import Dataset
 
 # Points in the plane, and for each whether it is black.
 Drawing = tuple[np.ndarray, np.ndarray]
@@ -86,8 +86,8 @@ def draw_seed(shape: str, random_state: int = 0, **settings: Any) -> Dataset:
 
 def build_seed(name: str, settings: Mapping[str, Any], random_state: int = 0) -> Dataset:
     """The seed that a config entry describes: a `file`, or a built-in `kind` with its settings."""
-    from datascape.data import read
     from datascape.data.retrieval import packaged_pima
+    from datascape.io.reading import read
 
     rest = dict(settings)
     kind, label_noise = rest.pop("kind", name), rest.pop("label_noise", 0.0)

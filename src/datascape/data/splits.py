@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from datascape.data.dataset import Dataset
-from datascape.errors import DatascapeError
-from datascape.streams import shuffled_by_class
+from datascape._utils.errors import DatascapeError
+from datascape._utils.streams import shuffled_by_class
+from datascape.io.dataset import Dataset
 
 
 def stratified_folds(y: pd.Series, folds: int, random_state: int = 0) -> np.ndarray:

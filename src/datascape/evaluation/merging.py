@@ -4,7 +4,7 @@ import warnings
 
 import pandas as pd
 
-from datascape.errors import DatascapeWarning
+from datascape._utils.errors import DatascapeWarning
 
 SCORE_KEYS = ["dataset", "learner", "protocol", "repeat", "fold"]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 
 METRICS = (
     "accuracy",

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from datascape.checks import require_count
-from datascape.errors import DatascapeError
-from datascape.streams import shuffled_by_class, stream
+from datascape._utils.checks import require_count
+from datascape._utils.errors import DatascapeError
+from datascape._utils.streams import shuffled_by_class, stream
 
 _DEFAULTS: dict[str, dict[str, Any]] = {
     "kfold": {"folds": 10},

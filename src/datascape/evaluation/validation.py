@@ -13,15 +13,15 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
 
-from datascape.data.dataset import Dataset
-from datascape.errors import DatascapeError, DatascapeWarning
+from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.streams import derive_seed
 from datascape.evaluation.metrics import NEED_PROBABILITIES, parse_metrics, score
 from datascape.evaluation.protocols import Protocol, Split
+from datascape.io.dataset import Dataset
 from datascape.learners.building import one_line
 from datascape.learners.fitting import Fold, Learner, Predictions
 from datascape.learners.registry import LearnerSpec
 from datascape.learners.table import Schema, Table
-from datascape.streams import derive_seed
 
 
 def evaluate(

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from datascape.measures.registry import MEASURES, NAMES
+from datascape.measures.registry import MEASURES, THESIS_MEASURES
 
 BINS = 10
 BOUNDED = tuple(name for name, measure in MEASURES.items() if measure.bounds == (0, 1))
@@ -33,8 +33,8 @@ def coverage(collections: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         cells = occupied_cells(table)
         parts = {
             "problems": pd.Series({"all": len(table)}),
-            "minimum": table[list(NAMES)].min(),
-            "maximum": table[list(NAMES)].max(),
+            "minimum": table[list(THESIS_MEASURES)].min(),
+            "maximum": table[list(THESIS_MEASURES)].max(),
             "cells": pd.concat([cells, pd.Series({"mean": cells.mean()})]),
         }
         columns[name] = pd.concat(parts, names=["statistic", "of"])

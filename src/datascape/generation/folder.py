@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from datascape.data import Dataset, write
-from datascape.errors import DatascapeError
-from datascape.files import write_text
-from datascape.markup import csv_table
+from datascape._utils.errors import DatascapeError
+from datascape._utils.files import write_text
+from datascape.io.dataset import Dataset
+from datascape.io.spreadsheet import csv_table
+from datascape.io.writing import write
 
 INDEX = "index.csv"
 _SET_FILE = re.compile(r"set-\d+\.(csv|arff)")

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 from datascape.measures.registry import MEASURES
 
 # These span orders of magnitude: log(1 + x) / 5 brings real problems to about [0, 1], like the others.

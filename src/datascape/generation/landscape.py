@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 from datascape.generation.coverage import pair_cells
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 RUN_COLUMNS = ["seed", "objectives", "directions"]
-SET_COLUMNS = ["id", *RUN_COLUMNS, "rows", "minority", *NAMES]
+SET_COLUMNS = ["id", *RUN_COLUMNS, "rows", "minority", *THESIS_MEASURES]
 
 
 def assemble(offers: pd.DataFrame, size: int) -> pd.DataFrame:

@@ -7,8 +7,8 @@ from pymoo.core.crossover import Crossover
 from pymoo.core.mutation import Mutation
 from pymoo.core.sampling import Sampling
 
-from datascape.generation.moves import MOVES, Limits, mutate
-from datascape.generation.problem import ComplexityProblem
+from datascape.generation._problem import ComplexityProblem
+from datascape.generation.mutation_kernels import MOVES, Limits, mutate
 from datascape.generation.space import SearchSpace
 
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
+from datascape._utils.streams import stream
 from datascape.measures.registry import parse_names
-from datascape.streams import stream
 
 # Enough work to outweigh a job's start-up, and little enough to lose in a crash.
 EVALUATIONS_PER_JOB = 50_000

@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 
-from datascape.data import Dataset, read
+from datascape._utils.streams import derive_seed
 from datascape.generation.goals import Constraints, Goal
 from datascape.generation.plan import Run
 from datascape.generation.search import Budget, Outcome, offer, search
 from datascape.generation.space import SearchSpace
-from datascape.measures.registry import NAMES
-from datascape.streams import derive_seed
+from datascape.io.dataset import Dataset
+from datascape.io.reading import read
+from datascape.measures.registry import THESIS_MEASURES
 
 
 class Generator:
@@ -40,7 +41,7 @@ class Generator:
         tables = []
         for run in runs:
             outcome = self.search(run)
-            sets = offer(self.spaces[run.seed], outcome, from_archive).dropna(subset=list(NAMES))
+            sets = offer(self.spaces[run.seed], outcome, from_archive).dropna(subset=list(THESIS_MEASURES))
             tables.append(
                 sets.assign(**run._asdict(), turn=range(len(sets)), evaluations=outcome.evaluations)
             )

@@ -10,12 +10,10 @@ from pymoo.operators.mutation.bitflip import BitflipMutation
 from pymoo.operators.sampling.rnd import BinaryRandomSampling
 from pymoo.termination.max_eval import MaximumFunctionCallTermination
 
-from datascape.errors import DatascapeError
-from datascape.generation.archive import CellArchive
-from datascape.generation.goals import Goal
-from datascape.generation.mating import BatchMating, SeenElimination, standings
-from datascape.generation.operators import GuidedMutation, HalfSpaceCrossover, VariedSampling
-from datascape.generation.problem import (
+from datascape._utils.errors import DatascapeError
+from datascape.generation._archive import CellArchive
+from datascape.generation._mating import BatchMating, SeenElimination, standings
+from datascape.generation._problem import (
     UNUSABLE,
     BatchEvaluator,
     ComplexityProblem,
@@ -23,9 +21,11 @@ from datascape.generation.problem import (
     values_of,
     violations_of,
 )
+from datascape.generation._survival import BatchNSGA2
+from datascape.generation.goals import Goal
+from datascape.generation.operators import GuidedMutation, HalfSpaceCrossover, VariedSampling
 from datascape.generation.space import SearchSpace
-from datascape.generation.survival import BatchNSGA2
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 OPERATORS = ("guided", "textbook")
 
@@ -111,4 +111,4 @@ def offer(space: SearchSpace, outcome: Outcome, from_archive: int = 0) -> pd.Dat
     extra = [genome for genome in outcome.archived if genome.tobytes() not in final][:from_archive]
     genomes = np.vstack([outcome.genomes, *extra])
     sets = space.describe(genomes).assign(pareto=np.append(outcome.pareto, np.zeros(len(extra), bool)))
-    return sets.join(pd.DataFrame(space.score(genomes, NAMES), columns=list(NAMES)))
+    return sets.join(pd.DataFrame(space.score(genomes, THESIS_MEASURES), columns=list(THESIS_MEASURES)))

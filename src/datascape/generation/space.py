@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from datascape.data.dataset import Dataset
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
+from datascape.generation._seed_geometry import Terrain, survey
 from datascape.generation.goals import Constraints
 from datascape.generation.store import seed_checksum
-from datascape.generation.terrain import Terrain, survey
+from datascape.io.dataset import Dataset
 from datascape.measures.subsets import SubsetScorer
 
 ENCODINGS = ("selection", "labelling")

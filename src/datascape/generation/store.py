@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from datascape.data import Dataset, read
+from datascape._utils.errors import DatascapeError
 from datascape.data.retrieval import packaged_pima
-from datascape.errors import DatascapeError
-from datascape.provenance import check_format
-from datascape.tables import load_table
+from datascape.io.dataset import Dataset
+from datascape.io.reading import read
+from datascape.io.tables import load_table
+from datascape.run.provenance import check_format
 
 MASK_COLUMNS = ["id", "seed", "mask", "labels", "seed_checksum"]
 

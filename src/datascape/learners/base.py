@@ -9,7 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 from datascape.learners.table import Schema, Table
 
 

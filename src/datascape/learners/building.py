@@ -7,7 +7,7 @@ from typing import Any
 from sklearn.base import clone
 from sklearn.utils import get_tags
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 from datascape.learners.base import TableClassifier
 
 

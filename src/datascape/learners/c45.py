@@ -3,12 +3,12 @@
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from datascape.checks import require_count
-from datascape.learners import wording
+from datascape._utils.checks import require_count
+from datascape.learners import _wording as wording
+from datascape.learners._growth import Grower
+from datascape.learners._parameter_checks import require_confidence, require_flag
+from datascape.learners._pruning import collapse, deviate, prune
 from datascape.learners.base import TableClassifier
-from datascape.learners.growth import Grower
-from datascape.learners.parameters import require_confidence, require_flag
-from datascape.learners.pruning import collapse, deviate, prune
 from datascape.learners.table import Table
 from datascape.learners.tree import tree_probabilities
 

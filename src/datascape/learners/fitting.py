@@ -8,9 +8,9 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from datascape.learners._preparation import numeric_matrices
 from datascape.learners.base import TableClassifier, most_probable
 from datascape.learners.building import build, needs_positive_input
-from datascape.learners.preparation import numeric_matrices
 from datascape.learners.registry import LearnerSpec
 from datascape.learners.table import Table
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from datascape.checks import require_count
-from datascape.jit import kernel
+from datascape._utils.checks import require_count
+from datascape._utils.jit import kernel
 from datascape.learners.base import TableClassifier
 from datascape.learners.table import Table, unit_range
 

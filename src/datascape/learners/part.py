@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from datascape.checks import require_count
-from datascape.learners import wording
+from datascape._utils.checks import require_count
+from datascape.learners import _wording as wording
+from datascape.learners._growth import UNEXPLORED, Grower
+from datascape.learners._parameter_checks import require_confidence
+from datascape.learners._splits import TOLERANCE
 from datascape.learners.base import TableClassifier
-from datascape.learners.growth import UNEXPLORED, Grower
-from datascape.learners.parameters import require_confidence
-from datascape.learners.splits import TOLERANCE
 from datascape.learners.table import Table
 from datascape.learners.tree import Tree
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 
 SCALINGS = ("standard", "range", "none")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 
 
 class Table(NamedTuple):

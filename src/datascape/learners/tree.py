@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from datascape.jit import kernel
-from datascape.learners.branching import branch_of, total_and_errors
+from datascape._utils.jit import kernel
+from datascape.learners._branching import branch_of, total_and_errors
 
 
 class Tree(NamedTuple):

@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from datascape.measures.api import measure
+    from datascape.measures._api import measure
     from datascape.measures.subsets import warm_up
 
 __all__ = ["measure", "warm_up"]
 
 # Loaded on first use, so that reading the registry costs no numba or pandas.
-_HOMES = {"measure": "datascape.measures.api", "warm_up": "datascape.measures.subsets"}
+_HOMES = {"measure": "datascape.measures._api", "warm_up": "datascape.measures.subsets"}
 
 
 def __getattr__(name: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from datascape.data import Dataset
+from datascape.io.dataset import Dataset
 from datascape.measures import measure
 
 

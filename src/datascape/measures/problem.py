@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from datascape.measures.cloud import Cloud
-from datascape.measures.crew import Crew
+from datascape.measures._kernels.batch import Settings
+from datascape.measures._kernels.boruvka import LIST_LENGTH, prefers_lists, spanning_tree
+from datascape.measures._kernels.distance import embed, interpolate
+from datascape.measures._kernels.linearity import linear_measures
+from datascape.measures._kernels.neighbourhood import boundary_share, distance_ratio, leave_one_out_error
+from datascape.measures._kernels.overlap import directional_fisher_ratio, fisher_ratio, overlap_measures
+from datascape.measures._kernels.point_searches import Cloud
+from datascape.measures._kernels.preparation import Sample, prepare
+from datascape.measures._kernels.spheres import Spheres
+from datascape.measures._kernels.svm import MAX_STEPS, fit_hyperplane
 from datascape.measures.inputs import NEEDS_DISTANCES
-from datascape.measures.linearity import linear_measures
-from datascape.measures.neighbourhood import boundary_share, distance_ratio, leave_one_out_error
-from datascape.measures.overlap import directional_fisher_ratio, fisher_ratio, overlap_measures
-from datascape.measures.population import Settings
-from datascape.measures.preparation import Sample, prepare
-from datascape.measures.space import embed, interpolate
-from datascape.measures.spanning import LIST_LENGTH, prefers_lists, spanning_tree
-from datascape.measures.spheres import Spheres
-from datascape.measures.svm import MAX_STEPS, fit_hyperplane
+from datascape.measures.threads import Crew
 
 TWO_CLASS = frozenset({"F1", "F1v", "F2", "F3", "F4", "L1", "L2", "L3"})
 

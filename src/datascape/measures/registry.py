@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ MEASURES = {
     "T1": Measure("geometry", "Share of spheres needed to cover the classes", "high", (0, 1)),
     "T2": Measure("geometry", "Rows per attribute", "low", (0, inf)),
 }
-NAMES = tuple(MEASURES)
+THESIS_MEASURES = tuple(MEASURES)
 
 SCALINGS = ("range", "none", "std")
 NOMINAL_METRICS = ("overlap", "vdm")
@@ -44,13 +44,13 @@ MISSING_TREATMENTS = ("class", "overall")
 def parse_names(names: str | Iterable[str] | None) -> tuple[str, ...]:
     """The measures named, as in `["F1", "N1"]` or `"f1, n1"`, in that order and once each. None means all."""
     if names is None:
-        return NAMES
+        return THESIS_MEASURES
     items = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     words = [word for item in items for word in str(item).replace(",", " ").split()]
-    spelling = {name.lower(): name for name in NAMES}
+    spelling = {name.lower(): name for name in THESIS_MEASURES}
     for word in words:
         if word.lower() not in spelling:
-            raise DatascapeError(f"unknown measure {word!r}; the measures are {', '.join(NAMES)}")
+            raise DatascapeError(f"unknown measure {word!r}; the measures are {', '.join(THESIS_MEASURES)}")
     if not words:
-        raise DatascapeError(f"no measure is named; the measures are {', '.join(NAMES)}")
+        raise DatascapeError(f"no measure is named; the measures are {', '.join(THESIS_MEASURES)}")
     return tuple(dict.fromkeys(spelling[word.lower()] for word in words))

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from datascape.data.dataset import Dataset, as_dataset
-from datascape.errors import DatascapeError
-from datascape.measures.api import measure
-from datascape.measures.crew import one_blas_thread
+from datascape._utils.errors import DatascapeError
+from datascape.io.dataset import Dataset, as_dataset
+from datascape.measures._api import measure
+from datascape.measures._kernels.batch import score_population
 from datascape.measures.inputs import attribute_table, check_settings, check_size
-from datascape.measures.population import score_population
-from datascape.measures.registry import NAMES, parse_names
+from datascape.measures.registry import THESIS_MEASURES, parse_names
+from datascape.measures.threads import one_blas_thread
 
 # Pairs × attributes in one compiled call, during which Ctrl-C waits: a second or so.
 _CALL_WORK = 2e10
@@ -52,8 +52,8 @@ class SubsetScorer:
         codes = self._codes if labels is None else self._checked(np.asarray(labels), masks.shape)
 
         wanted, scores = (
-            np.array([name in names for name in NAMES]),
-            np.full((len(masks), len(NAMES)), np.nan),
+            np.array([name in names for name in THESIS_MEASURES]),
+            np.full((len(masks), len(THESIS_MEASURES)), np.nan),
         )
         batch = max(1, int(_CALL_WORK / (n * n * m + 1)))
         with one_blas_thread("F1v" in names):
@@ -63,7 +63,7 @@ class SubsetScorer:
                 score_population(
                     self._table, self._nominal, masks[part], own, wanted, self._settings, scores[part]
                 )
-        return scores.take([NAMES.index(name) for name in names], axis=1)
+        return scores.take([THESIS_MEASURES.index(name) for name in names], axis=1)
 
     def _checked(self, labels: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
         if labels.shape != shape or labels.dtype.kind not in "iub":

@@ -5,10 +5,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from datascape.plots.names import metric_title, seed_title
 from datascape.plots.panels import title
 from datascape.plots.placement import key_below, open_map, points, shortened
 from datascape.plots.style import COLOURS, PAGE_WIDTH, styled
-from datascape.thesis.names import metric_title, seed_title
 
 
 @styled

@@ -10,9 +10,9 @@ from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Bbox
 
 from datascape.plots.maps import axis_labels, frame
+from datascape.plots.names import seed_title
 from datascape.plots.panels import MARKERS
 from datascape.plots.style import COLOURS, styled
-from datascape.thesis.names import seed_title
 
 _MOST_NAMES = 30
 _SIDES = (

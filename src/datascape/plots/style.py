@@ -9,8 +9,8 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from datascape.errors import DatascapeError
-from datascape.files import replacing
+from datascape._utils.errors import DatascapeError
+from datascape._utils.files import replacing
 
 # Inches: one column and the full text width of a two-column journal.
 COLUMN_WIDTH = 3.4

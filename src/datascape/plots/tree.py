@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from datascape.errors import DatascapeError
+from datascape._utils.errors import DatascapeError
 from datascape.plots.panels import letter
 from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, styled
 
@@ -102,7 +102,7 @@ def draw_tree(
     dashed box that shows the same for its commonest class. `colours` maps classes to colours.
     """
     # The learners take seconds to load, and drawing a stored table does not need them.
-    from datascape.thesis.trees import tree_table
+    from datascape.learners.tree_table import tree_table
 
     table = tree_table(model, max_depth)
     if len(table) > _MOST_NODES:

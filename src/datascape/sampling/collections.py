@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from datascape.errors import DatascapeError, DatascapeWarning
-from datascape.streams import stream
+from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.streams import stream
 
 DRAWN = ("S1", "S2", "S3")
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 # The thesis leaves F1 out.
-PROJECTED = list(NAMES[1:])
+PROJECTED = list(THESIS_MEASURES[1:])
 PROJECTIONS = ("thesis", "standardised")
 _LONG_TAILED = ["F1v", "T2"]
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from datascape.evaluation.score_layout import long_scores
-from datascape.evaluation.score_tables import fold_means
+from datascape.plots.names import metric_title, seed_title
+from datascape.stats.score_layout import long_scores
+from datascape.stats.score_tables import fold_means
 from datascape.thesis.landscape import grid_rows, stacked
-from datascape.thesis.names import metric_title, seed_title
 
 _PROTOCOLS = {
     "kfold": "cross-validation",

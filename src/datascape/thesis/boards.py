@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from datascape.data.dataset import Dataset
+from datascape._utils.streams import derive_seed
 from datascape.data.seeds import draw_seed
+from datascape.io.dataset import Dataset
 from datascape.measures.collection import measure_collection
-from datascape.streams import derive_seed
 
 SIDES = (2, 3, 4, 5, 6, 7, 8, 10, 14, 20)  # squares along a side
 SIZES = (400, 800, 1600)

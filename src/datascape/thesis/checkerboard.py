@@ -5,13 +5,13 @@ import pandas as pd
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
-from datascape.data.dataset import Dataset
+from datascape._utils.streams import derive_seed
+from datascape.io.dataset import Dataset
 from datascape.learners import C45
-from datascape.measures.registry import NAMES
-from datascape.streams import derive_seed
+from datascape.learners.tree_table import tree_table
+from datascape.measures.registry import THESIS_MEASURES
 from datascape.thesis.boards import SIZES, board
 from datascape.thesis.extrinsic import mean_accuracies
-from datascape.thesis.trees import tree_table
 
 SIDE = 4
 FRESH_ROWS = 10_000
@@ -87,5 +87,5 @@ def collection_tables(measures: pd.DataFrame, scores: pd.DataFrame) -> dict[str,
         "fig-5-9": places.assign(accuracy_std=places["dataset"].map(spread)).dropna().round(6),
         "fig-5-10": places.drop(columns="N1").merge(accuracies.dropna()).round(6),
         "table-5-4": extrinsic.round(4),
-        "table-a-4": measures[["dataset", *NAMES]],
+        "table-a-4": measures[["dataset", *THESIS_MEASURES]],
     }

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import ConvexHull
 
+from datascape._utils.streams import stream
 from datascape.measures import measure
+from datascape.measures._kernels.distance import interpolate
 from datascape.measures.inputs import check_settings
 from datascape.measures.problem import Problem
-from datascape.measures.space import interpolate
-from datascape.streams import stream
 
 COLUMNS = ("panel", "part", "class", "x", "y", "x2", "y2", "radius", "measure", "value")
 CLASSES = np.array(["black", "white"])

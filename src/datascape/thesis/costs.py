@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from datascape.measures.crew import Crew, one_blas_thread
+from datascape._utils.streams import stream
 from datascape.measures.inputs import check_settings
 from datascape.measures.problem import Problem
-from datascape.measures.registry import MEASURES, NAMES
-from datascape.streams import stream
+from datascape.measures.registry import MEASURES, THESIS_MEASURES
+from datascape.measures.threads import Crew, one_blas_thread
 
 # The worst case for n prepared rows, m attributes and c classes; k = min(n, m), and S is one SVM's cost.
 BOUNDS = {
@@ -63,10 +63,10 @@ def cost_table(
     by_rows, by_attributes = [(n, attributes[1]) for n in rows], [(rows[1], m) for m in attributes]
     seconds = {}
     with one_blas_thread(True):
-        _gaussian_problem(*by_rows[0], random_state).measure(NAMES)  # loads the kernels
+        _gaussian_problem(*by_rows[0], random_state).measure(THESIS_MEASURES)  # loads the kernels
         for size in dict.fromkeys(by_rows + by_attributes):
             problem = _gaussian_problem(*size, random_state)
-            seconds[size] = {name: _seconds(problem, name) for name in NAMES}
+            seconds[size] = {name: _seconds(problem, name) for name in THESIS_MEASURES}
     table = [
         {
             "measure": name,
@@ -79,6 +79,6 @@ def cost_table(
             "rows_tried": f"{rows[0]:,} to {rows[-1]:,}",
             "attributes_tried": f"{attributes[0]:,} to {attributes[-1]:,}",
         }
-        for name in NAMES
+        for name in THESIS_MEASURES
     ]
     return pd.DataFrame(table).round(4)

@@ -6,8 +6,8 @@ import pandas as pd
 
 from datascape.competence.domains import domain_accuracy, domain_tree, rank_differences
 from datascape.competence.problems import Problems
-from datascape.evaluation.significance import nemenyi_difference
-from datascape.thesis.trees import tree_table
+from datascape.learners.tree_table import tree_table
+from datascape.stats.significance import nemenyi_difference
 
 # Each measure stands once, mostly beside one of another family.
 PLANES = (("N1", "N2"), ("F1", "N3"), ("F1v", "N4"), ("F2", "L2"), ("F3", "L3"), ("F4", "T1"), ("T2", "L1"))

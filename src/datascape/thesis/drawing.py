@@ -7,8 +7,8 @@ import pandas as pd
 from joblib import Parallel, delayed
 from matplotlib.figure import Figure
 
-from datascape.errors import DatascapeError
-from datascape.files import write_text
+from datascape._utils.errors import DatascapeError
+from datascape._utils.files import write_text
 from datascape.plots.panels import notice
 from datascape.plots.style import save
 from datascape.thesis.layouts import competence, contest, illustrations, landscape, proteins

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from datascape.data.dataset import as_dataset
+from datascape._utils.streams import derive_seed, stream
 from datascape.generation.goals import Constraints, Goal
 from datascape.generation.search import Budget, search
 from datascape.generation.space import SearchSpace
-from datascape.streams import derive_seed, stream
+from datascape.io.dataset import as_dataset
 from datascape.thesis.concepts import Scene, scattered, sketch
 
 WANTED_N1 = 0.3

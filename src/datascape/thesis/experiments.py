@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from datascape.thesis.names import seed_title
+from datascape.plots.names import seed_title
 
 
 def _sets(runs: pd.DataFrame) -> pd.DataFrame:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from datascape.data.dataset import Dataset
-from datascape.evaluation.run_statistics import mean_scores
+from datascape.io.dataset import Dataset
 from datascape.sampling.projection import Projection
+from datascape.stats.run_statistics import mean_scores
 
 # Those of the thirty most used data sets in Figure 2.1 of Macià (2011) that either collection holds:
 # the number of papers that use each, and its names in the catalogue.

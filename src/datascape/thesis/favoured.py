@@ -9,9 +9,9 @@ from scipy.spatial.distance import squareform
 
 from datascape.competence.leaders import mean_accuracies
 from datascape.generation.store import StoredRun
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.plots.names import seed_title
 from datascape.thesis.landscape import grid_rows, stacked
-from datascape.thesis.names import seed_title
 from datascape.thesis.scatters import scatter_table
 
 
@@ -37,9 +37,9 @@ def _statuses(favoured: pd.DataFrame) -> np.ndarray:
 
 def _complexity(chosen: pd.DataFrame, s1: pd.DataFrame) -> pd.DataFrame:
     """Each measure of each set, and its `percentile` in S1. Ties share the middle of their ranks."""
-    percentiles = 100 * (s1.set_index("id")[list(NAMES)].rank() - 0.5) / len(s1)
+    percentiles = 100 * (s1.set_index("id")[list(THESIS_MEASURES)].rank() - 0.5) / len(s1)
     keys = ["learner", "status", "seed", "id"]
-    values = chosen.melt(keys, list(NAMES), "measure")
+    values = chosen.melt(keys, list(THESIS_MEASURES), "measure")
     at = zip(values["id"], values["measure"], strict=True)
     return values.assign(percentile=[round(percentiles.at[key], 1) for key in at]).round({"value": 6})
 

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from datascape.measures.registry import NAMES
-from datascape.thesis.names import seed_title
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.plots.names import seed_title
 
 # Steps across a map. One is narrower than a dot, and 80,000 sets then make a table of modest size.
 LATTICE = 250
@@ -60,7 +60,7 @@ def _dots(sets: pd.DataFrame, panel: str, edges: pd.DataFrame) -> pd.DataFrame:
 
 
 def boxes(values: pd.DataFrame, collection: str) -> pd.DataFrame:
-    quantiles = values[list(NAMES)].quantile([0, 0.25, 0.5, 0.75, 1]).T
+    quantiles = values[list(THESIS_MEASURES)].quantile([0, 0.25, 0.5, 0.75, 1]).T
     quantiles.columns = ["minimum", "q1", "median", "q3", "maximum"]
     return quantiles.rename_axis("measure").reset_index().assign(collection=collection, sets=len(values))
 

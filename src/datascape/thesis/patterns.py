@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from datascape.data.dataset import Dataset
+from datascape._utils.streams import derive_seed
 from datascape.data.seeds import draw_seed
-from datascape.streams import derive_seed
-from datascape.thesis.names import seed_title
+from datascape.io.dataset import Dataset
+from datascape.plots.names import seed_title
 
 BOARD_SQUARES = (2, 4, 7, 10)
 BOARD_ROWS = 2500

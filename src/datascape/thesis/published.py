@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 PUBLISHED_C = 0.05
 _ABSOLUTE, _RELATIVE = 0.0015, 0.002
@@ -36,7 +36,7 @@ def published_table(
     published = pd.concat([published, twins.assign(dataset=twins["packaged"])])
     if measuring["missing"] != "class":
         uci = uci[uci["dataset"].isin(counted.loc[counted["missing_values_percent"] == 0, "dataset"])]
-    names = [name for name in NAMES if measuring["C"] == PUBLISHED_C or not name.startswith("L")]
+    names = [name for name in THESIS_MEASURES if measuring["C"] == PUBLISHED_C or not name.startswith("L")]
 
     # The size is part of the key, since a user's catalogue may give a known name to another file.
     key = ["dataset", "rows", "attributes"]

@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 from PIL import Image
 
-from datascape.errors import DatascapeError
-from datascape.files import replacing
-from datascape.tables import load_table
+from datascape._utils.errors import DatascapeError
+from datascape._utils.files import replacing
+from datascape.io.tables import load_table
 
 MOST_BYTES = 20_000_000
 _COPIED = (

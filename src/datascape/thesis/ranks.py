@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from datascape.thesis.names import seed_title
+from datascape.plots.names import seed_title
 
 _UCI_PANELS = {"sets": "UCI data sets", "families": "UCI, near copies averaged"}
 

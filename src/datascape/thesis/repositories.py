@@ -2,12 +2,14 @@
 
 import pandas as pd
 
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 
 def uci_tables(measures: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    values = measures[["dataset", *NAMES]].sort_values("dataset", key=lambda names: names.str.lower())
-    return {"fig-5-4": values, "fig-5-5": correlations(values[list(NAMES)]), "table-a-2": values}
+    values = measures[["dataset", *THESIS_MEASURES]].sort_values(
+        "dataset", key=lambda names: names.str.lower()
+    )
+    return {"fig-5-4": values, "fig-5-5": correlations(values[list(THESIS_MEASURES)]), "table-a-2": values}
 
 
 def correlations(values: pd.DataFrame) -> pd.DataFrame:

@@ -10,12 +10,12 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from datascape.data import Dataset
 from datascape.data.retrieval import packaged_pima
 from datascape.generation.store import StoredRun, unpack
+from datascape.io.dataset import Dataset
 from datascape.learners.table import Schema, unit_range
+from datascape.plots.names import seed_title
 from datascape.thesis.landscape import stacked
-from datascape.thesis.names import seed_title
 
 MOST_POINTS = 2000
 _SET_COLUMNS = ["source", "learner", "status", "seed", "across", "up", "mask", "changed"]

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from datascape.files import write_text
-from datascape.markup import csv_table
-from datascape.tables import TEXT_COLUMNS, load_table
+from datascape._utils.files import write_text
+from datascape.io.spreadsheet import csv_table
+from datascape.io.tables import TEXT_COLUMNS, load_table
 
 
 def load(path: str | Path) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from math import ceil
 
 import pandas as pd
 
-from datascape.markup import latex_text
+from datascape.reports.latex import latex_text
 
 ROWS_PER_PAGE = 50
 GAP = "--"

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from datascape._utils.streams import stream
 from datascape.competence.explanation import explained_variance
 from datascape.competence.leaders import BEST_LEARNER
 from datascape.competence.problems import Problems
 from datascape.generation.coverage import occupied_cells, pair_cells
 from datascape.sampling.projection import Projection
-from datascape.streams import stream
 
 HOLDS, PARTLY, FAILS, UNTESTED = "holds", "holds in part", "fails", "not tested"
 EQUAL_SIZE_DRAWS = 20

@@ -6,7 +6,7 @@ import pandas as pd
 
 from datascape.competence.problems import Problems
 from datascape.competence.winners import chance_of_winning, pick_collections
-from datascape.evaluation.comparison import Comparison, compare
+from datascape.stats.comparison import Comparison, compare
 
 # The mean number of UCI problems in the papers that the thesis surveys (its section 2.2).
 USUAL_TEST_BED = 8

@@ -11,21 +11,21 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from datascape.checks import require_count
+from datascape._utils.checks import require_count
+from datascape._utils.errors import DatascapeError
+from datascape._utils.streams import stream
 from datascape.competence.leaders import TIE
 from datascape.competence.problems import WITHOUT_ERROR_RATES
-from datascape.errors import DatascapeError
-from datascape.evaluation.comparison import Comparison, check_alpha, compare
-from datascape.evaluation.run_statistics import mean_scores
-from datascape.evaluation.score_layout import listing, warn
 from datascape.evaluation.validation import evaluate
 from datascape.learners.building import one_line
 from datascape.learners.registry import SCALINGS, THESIS_LEARNERS, LearnerSpec
-from datascape.measures.registry import NAMES
-from datascape.reference.model import AXES, Reference, direction
-from datascape.reference.storage import packaged_reference
-from datascape.streams import stream
-from datascape.toolkit import assessment_report
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.reports import assessment as assessment_report
+from datascape.run.packaged import packaged_reference
+from datascape.run.reference import AXES, Reference, direction
+from datascape.stats.comparison import Comparison, check_alpha, compare
+from datascape.stats.run_statistics import mean_scores
+from datascape.stats.score_layout import listing, warn
 from datascape.toolkit.common import name_list, saved
 from datascape.toolkit.rules import describe_rules, held_out_precision
 
@@ -184,7 +184,7 @@ def _outcomes(sample: pd.DataFrame, merit: pd.DataFrame, margin: float) -> pd.Da
     near_best = rivals.ge(merit.max(axis=1) - margin - TIE, axis=0)
     baseline = {seed: rivals[seeds != seed].mean().fillna(-np.inf).idxmax() for seed in seeds.unique()}
     return (
-        sample[["family", *NAMES, *AXES]]
+        sample[["family", *THESIS_MEASURES, *AXES]]
         .rename(columns={"family": "seed"})
         .assign(
             best_rival=rivals.fillna(-np.inf).idxmax(axis=1),

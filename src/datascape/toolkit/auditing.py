@@ -9,17 +9,18 @@ from unicodedata import normalize
 
 import pandas as pd
 
-from datascape.checks import require_count
-from datascape.data import Dataset
-from datascape.data.source import stem
-from datascape.errors import DatascapeError
-from datascape.evaluation.comparison import Comparison, compare
-from datascape.evaluation.score_layout import listing, warn
+from datascape._utils.checks import require_count
+from datascape._utils.errors import DatascapeError
+from datascape.generation.api import Source, load_source
 from datascape.generation.folder import write_sets
-from datascape.generation.wishes import Source, load_source
-from datascape.reference.model import REAL
-from datascape.reference.storage import packaged_reference
-from datascape.toolkit import audit_report, gaps
+from datascape.io.dataset import Dataset
+from datascape.io.source import stem
+from datascape.reports import audit as audit_report
+from datascape.run.packaged import packaged_reference
+from datascape.run.reference import REAL
+from datascape.stats.comparison import Comparison, compare
+from datascape.stats.score_layout import listing, warn
+from datascape.toolkit import gaps
 from datascape.toolkit.common import locate, saved
 from datascape.toolkit.fragility import Fragility, best_ranked, fragility, ranks_by_dataset
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from datascape.data import Dataset
-from datascape.errors import DatascapeError
-from datascape.evaluation.comparison_report import text_columns
-from datascape.measures.registry import NAMES
-from datascape.reference.model import Reference
+from datascape._utils.errors import DatascapeError
+from datascape.io.dataset import Dataset
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.reports.comparison import text_columns
+from datascape.run.reference import Reference
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -47,7 +47,7 @@ def locate(datasets: Iterable[Dataset], reference: Reference) -> pd.DataFrame:
 
 
 def undefined_measures(problem: pd.Series) -> list[str]:
-    return [name for name in NAMES if not np.isfinite(problem[name])]
+    return [name for name in THESIS_MEASURES if not np.isfinite(problem[name])]
 
 
 def paragraph(*sentences: str) -> str:

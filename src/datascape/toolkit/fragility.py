@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from datascape.evaluation import significance
-from datascape.evaluation.comparison import Comparison
-from datascape.streams import stream
+from datascape._utils.streams import stream
+from datascape.stats import significance
+from datascape.stats.comparison import Comparison
 
 _BATCH = 500
 

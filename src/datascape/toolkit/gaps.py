@@ -5,8 +5,8 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 from scipy.stats import hypergeom
 
-from datascape.measures.registry import NAMES
-from datascape.reference.model import AXES, OFF_MAP, REAL, Reference
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.run.reference import AXES, OFF_MAP, REAL, Reference
 from datascape.sampling.collections import DRAWN
 from datascape.sampling.projection import PROJECTED
 from datascape.toolkit.common import figures
@@ -72,9 +72,12 @@ def cell_coverage(datasets: pd.DataFrame, reference: Reference) -> dict[str, flo
 
 def measure_ranges(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame:
     """Each measure's extremes, and the share of the reference sample that lies between the test bed's."""
-    sample = reference.collection(*DRAWN)[list(NAMES)]
+    sample = reference.collection(*DRAWN)[list(THESIS_MEASURES)]
     groups = {"": datasets, "uci_": reference.collection(REAL), "sample_": sample}
-    ends = [group[list(NAMES)].agg(["min", "max"]).T.add_prefix(prefix) for prefix, group in groups.items()]
+    ends = [
+        group[list(THESIS_MEASURES)].agg(["min", "max"]).T.add_prefix(prefix)
+        for prefix, group in groups.items()
+    ]
     table = pd.concat(ends, axis=1)
     return table.assign(spanned=(sample.ge(table["min"]) & sample.le(table["max"])).mean()).rename_axis(
         "measure"
@@ -123,4 +126,4 @@ def gap_fillers(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame:
         room[order[-1]] = -1
     chosen = central.iloc[order].rename(columns={"family": "seed"}).rename_axis("id")
     chosen["region"] = region_names(chosen["cell"], reference.bins)
-    return chosen[["seed", "rows", "region", "cell", *AXES, *NAMES]]
+    return chosen[["seed", "rows", "region", "cell", *AXES, *THESIS_MEASURES]]

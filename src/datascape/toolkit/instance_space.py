@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from datascape.errors import DatascapeError
-from datascape.evaluation.score_layout import listing, warn
-from datascape.files import write_text
-from datascape.markup import csv_table
-from datascape.measures.registry import NAMES
-from datascape.reference.model import AXES, REAL, direction
-from datascape.reference.reduction import reduce_run
-from datascape.reference.storage import packaged_reference
+from datascape._utils.errors import DatascapeError
+from datascape._utils.files import write_text
+from datascape.io.spreadsheet import csv_table
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.run.packaged import packaged_reference
+from datascape.run.reduction import reduce_run
+from datascape.run.reference import AXES, REAL, direction
+from datascape.stats.score_layout import listing, warn
 from datascape.toolkit.common import counted, name_list, paragraph, saved
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ def isa(
     if learners is None:
         scores = scores.loc[:, scores.notna().groupby(problems["collection"]).any().all()]
 
-    features = problems[list(NAMES)].add_prefix("feature_")
+    features = problems[list(THESIS_MEASURES)].add_prefix("feature_")
     table = features.join(scores.set_axis(_algorithm_columns(scores.columns), axis=1))
     whole = table.abs().lt(float("inf")).all(axis=1)
     if scores.columns.empty or not whole.any():

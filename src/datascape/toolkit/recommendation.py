@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from datascape.data import Dataset
-from datascape.errors import DatascapeError
-from datascape.evaluation.comparison_report import json_records, p_statement
-from datascape.evaluation.score_layout import warn
-from datascape.generation.wishes import load_source
+from datascape._utils.errors import DatascapeError
+from datascape.generation.api import load_source
+from datascape.io.dataset import Dataset
 from datascape.learners.registry import THESIS_LEARNERS
-from datascape.measures.registry import NAMES
-from datascape.reference.model import AXES, REAL, direction
-from datascape.reference.storage import packaged_reference
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.reports.comparison import json_records, p_statement
+from datascape.run.packaged import packaged_reference
+from datascape.run.reference import AXES, REAL, direction
+from datascape.stats.score_layout import warn
 from datascape.toolkit.common import (
     figures,
     locate,
@@ -151,7 +151,7 @@ def _cautions(problem: pd.Series, known: pd.DataFrame, distance: float, record: 
         yield f"it has {problem['classes']} classes, and every known problem has two"
     beyond = [
         f"{name} {figures(problem[name])} (known: {figures(values.min())} to {figures(values.max())})"
-        for name, values in known[["rows", "attributes", *NAMES]].items()
+        for name, values in known[["rows", "attributes", *THESIS_MEASURES]].items()
         if problem[name] < values.min() - 1e-9 or problem[name] > values.max() + 1e-9
     ]
     if beyond:

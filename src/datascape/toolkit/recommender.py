@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from datascape.competence.leaders import TIE
-from datascape.evaluation import significance
+from datascape.stats import significance
 
 NEIGHBOURS = 10
 ALPHA = 0.05

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.stats import hypergeom
 from sklearn.tree import DecisionTreeClassifier
 
-from datascape.measures.registry import NAMES
+from datascape.measures.registry import THESIS_MEASURES
 
 _DEPTH, _LEAVES = 3, 5
 _LEAST_SETS, _LEAST_SHARE = 5, 0.05
@@ -75,7 +75,7 @@ def _shortened(threshold: float, values: pd.Series) -> float:
 def describe_rules(sets: pd.DataFrame) -> pd.DataFrame:
     """The rules learnt from all `sets`, with the sets, seeds and wins that each covers, and its precision."""
     rows = []
-    for rule in learn_rules(sets[list(NAMES)], sets["competent"].to_numpy()):
+    for rule in learn_rules(sets[list(THESIS_MEASURES)], sets["competent"].to_numpy()):
         covered = sets[rule.covers(sets)]
         wins = int((covered["outcome"] == "win").sum())
         rows.append((str(rule), len(covered), covered["seed"].nunique(), wins, covered["competent"].mean()))
@@ -83,7 +83,7 @@ def describe_rules(sets: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("sets", ascending=False, kind="stable", ignore_index=True)
 
 
-def covered_when_held_out(sets: pd.DataFrame, measures: Sequence[str] = NAMES) -> pd.Series:
+def covered_when_held_out(sets: pd.DataFrame, measures: Sequence[str] = THESIS_MEASURES) -> pd.Series:
     """For each set, whether the rules learnt from the other seeds cover it."""
     covered = pd.Series(False, index=sets.index)
     for seed in sets["seed"].unique():
@@ -93,7 +93,7 @@ def covered_when_held_out(sets: pd.DataFrame, measures: Sequence[str] = NAMES) -
     return covered
 
 
-def held_out_precision(sets: pd.DataFrame, measures: Sequence[str] = NAMES) -> pd.DataFrame:
+def held_out_precision(sets: pd.DataFrame, measures: Sequence[str] = THESIS_MEASURES) -> pd.DataFrame:
     """A row per held-out seed and one for "all": sets, covered, precision, base_rate, rival_precision.
 
     The base rate of "all" weighs each seed by its covered sets. Rules that only tell an easy seed from

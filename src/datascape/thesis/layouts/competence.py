@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from datascape.competence.leaders import BEST_LEARNER
-from datascape.markup import latex_text
 from datascape.plots import accuracies, domains
 from datascape.plots.critical_difference import critical_difference
+from datascape.reports.latex import latex_text
 from datascape.thesis.typesetting import GAP, floats, header_line
 
 _TOO_FEW = "This run has too few problems for this table."

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import pandas as pd
 from matplotlib.figure import Figure
 
-from datascape.markup import latex_text
 from datascape.plots import favoured
 from datascape.plots.contest import submission_maps
+from datascape.reports.latex import latex_text
 from datascape.thesis.scatters import unpacked
 from datascape.thesis.typesetting import GAP, floats, header_line
 

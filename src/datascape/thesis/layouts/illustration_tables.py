@@ -5,7 +5,7 @@ from math import ceil, isinf
 
 import pandas as pd
 
-from datascape.markup import latex_text
+from datascape.reports.latex import latex_text
 from datascape.thesis.typesetting import ROWS_PER_PAGE, five_wide, floats, header_line, measure_rows
 
 

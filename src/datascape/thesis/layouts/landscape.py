@@ -5,10 +5,10 @@ from collections.abc import Callable
 import pandas as pd
 from matplotlib.figure import Figure
 
-from datascape.markup import latex_text
 from datascape.plots import distributions, fronts, maps
 from datascape.plots.critical_difference import critical_difference
 from datascape.plots.patterns import patterns
+from datascape.reports.latex import latex_text
 from datascape.thesis.typesetting import GAP, five_wide, floats, measure_rows
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import pandas as pd
 from matplotlib.figure import Figure
 
-from datascape.markup import latex_text
 from datascape.plots.distributions import collection_boxes
-from datascape.plots.proteins import measures_by_window
+from datascape.plots.windows import measures_by_window
+from datascape.reports.latex import latex_text
 from datascape.thesis.typesetting import GAP, floats, header_line, measure_rows
 
 _INPUTS = {

@@ -1,0 +1,53 @@
+"""Writing files so that a crash or a full disk never leaves half of one."""
+
+import errno
+import glob
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from datascape._utils.errors import DatascapeError
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def _lack_of_room(error: BaseException | None) -> OSError | None:
+    """A writer may fail again while it tidies up, as matplotlib's PDF writer does, and so hide the cause."""
+    while error and not (isinstance(error, OSError) and error.errno in NO_ROOM):
+        error = error.__context__
+    return error if isinstance(error, OSError) else None
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """Yield a scratch path with the same suffixes, which becomes `path` if the block succeeds."""
+    path = Path(path)
+    scratch = path.with_name(f".{os.getpid()}-{path.name}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield scratch
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except DatascapeError:
+        raise
+    except Exception as error:
+        cause = _lack_of_room(error) or error
+        if not isinstance(cause, OSError):
+            raise
+        reason = os.strerror(cause.errno) if cause.errno else cause
+        raise DatascapeError(f"{path}: cannot be written: {reason}") from error
+
+
+def remove_scratch(path: Path) -> None:
+    """Clear away what a writer of `path` left when it was killed."""
+    for scratch in path.parent.glob(f".[0-9]*-{glob.escape(path.name)}"):
+        if scratch.name.partition("-")[2] == path.name and scratch.is_file():
+            scratch.unlink(missing_ok=True)
+
+
+def write_text(text: str, path: str | Path) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")

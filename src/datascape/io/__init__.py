@@ -1,0 +1,1 @@
+"""`Dataset`, a reader for each format, the writers, and the tables that stages exchange."""

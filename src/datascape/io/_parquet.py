@@ -1,0 +1,82 @@
+"""Parquet files, through Arrow."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from datascape._utils.errors import DatascapeError
+from datascape.io._limits import check_bytes, check_shape
+from datascape.io._raw_table import Table, distinct_names
+from datascape.io.columns import as_attribute, sorted_categorical
+
+# Parquet keeps neither unused categories nor any but text ones, so they go in the file's metadata.
+_CATEGORIES = b"datascape.categories"
+
+
+def is_parquet(content: bytes) -> bool:
+    return content.startswith(b"PAR1") and (content.endswith(b"PAR1") or b"\0" in content[:4096])
+
+
+def read_parquet(content: bytes) -> Table:
+    frame, ours = _frame(content)
+    if not len(frame):
+        raise DatascapeError("has no rows")
+    names = [str(name) for name in frame.columns]
+    table = Table(distinct_names(names), np.zeros(frame.shape, order="F"), {})
+    table.label = len(names) - 1 if ours else None
+    for position, (_, column) in enumerate(frame.items()):
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            table.declared.add(position)
+        if column.dtype.kind == "M":
+            table.spare[position] = "holds dates"
+        try:
+            values = as_attribute(column)
+        except DatascapeError as error:
+            table.faults[position] = str(error)
+            values = sorted_categorical(column.astype(str))
+        if isinstance(values, pd.Categorical):
+            table.nominal[position] = values
+        else:
+            table.numbers[:, position] = values
+    return table
+
+
+def _frame(content: bytes) -> tuple[pd.DataFrame, bool]:
+    try:
+        file = pq.ParquetFile(pa.BufferReader(content))
+        facts = file.metadata
+        check_shape(facts.num_rows, facts.num_columns)
+        check_bytes(sum(facts.row_group(group).total_byte_size for group in range(facts.num_row_groups)))
+        stored = file.read(use_threads=False)
+        stored.validate(full=True)
+        frame = stored.to_pandas(use_threads=False, date_as_object=False)
+        declared = json.loads((stored.schema.metadata or {}).get(_CATEGORIES, "{}"))
+        for name in frame.columns.intersection(list(declared)):
+            texts = pd.Index([str(category) for category in declared[name]])
+            codes = texts.get_indexer(frame[name].astype(object))
+            # Another program may have added values and kept the metadata.
+            if ((codes >= 0) | frame[name].isna()).all():
+                frame[name] = pd.Categorical.from_codes(codes, declared[name])
+        return frame, len(frame.columns) > 0 and frame.columns[-1] in declared
+    except DatascapeError:
+        raise
+    except Exception as error:  # Arrow and pandas raise a dozen kinds on damaged metadata.
+        raise DatascapeError(f"is a damaged Parquet file: {' '.join(str(error).split())[:120]}") from None
+
+
+def write_parquet(frame: pd.DataFrame, path: Path) -> None:
+    arrays, declared = [], {}
+    for name, column in frame.items():
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            categories = column.cat.categories.tolist()
+            declared[name] = [value if isinstance(value, int | float) else str(value) for value in categories]
+            codes = column.cat.codes.to_numpy(np.int32)
+            texts = pa.array([str(value) for value in categories], pa.string())
+            arrays.append(pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), texts))
+        else:
+            arrays.append(pa.array(column.to_numpy(np.float64), from_pandas=True))
+    pq.write_table(pa.table(arrays, list(frame.columns), metadata={_CATEGORIES: json.dumps(declared)}), path)

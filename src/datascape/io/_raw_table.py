@@ -1,0 +1,83 @@
+"""What every format's reader gives: typed columns, before one of them is chosen as the class."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from datascape._utils.errors import DatascapeError
+from datascape.io.cells import Cells
+from datascape.io.columns import listed, shown
+
+Column = str | int
+
+
+@dataclass
+class Table:
+    """Column `j` is `nominal[j]` if that exists, else `numbers[:, j]`.
+
+    What is said of a column in `faults`, `doubts` and `spare` counts only if it is to be an
+    attribute: a fault is an error, a doubt a warning, and a spare column is left out.
+    """
+
+    names: list[str]
+    numbers: np.ndarray
+    nominal: dict[int, pd.Categorical]
+    lines: np.ndarray | None = None
+    cells: Cells | None = None
+    label: int | None = None
+    unclear_label: str | None = None
+    declared: set[int] = field(default_factory=set)
+    faults: dict[int, str] = field(default_factory=dict)
+    doubts: dict[int, str] = field(default_factory=dict)
+    spare: dict[int, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def place(self, row: int) -> str:
+        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+
+
+def locate(column: Column, names: Sequence[str]) -> int:
+    """The position of a column: an int is a Python index; text is a name, a number from 1, first or last."""
+    if not isinstance(column, str):
+        if not -len(names) <= column < len(names):
+            raise DatascapeError(f"has no column at index {column}: there are {len(names)}")
+        return column % len(names)
+    if column in names:
+        return names.index(column)
+    wanted = column.strip().casefold()
+    alike = [position for position, name in enumerate(names) if name.casefold() == wanted]
+    if len(alike) == 1:
+        return alike[0]
+    wanted = {"first": "1", "last": "-1"}.get(wanted, wanted)
+    if wanted.removeprefix("-").isdecimal() and len(wanted) < 10:
+        number = int(wanted)
+        if not 0 < abs(number) <= len(names):
+            raise DatascapeError(f"has no column {number}: its columns count from 1 to {len(names)}")
+        return number - 1 if number > 0 else len(names) + number
+    raise DatascapeError(f"has no column {shown(column)}; its columns are {listed(names, 12)}")
+
+
+def locate_all(columns: Iterable[Column], names: Sequence[str]) -> set[int]:
+    """The positions of several columns. Text that is no column's name may list some, as in "a,b"."""
+    return {
+        locate(part, names)
+        for column in columns
+        for part in (column.split(",") if isinstance(column, str) and column not in names else [column])
+    }
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The names, with x1, x2, … for blank ones and .1, .2, … after repeats."""
+    taken, repeats, result = set(names), dict[str, int](), []
+    for position, given in enumerate(names, start=1):
+        name = base = given or f"x{position}"
+        if not given or given in repeats:
+            while name in taken:
+                repeats[base] = repeats.get(base, 0) + 1
+                name = f"{base}.{repeats[base]}"
+        repeats.setdefault(name, 0)
+        taken.add(name)
+        result.append(name)
+    return result

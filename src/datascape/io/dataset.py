@@ -1,0 +1,158 @@
+"""A classification problem in memory."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from datascape._utils.errors import DatascapeError
+from datascape.io._limits import check_shape
+from datascape.io.columns import as_attribute, check_discrete, shown, sorted_categorical
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Attributes `X` and classes `y`, both indexed 0, 1, ….
+
+    A numeric attribute is a float64 column, and a nominal one a `Categorical` whose categories
+    stand in their declared order. A missing value is NaN. `y` is categorical and has no gap.
+    """
+
+    X: pd.DataFrame
+    y: pd.Series
+    name: str = "data"
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def nominal(self) -> np.ndarray:
+        """For each attribute, whether it is nominal."""
+        return np.array([isinstance(dtype, pd.CategoricalDtype) for dtype in self.X.dtypes], dtype=bool)
+
+    def take(self, rows: np.ndarray, name: str | None = None) -> "Dataset":
+        """The rows picked by positions or a boolean mask. Categories stay as declared."""
+        return replace(
+            self,
+            X=self.X.iloc[rows].reset_index(drop=True),
+            y=self.y.iloc[rows].reset_index(drop=True),
+            name=name or self.name,
+        )
+
+
+def as_dataset(X: Any, y: Any, name: str = "data") -> Dataset:
+    """Check an array, list of rows, sparse matrix or DataFrame, and a class for each row.
+
+    Text, boolean and categorical columns are nominal; text that spells numbers is numeric, and a
+    time counts in seconds. None, NaN and, in text, "?" are missing. A flat `X` is one attribute.
+    Rows are paired with classes by position. A float64 array is not copied.
+    """
+    attributes = _attributes(X)
+    return Dataset(attributes, _classes(y, len(attributes)), name)
+
+
+def assemble(
+    names: Sequence[Any], numbers: np.ndarray, nominal: Mapping[int, pd.Categorical]
+) -> pd.DataFrame:
+    """A frame of the columns of `numbers`, with those in `nominal` replaced."""
+    frame = pd.DataFrame(numbers, copy=False)
+    if nominal:
+        parts = [frame.drop(columns=list(nominal)), pd.DataFrame(dict(nominal))]
+        frame = pd.concat(parts, axis=1).sort_index(axis=1)
+    frame.columns = names
+    return frame
+
+
+@lru_cache(maxsize=8)
+def _default_names(count: int) -> pd.Index:
+    return pd.Index([f"x{number}" for number in range(1, count + 1)])
+
+
+def _as_array(X: Any) -> np.ndarray:
+    if hasattr(X, "toarray"):
+        check_shape(X.shape[0], X.shape[-1])
+        X = X.toarray()
+    try:
+        array = np.asarray(X)
+        if array.dtype.kind in "US" and not isinstance(X, np.ndarray):
+            array = np.asarray(X, dtype=object)  # or numpy would spell None and NaN as words
+    except ValueError:
+        raise DatascapeError("the rows of X are not all of one length") from None
+    if np.ma.is_masked(X):
+        array = np.where(X.mask, np.array(None), array)
+    if array.ndim not in (1, 2):
+        raise DatascapeError(f"X must be a table of rows and attributes, but has {array.ndim} dimensions")
+    return array if array.ndim == 2 else array[:, None]
+
+
+def _attributes(X: Any) -> pd.DataFrame:
+    if isinstance(X, pd.Series):
+        X = X.to_frame()
+    table = X if isinstance(X, pd.DataFrame) else _as_array(X)
+    rows, count = table.shape
+    if not rows:
+        raise DatascapeError("the data set has no rows")
+    if not count:
+        raise DatascapeError("the data set has no attributes")
+    names = table.columns if isinstance(table, pd.DataFrame) else _default_names(count).view()
+
+    if isinstance(table, np.ndarray) and table.dtype.kind in "fiu":
+        numbers = table.astype(np.float64, copy=False)
+        frame = pd.DataFrame(numbers, columns=names, copy=False)
+    else:
+        numbers, nominal = _split_by_kind(pd.DataFrame(table).set_axis(names, axis=1))
+        frame = assemble(names, numbers, nominal)
+    if np.isinf(numbers).any():
+        row, column = np.argwhere(np.isinf(numbers))[0]
+        raise DatascapeError(f"column {shown(names[column])} has an infinite value at position {row}")
+    return frame
+
+
+def _split_by_kind(frame: pd.DataFrame) -> tuple[np.ndarray, dict[int, pd.Categorical]]:
+    plain = np.array([isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes])
+    if plain.all():
+        return frame.to_numpy(np.float64, copy=True), {}
+    numbers = np.zeros(frame.shape, order="F")
+    numbers[:, plain] = frame.iloc[:, plain].to_numpy(np.float64)
+    nominal = {}
+    for position in np.flatnonzero(~plain).tolist():
+        values = as_attribute(frame.iloc[:, position])
+        if isinstance(values, pd.Categorical):
+            nominal[position] = values
+        else:
+            numbers[:, position] = values
+    return numbers, nominal
+
+
+def _classes(y: Any, rows: int) -> pd.Series:
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    name = getattr(y, "name", None)
+    declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+    if declared:
+        labels = y.array if isinstance(y, pd.Series) else pd.Categorical(y)
+    else:
+        values = np.asarray(y) if hasattr(y, "dtype") else np.asarray(y, dtype=object)
+        if values.ndim == 0 or values.shape[1:] not in ((), (1,)):
+            raise DatascapeError(f"y must hold one class for each row, but has shape {values.shape}")
+        try:
+            labels = sorted_categorical(values.ravel())
+        except TypeError:
+            raise DatascapeError("y must hold one class for each row, not lists") from None
+    if len(labels) != rows:
+        raise DatascapeError(f"X has {rows:,} rows, but y has {len(labels):,} labels")
+    missing = labels.codes < 0
+    if not declared and labels.categories.dtype.kind == "O":
+        missing |= np.array([value in ("", "?") for value in labels.categories.tolist()] + [True])[
+            labels.codes
+        ]
+    if missing.any():
+        raise DatascapeError(
+            f"y has a missing label at position {missing.argmax()} ({missing.sum():,} in all)"
+        )
+    if not declared:
+        check_discrete(labels, "the target y")
+    return pd.Series(labels, name="class" if name is None else name, copy=False)

@@ -1,0 +1,146 @@
+"""`measure`: check the input, run the kernels, and say what the user should know."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from datascape._utils.checks import is_whole
+from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape.io.dataset import as_dataset
+from datascape.measures.inputs import attribute_table, check_settings, check_size
+from datascape.measures.problem import Findings, Problem, planned_steps
+from datascape.measures.registry import parse_names
+from datascape.measures.threads import MAX_THREADS, Crew, one_blas_thread, usable_threads
+
+
+def measure(
+    X: Any,
+    y: Any,
+    measures: str | Iterable[str] | None = None,
+    scaling: str = "range",
+    nominal: str = "overlap",
+    missing: str = "class",
+    C: float = 0.05,
+    random_state: int = 0,
+    *,
+    per_class: bool = False,
+    threads: int | None = None,
+) -> Any:
+    """How hard a classification problem is, by the complexity measures of Ho and Basu (2002).
+
+    docs/measures.md gives each definition. A value that is undefined is NaN, and a `DatascapeWarning`
+    says why. Bad input raises `DatascapeError`.
+
+    Parameters
+    ----------
+    X : array or DataFrame, rows × attributes
+        Text, boolean and categorical columns are nominal. NaN marks a missing value.
+    y : array or Series
+        The class of each row.
+    measures : names such as ``["F1", "N1"]`` or ``"F1,N1"``
+        Only these are computed. By default, all 14.
+    scaling : "range", "none" or "std"
+        How numeric attributes are scaled for distances (N1 to N4, T1).
+    nominal : "overlap" or "vdm"
+        The distance between two values of a nominal attribute.
+    missing : "class" or "overall"
+        Fill a gap with the mean or mode of the row's class, or of the whole column.
+    C : float
+        The penalty of the SVM behind L1 to L3. The thesis's 0.05 often gives the majority rule.
+    random_state : int
+        The seed of the interpolated points of L3 and N4.
+    per_class : bool
+        Measure each class against the rest.
+    threads : int
+        By default, every usable core, or fewer if OMP_NUM_THREADS says so. It never changes a result.
+
+    Returns
+    -------
+    A Series indexed by measure name; with `per_class`, a DataFrame with a row for each class.
+    """
+    names = parse_names(measures)
+    settings = check_settings(scaling, nominal, missing, C, random_state)
+    if threads is not None and not (is_whole(threads) and threads > 0):
+        raise DatascapeError(f"threads must be a whole number from 1, not {threads!r}")
+    dataset = as_dataset(X, y)
+    codes, categories = dataset.y.array.codes, dataset.y.array.categories
+    present = np.flatnonzero(np.bincount(codes))
+    if len(present) < 2:
+        raise DatascapeError(
+            f"every row has the class {str(categories[present[0]])!r}; the measures need two classes"
+        )
+    table, is_nominal = attribute_table(dataset)
+    m, n = table.shape
+    check_size(n, is_nominal, len(present), names, settings)
+
+    crew = Crew(min(int(threads or usable_threads()), MAX_THREADS))
+    # Of two classes, each against the rest is the same problem.
+    split = per_class and len(present) > 2
+
+    def measure_all() -> list[Findings]:
+        labellings = (codes == code for code in present) if split else [codes]
+        return [
+            Problem(table, is_nominal, labelling, settings, crew).measure(names) for labelling in labellings
+        ]
+
+    steps = len(present) * planned_steps(names, n, 1) if split else planned_steps(names, n, len(present))
+    with one_blas_thread("F1v" in names):
+        results = crew.run(
+            measure_all, work=n * m * (n + 100 * len(present)) * (len(present) if split else 1), steps=steps
+        )
+
+    remarks = list(_gap_remarks(table, dataset.X.columns, missing))
+    for position, findings in enumerate(results):
+        prefix = f"class {str(categories[present[position]])!r}: " if split else ""
+        remarks += [prefix + remark for remark in _remarks(findings, names, dataset.X.columns)]
+    for remark in remarks:
+        warnings.warn(remark, DatascapeWarning, stacklevel=2)
+
+    rows = [[findings.values[name] for name in names] for findings in results]
+    if not per_class:
+        return pd.Series(np.array(rows[0]), index=_name_index(names).view())
+    classes = categories[present].rename("class")
+    return pd.DataFrame(rows if split else rows * 2, index=classes, columns=list(names))
+
+
+@lru_cache(maxsize=32)
+def _name_index(names: tuple[str, ...]) -> pd.Index:
+    return pd.Index(names)
+
+
+def _some(columns: Sequence[Any]) -> str:
+    listed = ", ".join(repr(str(column)) for column in columns[:3])
+    return listed if len(columns) <= 3 else f"{listed} and {len(columns) - 3:,} more"
+
+
+def _gap_remarks(table: np.ndarray, columns: pd.Index, missing: str) -> Iterator[str]:
+    gaps = np.isnan(table)
+    if not gaps.any():
+        return
+    counts = gaps.sum(axis=1)
+    empty = counts == table.shape[1]
+    if empty.any():
+        yield f"no value at all in {_some(columns[empty].tolist())}: measured as constant"
+    if count := int(counts[~empty].sum()):
+        where = _some(columns[(counts > 0) & ~empty].tolist())
+        source = "the column" if missing == "overall" else "the class"
+        values = "value" if count == 1 else "values"
+        yield f"filled {count:,} missing {values} in {where} with the mean or mode of {source}"
+
+
+def _remarks(findings: Findings, names: tuple[str, ...], columns: pd.Index) -> Iterator[str]:
+    if findings.separating:
+        separating = _some(columns[sorted(findings.separating)].tolist())
+        yield f"F1 skips {separating}, which is constant within each class and yet separates them"
+    if "F1" in names and np.isnan(findings.values["F1"]):
+        yield "F1 is undefined: no attribute varies within the classes"
+    if findings.flat_direction:
+        yield "F1v is too low: the classes are separable along a direction in which neither varies"
+    if findings.unconverged:
+        yield "L1 to L3 may be inexact: the SVM did not converge; try a smaller C"
+    if "N2" in names and np.isnan(findings.values["N2"]):
+        yield "N2 is undefined: every row coincides with a row of another class"

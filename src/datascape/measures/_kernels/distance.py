@@ -1,0 +1,141 @@
+"""Rows as points, and the distance between them."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from datascape._utils.jit import kernel, step
+from datascape.measures._kernels.interpolation import first_point, parents, weight
+from datascape.measures._kernels.preparation import Sample, extremes, moments
+from datascape.measures._kernels.simd import WIDTH, absolute, item, load, minimum, spread
+
+RANGE, NONE, STD = range(3)
+
+
+class Metric(NamedTuple):
+    """How to read a point's coordinates.
+
+    The first `numeric` are plain. After them each nominal attribute has `width`, and differs by the
+    sum of their absolute differences, at most `cap`. The overlap metric has one, the code, and a cap
+    of 1; VDM has one for each class and no cap.
+    """
+
+    numeric: int
+    width: int
+    cap: float
+
+
+@step
+def squared_distances(tile: np.ndarray, at: int, points: np.ndarray, row: int, metric: Metric) -> Any:
+    """From one row of `points` to the 16 points stored coordinate by coordinate at `tile[at:]`."""
+    size, sums = points.shape[1], spread(0.0)
+    if size == metric.numeric == 2:  # the plane, where loops would cost as much as the arithmetic
+        x, y = load(tile, at) - item(points, 2 * row), load(tile, at + WIDTH) - item(points, 2 * row + 1)
+        return x * x + y * y
+    for j in range(metric.numeric):
+        gap = load(tile, at + j * WIDTH) - item(points, row * size + j)
+        sums += gap * gap
+    j = metric.numeric
+    while j < size:
+        gap = absolute(load(tile, at + j * WIDTH) - item(points, row * size + j))
+        for k in range(j + 1, j + metric.width):
+            gap += absolute(load(tile, at + k * WIDTH) - item(points, row * size + k))
+        gap = minimum(gap, metric.cap)
+        sums += gap * gap
+        j += metric.width
+    return sums
+
+
+@step
+def _common_factor(filled: np.ndarray, nominal: np.ndarray) -> float:
+    """A power of two that keeps raw squared distances within float32. It changes no ratio and no tie."""
+    m, n = filled.shape
+    widest = 0.0
+    for j in range(m):
+        low, high = (0.0, 1.0) if nominal[j] else extremes(filled, j * n, (j + 1) * n)
+        widest = max(widest, high - low)
+    exponent = max(math.frexp(widest)[1], -1000)
+    return math.ldexp(1.0, min(max(exponent, 0), 48) - exponent)
+
+
+@kernel
+def embed(sample: Sample, scaling: int, vdm: bool) -> tuple[np.ndarray, Metric]:
+    """The points, rows × coordinates, and their metric."""
+    filled, unit, nominal, labels, starts = (
+        sample.filled,
+        sample.unit,
+        sample.nominal,
+        sample.labels,
+        sample.starts,
+    )
+    m, n = filled.shape
+    numeric, width = 0, len(starts) - 1 if vdm else 1
+    for j in range(m):
+        numeric += not nominal[j]
+    factor = _common_factor(filled, nominal) if scaling == NONE else 1.0
+    points = np.empty((n, numeric + (m - numeric) * width))
+
+    plain, grouped, column = 0, numeric, np.empty(n)
+    for j in range(m):
+        low, high = extremes(filled, j * n, (j + 1) * n)
+        if not nominal[j]:
+            stretch = (high - low) * factor if scaling == NONE else 1.0
+            if scaling == STD and high > low:
+                for row in range(n):
+                    column[row] = unit[j, row] if sample.known[j, row] == sample.known[j, row] else np.nan
+                stretch = 0.25 / np.sqrt(moments(column, sample.members, nominal[j])[1])
+            for row in range(n):
+                points[row, plain] = (
+                    (filled[j, row] - low) * factor if scaling == NONE else unit[j, row] * stretch
+                )
+            plain += 1
+            continue
+        if vdm:
+            counts, totals = np.zeros((int(high) + 1, width)), np.zeros(width)
+            for row in range(n):
+                if sample.known[j, row] == sample.known[j, row]:
+                    counts[int(filled[j, row]), labels[row]] += 1
+                    totals[labels[row]] += 1
+            for row in range(n):
+                for label in range(width):
+                    share = counts[int(filled[j, row]), label] / max(totals[label], 1.0)
+                    points[row, grouped + label] = share * factor
+        else:
+            for row in range(n):
+                points[row, grouped] = filled[j, row] * factor
+        grouped += width
+    return points, Metric(numeric, width, np.inf if vdm else factor)
+
+
+@kernel
+def interpolate(
+    sample: Sample, points: np.ndarray, metric: Metric, seed: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """N4's 2n points, their labels, and where each class starts. A nominal value is one of the two rows'."""
+    nominal, classes = sample.nominal, len(sample.starts) - 1
+    n, size = points.shape
+    between, labels, starts = (
+        np.empty((2 * n, size)),
+        np.zeros(2 * n, np.int64),
+        np.zeros(classes + 1, np.int64),
+    )
+    for label in range(classes):
+        rows = sample.members[sample.starts[label] : sample.starts[label + 1]]
+        starts[label + 1] = first_point(sample.starts, label + 1)
+        for point in range(starts[label], starts[label + 1]):
+            key, first, second = parents(seed, point, rows)
+            labels[point], plain, grouped = label, 0, metric.numeric
+            for j in range(len(nominal)):
+                if nominal[j]:
+                    source = first if weight(key, j) < 0.5 else second
+                    for k in range(grouped, grouped + metric.width):
+                        between[point, k] = item(points, source * size + k)
+                    grouped += metric.width
+                else:
+                    origin = item(points, first * size + plain)
+                    between[point, plain] = origin + weight(key, j) * (
+                        item(points, second * size + plain) - origin
+                    )
+                    plain += 1
+    return between, labels, starts

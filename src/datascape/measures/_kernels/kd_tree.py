@@ -1,0 +1,121 @@
+"""A k-d tree for each class, over single-precision copies of the points."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from datascape._utils.jit import kernel, step
+from datascape.measures._kernels.distance import Metric
+from datascape.measures._kernels.quickselect import split_at
+from datascape.measures._kernels.simd import WIDTH, item
+
+# The columns of a node. A leaf has CHILD 0; other nodes have the children CHILD and CHILD + 1.
+START, STOP, CHILD, AXIS = range(4)
+# No split leaves under an eighth on one side, which bounds the depth.
+MAX_DEPTH = 256
+# The screens read whole groups of rows, up to this far past the last.
+OVERREAD = 8
+
+
+class Index(NamedTuple):
+    """Node c is the root of class c, and a node holds the rows `order[START:STOP]`."""
+
+    points: np.ndarray
+    metric: Metric
+    classes: int
+    order: np.ndarray
+    nodes: np.ndarray
+    boxes: np.ndarray  # float32: a node's lowest coordinates, then its highest
+    rough: np.ndarray  # float32: the points, in `order`
+    codes: np.ndarray  # bytes, coordinates × rows in `order`; empty unless every attribute is a code
+
+
+@step
+def _widest_axis(
+    points: np.ndarray, metric: Metric, order: np.ndarray, start: int, stop: int
+) -> tuple[int, float]:
+    """The coordinate that varies most in a sample of the rows, and its mean."""
+    size, count = points.shape[1], 16 if stop - start < 512 else 64
+    stride, axis, centre, most = (stop - start) // count, 0, 0.0, -1.0
+    for j in range(size):
+        origin, total, squares = item(points, item(order, start) * size + j), 0.0, 0.0
+        for k in range(count):
+            value = item(points, item(order, start + k * stride) * size + j) - origin
+            total, squares = total + value, squares + value * value
+        variance = (squares - total * total / count) / count
+        if j >= metric.numeric and variance > metric.cap * metric.cap / 4:
+            # Many codes are no further apart than two, and take more splits to tell apart.
+            variance = metric.cap * metric.cap / 4 / np.sqrt(np.sqrt(variance) / metric.cap * 2)
+        if variance > most:
+            axis, centre, most = j, origin + total / count, variance
+    return axis, centre
+
+
+@kernel
+def arrange(
+    points: np.ndarray, metric: Metric, order: np.ndarray, starts: np.ndarray, leaf: int
+) -> np.ndarray:
+    """Reorder each class's part of `order` so that near points stand together, and return the nodes."""
+    n, size = points.shape
+    count = len(starts) - 1
+    nodes, keys = np.zeros((2 * (n // WIDTH + count), 4), np.int64), np.empty(n)
+    for label in range(count):
+        nodes[label, START], nodes[label, STOP] = starts[label], starts[label + 1]
+    for node in range(len(nodes)):
+        start, stop = nodes[node, START], nodes[node, STOP]
+        if stop - start <= leaf:
+            continue
+        axis, centre = _widest_axis(points, metric, order, start, stop)
+        below = 0
+        for at in range(start, stop):
+            key = keys[np.uint64(at)] = item(points, item(order, at) * size + axis)
+            below += key < centre
+        # Cut near the mean, at a whole number of vectors.
+        vectors = (stop - start + WIDTH - 1) // WIDTH
+        least = (vectors + 7) // 8
+        middle = start + WIDTH * min(max((below + WIDTH // 2) // WIDTH, least), vectors - least)
+        split_at(keys, order, start, stop, middle, centre)
+        nodes[node, CHILD], nodes[node, AXIS] = count, axis
+        nodes[count, START], nodes[count, STOP] = start, middle
+        nodes[count + 1, START], nodes[count + 1, STOP] = middle, stop
+        count += 2
+    return nodes[:count]
+
+
+@step
+def _fit_boxes(nodes: np.ndarray, rough: np.ndarray, boxes: np.ndarray) -> None:
+    size = rough.shape[1]
+    for node in range(len(nodes) - 1, -1, -1):
+        child = nodes[node, CHILD]
+        for j in range(size):
+            if child:
+                low = min(boxes[child, j], boxes[child + 1, j])
+                high = max(boxes[child, size + j], boxes[child + 1, size + j])
+            else:
+                low = high = rough[nodes[node, START], j]
+                for at in range(nodes[node, START] + 1, nodes[node, STOP]):
+                    value = item(rough, at * size + j)
+                    low, high = value if value < low else low, value if value > high else high
+            boxes[node, j], boxes[node, size + j] = low, high
+
+
+@kernel
+def build_index(points: np.ndarray, metric: Metric, members: np.ndarray, starts: np.ndarray) -> Index:
+    n, size = points.shape
+    only_codes = metric.numeric == 0 and metric.cap == 1 and size < 256
+    # The more coordinates, the less a box rules out, and the larger a leaf should be.
+    leaf = 32 * size if only_codes else 16 if size <= 3 else 32 if size <= 12 else 64 if size <= 16 else 128
+    order = members.copy()
+    nodes = arrange(points, metric, order, starts, leaf)
+
+    rough, boxes = np.zeros((n + OVERREAD, size), np.float32), np.zeros((len(nodes), 2 * size), np.float32)
+    for at in range(n):
+        for j in range(size):
+            rough[at, j] = item(points, item(order, at) * size + j)
+    _fit_boxes(nodes, rough, boxes)
+    # Codes that share their low byte look equal, which only lets more rows through the screen.
+    codes = np.zeros((size if only_codes else 0, n + OVERREAD), np.uint8)
+    for j in range(len(codes)):
+        for at in range(n):
+            codes[j, at] = int(rough[at, j]) & 255
+    return Index(points, metric, len(starts) - 1, order, nodes, boxes, rough, codes)

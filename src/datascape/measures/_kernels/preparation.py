@@ -1,0 +1,134 @@
+"""From raw columns to what the measures read: classes, filled gaps and the unit scale."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from datascape._utils.jit import kernel, step
+from datascape.measures._kernels.simd import (
+    WIDTH,
+    item,
+    largest,
+    load,
+    maximum,
+    minimum,
+    plain,
+    smallest,
+    spread,
+)
+
+
+class Sample(NamedTuple):
+    """The rows being measured. Tables are attributes × rows, with nominal values as codes."""
+
+    known: np.ndarray  # NaN in the gaps
+    filled: np.ndarray
+    unit: np.ndarray  # `filled` on the unit scale
+    nominal: np.ndarray
+    labels: np.ndarray  # 0, 1, … in order of first appearance, so that names never matter
+    members: np.ndarray  # row numbers, class by class
+    starts: np.ndarray  # class c is members[starts[c]:starts[c + 1]]
+
+
+@step
+def extremes(table: np.ndarray, start: int, stop: int) -> tuple[float, float]:
+    """The least and greatest value between two flat offsets, ignoring NaN."""
+    lows, highs = spread(np.inf), spread(-np.inf)
+    while start + WIDTH <= stop:
+        values = load(table, start)
+        lows, highs = minimum(values, lows), maximum(values, highs)
+        start += WIDTH
+    low, high = smallest(lows), largest(highs)
+    for at in range(start, stop):
+        value = item(table, at)
+        low, high = value if value < low else low, value if value > high else high
+    return low, high
+
+
+@kernel
+def moments(column: np.ndarray, rows: np.ndarray, nominal: bool) -> tuple[float, float]:
+    """The centre and variance of the known values among `rows`, or NaN if there are none.
+
+    A nominal column has its mode (the lowest code of equals) and the variance of the mode's count.
+    """
+    count, first, total, top = 0, np.nan, 0.0, 0.0
+    for row in rows:
+        value = column[row]
+        if value == value:
+            # Summing from the first value keeps the mean of equal values exact.
+            first = first if count else value
+            count, total, top = count + 1, total + (value - first), max(top, value)
+    if count == 0:
+        return np.nan, np.nan
+    if nominal:
+        tally, mode = np.zeros(int(top) + 1, np.int64), 0
+        for row in rows:
+            if column[row] == column[row]:
+                tally[int(column[row])] += 1
+        for code in range(len(tally)):
+            mode = code if tally[code] > tally[mode] else mode
+        return float(mode), tally[mode] * (count - tally[mode]) / count
+    mean, squares = first + total / count, 0.0
+    for row in rows:
+        if column[row] == column[row]:
+            squares += (column[row] - mean) * (column[row] - mean)
+    return mean, squares / count
+
+
+@step
+def _has_gap(table: np.ndarray, start: int, stop: int) -> bool:
+    gaps = 0
+    for at in range(start, stop):
+        gaps += item(table, at) != item(table, at)
+    return gaps > 0
+
+
+@step
+def _group(
+    codes: np.ndarray, renamed: np.ndarray, labels: np.ndarray, members: np.ndarray, starts: np.ndarray
+) -> int:
+    """Fill in `labels`, `members` and `starts`, and return the number of classes."""
+    classes = 0
+    for row in range(len(codes)):
+        if renamed[codes[row]] == 0:
+            classes += 1
+            renamed[codes[row]] = classes
+        labels[row] = renamed[codes[row]] - 1
+        starts[labels[row] + 2] += 1
+    for label in range(classes):
+        starts[label + 2] += starts[label + 1]
+    for row in range(len(codes)):
+        members[starts[labels[row] + 1]] = row
+        starts[labels[row] + 1] += 1
+    return classes
+
+
+@kernel
+def prepare(known: np.ndarray, nominal: np.ndarray, codes: np.ndarray, fill_by_class: bool) -> Sample:
+    """The sample with attributes `known` and class `codes`, which may be any integers from 0."""
+    m, n = known.shape
+    top = 0
+    for code in codes:
+        top = max(top, code)
+    labels, members, starts = np.zeros(n, np.int64), np.zeros(n, np.int64), np.zeros(top + 3, np.int64)
+    classes = _group(codes, np.zeros(top + 1, np.int64), labels, members, starts)
+
+    filled = known
+    if _has_gap(known, plain(0), m * n):
+        filled = np.empty((m, n))
+        for j in range(m):
+            overall = moments(known[j], members, nominal[j])[0]
+            for label in range(classes):
+                rows = members[starts[label] : starts[label + 1]]
+                fill = moments(known[j], rows, nominal[j])[0] if fill_by_class else overall
+                fill = fill if fill == fill else overall if overall == overall else 0.0
+                for row in rows:
+                    filled[j, row] = known[j, row] if known[j, row] == known[j, row] else fill
+
+    unit = np.empty((m, n))
+    for j in range(m):
+        low, high = extremes(filled, j * n, (j + 1) * n)
+        span = high - low if high > low else 1.0
+        for row in range(n):
+            unit[j, row] = (filled[j, row] - low) / span
+    return Sample(known, filled, unit, nominal, labels, members, starts[: classes + 1])

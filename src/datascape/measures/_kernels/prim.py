@@ -1,0 +1,102 @@
+"""Prim's minimum spanning tree from row 0, over all pairs of rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from datascape._utils.jit import kernel, step
+from datascape.measures._kernels.distance import Metric, squared_distances
+from datascape.measures._kernels.simd import (
+    WIDTH,
+    convert,
+    gather,
+    load,
+    maximum,
+    minimum,
+    padded,
+    smallest,
+    spread,
+    store,
+    view,
+    where,
+)
+
+# A key holds the bits of a float32, which sort as the number does. JOINED is below every key as a
+# signed integer, so nothing replaces it, and above every key as an unsigned one, so it is never next.
+_FAR, _JOINED = 0x7F800000, -1
+
+
+class _Waiting(NamedTuple):
+    """The rows outside the tree, in their own order."""
+
+    rows: np.ndarray
+    tiles: np.ndarray  # their coordinates, 16 rows at a time
+    keys: np.ndarray  # their squared distances to the tree
+    turns: np.ndarray  # when their nearest rows of the tree joined it
+
+
+@step
+def _relax(
+    waiting: _Waiting, count: int, points: np.ndarray, row: int, turn: int, metric: Metric, lanes: np.ndarray
+) -> int:
+    """Offer `row` as a parent to the waiting rows, and return the place of the first nearest one."""
+    least, first = view(spread(np.int32(_JOINED)), np.uint32), spread(np.int32(0))
+    for at in range(0, count, WIDTH):
+        squares = squared_distances(waiting.tiles, at * points.shape[1], points, row, metric)
+        offer, key = view(convert(squares, np.float32), np.int32), load(waiting.keys, at)
+        # Turns only grow. A maximum spares the masked store, which is slow on some processors.
+        store(
+            waiting.turns, at, maximum(load(waiting.turns, at), where(key > offer, spread(np.int32(turn)), 0))
+        )
+        key = minimum(key, offer)
+        store(waiting.keys, at, key)
+        lower = minimum(view(key, np.uint32), least)
+        first, least = where(lower == least, first, at), lower
+    return smallest(where(least == smallest(least), first + load(lanes, 0), count))
+
+
+@step
+def _close_gaps(waiting: _Waiting, count: int, points: np.ndarray) -> int:
+    """Drop the rows that have joined, and return how many are left."""
+    rows, tiles, keys, turns = waiting
+    size, left = points.shape[1], np.uint64(0)
+    for at in range(count):
+        key = keys[at]
+        keys[left], turns[left], rows[left] = key, turns[at], rows[at]
+        left += np.uint64(key != _JOINED)
+    count = int(np.int64(left))
+    store(keys, count, spread(np.int32(_JOINED)))
+    for at in range(0, count, WIDTH):
+        for j in range(size):
+            store(tiles, at * size + j * WIDTH, gather(points, rows, at, size, j))
+    return count
+
+
+@kernel
+def dense_tree(points: np.ndarray, metric: Metric, signals: np.ndarray) -> np.ndarray:
+    """Each row's parent; row 0 is its own.
+
+    Another thread may set `signals[0]` to abandon the work, and read the rows joined in `signals[1]`.
+    """
+    n, size = points.shape
+    rows, keys, turns = (
+        np.zeros(n + WIDTH, np.int32),
+        np.zeros(n + WIDTH, np.int32),
+        np.zeros(n + WIDTH, np.int32),
+    )
+    waiting, lanes = _Waiting(rows, np.empty(padded(n) * size), keys, turns), np.zeros(WIDTH, np.int32)
+    parents, joined = np.zeros(n, np.int64), np.zeros(n, np.int64)
+    for row in range(n):
+        keys[row], rows[row] = _FAR if row else _JOINED, row
+    for lane in range(WIDTH):
+        lanes[lane] = lane
+    count, gaps = n, 0
+    for turn in range(n - 1):
+        if turn == 0 or gaps * gaps > 16 * count:
+            count, gaps, signals[1] = _close_gaps(waiting, count, points), 0, turn
+            if signals[0]:
+                break
+        at = _relax(waiting, count, points, joined[turn], turn, metric, lanes)
+        joined[turn + 1], parents[rows[at]] = rows[at], joined[turns[at]]
+        keys[at], gaps = _JOINED, gaps + 1
+    return parents

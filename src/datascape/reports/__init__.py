@@ -1,0 +1,1 @@
+"""A result in; text, JSON or LaTeX out."""

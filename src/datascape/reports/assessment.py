@@ -1,0 +1,225 @@
+"""An assessment as text and as JSON."""
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from datascape.reports.comparison import FEW_DATASETS, json_records, p_text
+from datascape.run.reference import direction
+from datascape.stats.comparison import Comparison
+from datascape.stats.score_layout import listing
+from datascape.toolkit.common import counted, paragraph, section, text_table
+from datascape.toolkit.rules import rules_carry_over, seeds_above_base_rate
+
+if TYPE_CHECKING:
+    from datascape.toolkit.assessment import Assessment
+
+OUTCOMES = ["win", "close", "loss", "failed"]
+
+
+def _tally(assessment: "Assessment") -> pd.DataFrame:
+    sets = assessment.sets
+    counts = pd.crosstab(sets["seed"], sets["outcome"]).reindex(columns=OUTCOMES, fill_value=0)
+    counts.loc["all"] = counts.sum()
+    return counts.assign(sets=counts.sum(axis=1)).reset_index()
+
+
+def _pooled(assessment: "Assessment") -> pd.DataFrame:
+    scores = assessment.scores.dropna()
+    # Rounding restores the ties of means that were summed in another order.
+    merit = (direction(assessment.metric) * scores).round(12)
+    gaps = merit.rsub(merit[assessment.name], axis=0).drop(columns=assessment.name)
+    table = pd.DataFrame({"rank": merit.rank(axis=1, ascending=False).mean(), "mean": scores.mean()})
+    duels = pd.DataFrame({"wins": (gaps > 0).sum(), "ties": (gaps == 0).sum(), "losses": (gaps < 0).sum()})
+    return table.join(duels.astype("Int64")).sort_values("rank", kind="stable").reset_index(names="learner")
+
+
+def _differences(comparison: Comparison) -> tuple[list[str], list[str]]:
+    """The rivals that the control significantly beats, and those that beat it."""
+    name, ranks, pairs = comparison.control, comparison.ranks, comparison.pairs
+    if len(ranks) == 2:
+        found = comparison.different
+        return [worse for better, worse in found if better == name], [
+            b for b, worse in found if worse == name
+        ]
+    apart = pairs.loc[(pairs["test"] == "holm") & pairs["significant"], "other"]
+    return [n for n in apart if ranks[n] > ranks[name]], [n for n in apart if ranks[n] < ranks[name]]
+
+
+def _within_seeds(assessment: "Assessment") -> pd.DataFrame:
+    rows = [
+        (seed, len(test.scores), test.ranks[assessment.name], test.p, *_differences(test))
+        for seed, test in assessment.comparisons.items()
+    ]
+    return pd.DataFrame(rows, columns=["seed", "sets", "rank", "p", "better_than", "worse_than"])
+
+
+def _precision(held_out: pd.DataFrame) -> str:
+    overall = held_out.iloc[-1]
+    if not overall["covered"]:
+        return "no set is covered"
+    return (
+        f"precision is {overall['precision']:.0%} on {counted(overall['covered'], 'set')} against a "
+        f"base rate of {overall['base_rate']:.0%}, and above it in {seeds_above_base_rate(held_out)} of "
+        f"{len(held_out) - 1} seeds"
+    )
+
+
+def _shared_region(overall: pd.Series) -> str:
+    """On easy sets every learner is close to the best, which is no merit of any."""
+    if not overall["covered"]:
+        return ""
+    share = overall["rival_precision"]
+    said = f"On those same sets, the best single rival wins or is close on {share:.0%}"
+    return f"{said}, so the region is not special to yours." if share > 0.5 else f"{said}."
+
+
+def _outcome_section(assessment: "Assessment") -> str:
+    tally = _tally(assessment)
+    shown = [name for name in ["sets", *OUTCOMES] if name != "failed" or tally["failed"].any()]
+    return section(
+        "Wins and losses",
+        paragraph(
+            f"A win beats every rival. Close is level with the best rival on that set, or at most "
+            f"{assessment.margin:g} behind."
+        ),
+        text_table(tally, {"seed": ("Seed", ""), **{name: (name.capitalize(), "d") for name in shown}}),
+    )
+
+
+def _domain_section(assessment: "Assessment") -> str:
+    heading, competent = "Domain of competence", assessment.sets["outcome"].isin(["win", "close"])
+    lead = f"It wins or is close on {competent.mean():.0%} of the sets."
+    if competent.all():
+        return section(heading, paragraph(lead, "There is nothing for a rule to tell apart."))
+    if assessment.rules.empty:
+        none = "No short rule marks a region where it does so more often than that, and on most sets."
+        return section(heading, paragraph(lead, none))
+    rules = {
+        "rule": ("Rule", ""),
+        "sets": ("Sets", "d"),
+        "seeds": ("Seeds", "d"),
+        "wins": ("Wins", "d"),
+        "fitted_precision": ("Precision as fitted", ".0%"),
+    }
+    held_out = {
+        "seed": ("Held out", ""),
+        "sets": ("Sets", "d"),
+        "covered": ("Covered", "d"),
+        "precision": ("Precision", ".0%"),
+        "base_rate": ("Base rate", ".0%"),
+        "rival_precision": ("Best single rival", ".0%"),
+    }
+    return section(
+        heading,
+        paragraph(lead, "It does so more often where one of these rules holds:"),
+        text_table(assessment.rules, rules),
+        paragraph(
+            "Precision as fitted flatters. To test the rules, they are learnt again without each seed:"
+        ),
+        text_table(assessment.held_out, held_out),
+        paragraph(
+            f"Held out, {_precision(assessment.held_out)}.",
+            "So such rules carry over to a new seed."
+            if rules_carry_over(assessment.held_out)
+            else "So the rules are NOT shown to carry over to a new seed: read them as a description only.",
+            _shared_region(assessment.held_out.iloc[-1]),
+            "Without the measures that are error rates themselves (N1-N4, L2, L3),",
+            f"{_precision(assessment.held_out_without_error_rates)}.",
+        ),
+    )
+
+
+def _test_section(assessment: "Assessment") -> str:
+    table, count, alpha = _within_seeds(assessment), assessment.scores.shape[1], assessment.alpha
+    heading = "Comparison within each seed"
+    if table.empty:
+        return section(heading, "No seed has two sets with scores, so nothing can be tested.")
+    table["p"] = [p_text(p, alpha) for p in table["p"]]
+    for column in ("better_than", "worse_than"):
+        table[column] = [", ".join(names) or None for names in table[column]]
+    tests = "Friedman's test, then Holm's against each rival" if count > 2 else "Wilcoxon's signed-ranks test"
+    columns = {
+        "seed": ("Seed", ""),
+        "sets": ("Sets", "d"),
+        "rank": (f"Rank of {count}", ".2f"),
+        "p": ("p", "s"),
+        "better_than": ("Significantly better than", ""),
+        "worse_than": ("Significantly worse than", ""),
+    }
+    untested = sorted(set(assessment.sets["seed"]) - set(table["seed"]))
+    return section(
+        heading,
+        paragraph(
+            f"{tests}, at alpha = {alpha:g} for each seed.",
+            "The sets of a seed share rows, so a result speaks of that seed's subsets and of nothing wider.",
+            "With so few sets, a real difference is easily missed."
+            * (table["sets"].min() <= FEW_DATASETS).item(),
+            f"Too few sets have scores in {listing(untested)}." * bool(untested),
+        ),
+        text_table(table, columns),
+    )
+
+
+def _pooled_section(assessment: "Assessment") -> str:
+    columns = {
+        "learner": ("Learner", ""),
+        "rank": ("Mean rank", ".2f"),
+        "mean": (f"Mean {assessment.metric}", ".4f"),
+        "wins": ("Yours wins", "d"),
+        "ties": ("ties", "d"),
+        "losses": ("loses", "d"),
+    }
+    note = "This only describes the sets: those of one seed are not independent, so no test is made."
+    return section("All seeds pooled", note, text_table(_pooled(assessment), columns))
+
+
+def _abridged(error: str) -> str:
+    """A grid search quotes a whole traceback, whose end names the cause."""
+    return error if len(error) <= 250 else f"{error[:100]} ... {error[-140:]}"
+
+
+def _failure_section(assessment: "Assessment") -> str:
+    failures = assessment.failures
+    reasons = [
+        paragraph(f"On {listing(names.unique(), 3)}:", _abridged(error))
+        for error, names in failures.groupby("error", sort=False)["dataset"]
+    ]
+    more = f"And {counted(len(reasons) - 5, 'more reason')}; the JSON format lists all." * (len(reasons) > 5)
+    note = paragraph(
+        f"{counted(len(failures), 'fit')} failed, on {counted(failures['dataset'].nunique(), 'set')}.",
+        "These sets count against the domain of competence, and are left out of the ranks and tests.",
+    )
+    return section("Failed fits", note, *reasons[:5], more)
+
+
+def as_text(assessment: "Assessment") -> str:
+    sets = assessment.sets
+    subject = paragraph(
+        f"{assessment.name} against {', '.join(assessment.scores.columns[1:])}, by {assessment.metric} on "
+        f"the same folds of {len(sets)} generated sets from {sets['seed'].nunique()} seed problems."
+    )
+    parts = [_outcome_section, _domain_section, _test_section, _pooled_section]
+    parts += [_failure_section] * (len(assessment.failures) > 0)
+    return "\n\n".join([subject, *(part(assessment) for part in parts)])
+
+
+def as_dict(assessment: "Assessment") -> dict[str, Any]:
+    sets = json_records(assessment.sets.reset_index())
+    return {
+        "name": assessment.name,
+        "metric": assessment.metric,
+        "margin": assessment.margin,
+        "alpha": assessment.alpha,
+        "outcomes": json_records(_tally(assessment)),
+        "rules": json_records(assessment.rules),
+        "rules_carry_over": rules_carry_over(assessment.held_out),
+        "held_out": json_records(assessment.held_out),
+        "held_out_without_error_rates": json_records(assessment.held_out_without_error_rates),
+        "within_seeds": json_records(_within_seeds(assessment)),
+        "pooled": json_records(_pooled(assessment)),
+        "failures": json_records(assessment.failures),
+        "sets": [
+            row | {"scores": own} for row, own in zip(sets, json_records(assessment.scores), strict=True)
+        ],
+    }

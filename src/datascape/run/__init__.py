@@ -1,0 +1,1 @@
+"""A run of the workflow: its config, its provenance, and its folder of results."""

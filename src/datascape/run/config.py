@@ -1,0 +1,229 @@
+"""Checking a run's config before any job starts. The Snakefile imports this, so it stays light."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from difflib import get_close_matches
+from math import isfinite
+from pathlib import Path
+from typing import Any
+
+import jsonschema
+import yaml
+
+from datascape._utils.errors import DatascapeError
+from datascape.data.catalogue import Entry, load_catalogue
+from datascape.generation.plan import Run, objective_names, run_count, sample_runs
+from datascape.learners.registry import BUILT_IN, LearnerSpec
+from datascape.measures.registry import THESIS_MEASURES
+
+Config = Mapping[str, Any]
+
+SHAPE_KEYS = {
+    "checkerboard": {"rows", "squares"},
+    "spiral": {"rows", "turns", "width"},
+    "wave": {"rows", "periods", "amplitude"},
+    "yinyang": {"step"},
+    "clusters": {"rows", "clusters", "mothers", "spread"},
+    "pima": set(),
+}
+_ANY_SEED_KEYS = {"kind", "label_noise", "added_attributes"}
+
+
+def typed(value: Any) -> Any:
+    """Numbers, booleans and nulls back from the text that `--config key={...}` makes of them."""
+    if isinstance(value, dict):
+        return {key: typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [typed(item) for item in value]
+    if not isinstance(value, str):
+        return value
+    for number in (int, float):
+        try:
+            return number(value)
+        except ValueError:
+            continue
+    return {"true": True, "false": False, "null": None}.get(value.lower(), value)
+
+
+@contextmanager
+def _key(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DatascapeError as error:
+        raise DatascapeError(f"config: {name}: {error}") from None
+
+
+def _require(holds: object, name: str, complaint: str) -> None:
+    if not holds:
+        raise DatascapeError(f"config: {name}: {complaint}")
+
+
+def _check_schema(config: Config, schema_file: Path) -> None:
+    # JSON Schema lets 5.0 pass as an integer, and NaN as a number within any bounds.
+    types = jsonschema.Draft202012Validator.TYPE_CHECKER.redefine_many(
+        {
+            "integer": lambda _, value: type(value) is int,
+            "number": lambda _, value: type(value) in (int, float) and isfinite(value),
+        }
+    )
+    validator = jsonschema.validators.extend(jsonschema.Draft202012Validator, type_checker=types)
+    for error in validator(yaml.safe_load(schema_file.read_text(encoding="utf-8"))).iter_errors(config):
+        path, complaint = [str(part) for part in error.absolute_path], error.message
+        if error.validator == "additionalProperties":
+            known = list(error.schema["properties"])
+            path.append(next(str(key) for key in error.instance if key not in known))
+            close = get_close_matches(path[-1], known, n=1)
+            complaint = (
+                f"unknown key; {f'did you mean {close[0]}?' if close else 'choose from ' + ', '.join(known)}"
+            )
+        elif error.validator == "not":
+            complaint = f"results/{error.instance} is kept for the published run; choose another name"
+        elif error.validator == "pattern":
+            complaint = f"{error.instance!r} may hold only letters, digits and . _ + -"
+        raise DatascapeError(f"config: {'.'.join(path)}: {complaint}")
+
+
+def uci_entries(config: Config) -> dict[str, Entry]:
+    data = config["data"]
+    with _key("data.catalogue"):
+        catalogue = load_catalogue(data["catalogue"])
+    entries = {name: entry for name, entry in catalogue.items() if entry.collection == data["collection"]}
+    known = ", ".join(sorted({entry.collection for entry in catalogue.values()}))
+    _require(
+        entries, "data.collection", f"{data['collection']!r} is not in the catalogue; choose from {known}"
+    )
+    for name in data["only"]:
+        _require(name in entries, "data.only", f"{name!r} is not in the collection {data['collection']}")
+    _require(len(data["only"]) != 1, "data.only", "comparing learners takes at least two data sets")
+    return {name: entries[name] for name in data["only"] or entries}
+
+
+def used_seeds(config: Config) -> list[str]:
+    return list(
+        dict.fromkeys([*config["generation"]["seeds"], *(entry["seed"] for entry in config["experiments"])])
+    )
+
+
+def learner_names(config: Config, collection: str) -> list[str]:
+    """The learners for "landscape" or "uci": those listed, and those defined but listed nowhere."""
+    evaluation = config["evaluation"]
+    listed = {*evaluation["landscape_learners"], *evaluation["uci_learners"], *config["contest"]["entrants"]}
+    listed |= set(evaluation["pool_learners"]) - set(BUILT_IN)
+    return [
+        *evaluation[f"{collection}_learners"],
+        *(name for name in config["learners"] if name not in listed),
+    ]
+
+
+def learner_settings(config: Config, name: str) -> Config | None:
+    """The learner's entry under `learners`. RF has `forest_trees` trees unless that says otherwise."""
+    settings = config["learners"].get(name)
+    if name != "RF" or "class" in (settings or {}):
+        return settings
+    settings = settings or {}
+    trees = {"n_estimators": config["evaluation"]["forest_trees"]}
+    return {**settings, "params": trees | settings.get("params", {})}
+
+
+def metric_names(config: Config) -> list[str]:
+    """Accuracy always, since S4 and the maps rest on it."""
+    return list(dict.fromkeys(["accuracy", *config["evaluation"]["metrics"]]))
+
+
+def spans(total: int, per_job: int) -> list[list[int]]:
+    """The start and stop of each job's slice."""
+    return [[start, min(start + per_job, total)] for start in range(0, total, per_job)]
+
+
+def further_spans(config: Config) -> list[list[int]]:
+    """The slices of the sets scored besides S1-S4."""
+    return spans(round(config["evaluation"]["landscape_share"] * config["generation"]["size"]), 1000)
+
+
+def textbook_runs(config: Config) -> list[Run]:
+    """The runs that are repeated with the textbook operators, to judge the claims again."""
+    generation, count = config["generation"], config["claims"]["textbook_runs"]
+    return sample_runs(generation["seeds"], generation["objectives"], count, config["seed"])
+
+
+def textbook_sets(config: Config) -> int:
+    """Their share of the landscape's size."""
+    runs = run_count(config["generation"])
+    return config["generation"]["size"] * min(config["claims"]["textbook_runs"], runs) // runs
+
+
+def _check_seeds(config: Config) -> None:
+    for name in used_seeds(config):
+        _require(
+            name in config["seeds"],
+            "seeds",
+            f"{name!r} is used in generation.seeds or experiments, but not defined",
+        )
+        settings = config["seeds"][name]
+        if "file" in settings:
+            _require(
+                Path(settings["file"]).is_file(), f"seeds.{name}.file", f"{settings['file']} does not exist"
+            )
+            continue
+        kind = settings.get("kind", name)
+        _require(kind in SHAPE_KEYS, f"seeds.{name}", f"give a file, or a kind from {', '.join(SHAPE_KEYS)}")
+        for key in settings:
+            _require(
+                key in SHAPE_KEYS[kind] | _ANY_SEED_KEYS, f"seeds.{name}.{key}", f"not a setting of {kind}"
+            )
+        least = config["generation"]["min_rows"]
+        _require(
+            settings.get("rows", least) >= least,
+            "generation.min_rows",
+            f"the seed {name} has fewer than {least}",
+        )
+
+
+def _check_generation(config: Config) -> None:
+    generation = config["generation"]
+    with _key("generation.objectives"):
+        runs = run_count(config["generation"])
+    for entry in config["experiments"]:
+        with _key("experiments"):
+            objective_names(entry["objectives"])
+    most = runs * (generation["population"] + generation["archive"])
+    _require(generation["size"] <= most, "generation.size", f"{runs} runs can offer at most {most:,} sets")
+    fits = 4 * config["sampling"]["size"] <= generation["size"]
+    _require(fits, "sampling.size", "four collections of that size need a larger generation.size")
+    if config["claims"]["textbook_runs"]:
+        fits = max(4 * config["claims"]["textbook_size"], len(THESIS_MEASURES)) <= textbook_sets(config)
+        complaint = "four collections of that size need more claims.textbook_runs (0 leaves them out)"
+        _require(fits, "claims.textbook_size", complaint)
+
+
+def _check_learners(config: Config) -> None:
+    landscape, uci = learner_names(config, "landscape"), learner_names(config, "uci")
+    for name in dict.fromkeys([*landscape, *uci, *config["evaluation"]["pool_learners"]]):
+        with _key(f"learners.{name}" if name in config["learners"] else "evaluation"):
+            LearnerSpec.from_config(name, config["learners"].get(name))
+    for name in config["sampling"]["s4_learners"]:
+        _require(
+            name in landscape, "sampling.s4_learners", f"{name} is not among evaluation.landscape_learners"
+        )
+    for name in config["competence"]["learners"]:
+        pooled = name in config["evaluation"]["pool_learners"]
+        _require(pooled, "competence.learners", f"{name} is not among evaluation.pool_learners")
+    control, metric = config["statistics"]["control"], config["statistics"]["metric"]
+    scored = control is None or (control in landscape and control in uci)
+    _require(scored, "statistics.control", f"{control} is not scored on both UCI and the landscape")
+    _require(metric in metric_names(config), "statistics.metric", f"{metric} is not among evaluation.metrics")
+
+
+def check_config(config: Config, schema_file: Path) -> None:
+    """Raise one line that names the first wrong key or value."""
+    _check_schema(config, schema_file)
+    mirror = config["mirror"]
+    _require(
+        not mirror or "://" in mirror or Path(mirror).is_dir(),
+        "mirror",
+        f"{mirror} is neither a folder nor a URL",
+    )
+    uci_entries(config)
+    _check_seeds(config)
+    _check_generation(config)
+    _check_learners(config)

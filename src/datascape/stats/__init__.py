@@ -1,0 +1,1 @@
+"""Tables of scores, and the tests that compare learners."""

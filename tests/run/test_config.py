@@ -1,0 +1,72 @@
+import pytest
+import yaml
+from snakemake.utils import update_config
+
+from datascape import DatascapeError
+from datascape.run.config import check_config, further_spans, learner_names, typed
+
+
+@pytest.fixture
+def load(request, monkeypatch):
+    root = request.config.rootpath
+    monkeypatch.chdir(root)
+
+    def load(overlay):
+        config = yaml.safe_load((root / "config/config.yaml").read_text())
+        update_config(config, yaml.safe_load(overlay))
+        check_config(config, root / "workflow/schemas/config.schema.yaml")
+        return config
+
+    return load
+
+
+@pytest.mark.parametrize("name", ["thesis", "test"])
+def test_shipped_configs_pass(load, request, name):
+    assert load((request.config.rootpath / f"config/{name}.yaml").read_text())["name"] == name
+
+
+@pytest.mark.parametrize(
+    ("overlay", "message"),
+    [
+        ("sed: 1", "sed: unknown key; did you mean seed"),
+        ("generation: {population: many}", "generation.population: 'many'"),
+        ("generation: {population: 16.0}", "generation.population: 16.0"),
+        ("generation: {objectives: [N1-N9]}", "generation.objectives: unknown measure 'N9'"),
+        ("generation: {objectives: [N1-N1]}", "generation.objectives: 'N1-N1'"),
+        ("generation: {seeds: [moons]}", "'moons'"),
+        ("generation: {size: 999999}", "generation.size"),
+        ("generation: {min_rows: 1200}", "generation.min_rows"),
+        ("sampling: {size: 2000}", "sampling.size"),
+        ("sampling: {s4_learners: [NB, RF]}", "sampling.s4_learners: RF"),
+        ("measures: {C: .nan}", "measures.C"),
+        ("name: reference", "name: results/reference"),
+        ("name: ../up", "name: '../up'"),
+        ("mirror: no/such/folder", "mirror: no/such/folder"),
+        ("data: {collection: uci}", "data.collection"),
+        ("data: {only: [pima, nope]}", "data.only: 'nope'"),
+        ("seeds: {spiral: {squares: 3}}", "seeds.spiral.squares"),
+        ("seeds: {pima: {file: gone.csv}}", "seeds.pima.file"),
+        ("evaluation: {uci_learners: [NB, J48]}", "J48"),
+        ("learners: {PART: {params: {depth: 1}}}", "learners.PART.*depth"),
+        ("learners: {Mine: {class: 'no.such:Class'}}", "learners.Mine.*no.such"),
+        ("statistics: {control: RF}", "statistics.control"),
+        ("{statistics: {metric: auc}, evaluation: {metrics: [kappa]}}", "statistics.metric"),
+    ],
+)
+def test_a_wrong_key_or_value_is_named(load, overlay, message):
+    with pytest.raises(DatascapeError, match=message):
+        load(overlay)
+
+
+def test_a_learner_that_no_list_names_joins_both(load):
+    config = load("learners: {Ridge: {class: 'sklearn.linear_model:RidgeClassifier'}, RF: {}}")
+    assert learner_names(config, "landscape")[-2:] == ["SMO", "Ridge"]
+    assert learner_names(config, "uci")[-1] == "Ridge"
+
+
+def test_further_sets_are_cut_into_jobs(load):
+    assert further_spans(load("evaluation: {landscape_share: 0.3}")) == [[0, 1000], [1000, 1500]]
+
+
+def test_command_line_values_get_their_types_back():
+    assert typed({"a": ["3", "0.5", "null", "true", "C4.5"]}) == {"a": [3, 0.5, None, True, "C4.5"]}
