@@ -8,7 +8,7 @@ from datascape import measure, read
 
 pytestmark = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
 
-# docs/measures.md gives the cause of each.
+# docs/reference/measures.md gives the cause of each.
 DIFFERENT = {
     "F1": "tnc",
     "F2": "irs nrs",

@@ -55,7 +55,7 @@ def test_the_reference_is_small_and_complete():
     for pattern, names in (("figures/*.png", PLOTS), ("figures/*.csv", PLOTS), ("tables/*.csv", TABLES)):
         assert {file.stem for file in REFERENCE.glob(pattern)} == set(names)
     assert {file.stem for file in (ROOT / "workflow/report").glob("*.rst")} >= {*PLOTS, *TABLES}
-    gallery = (ROOT / "docs/figures.md").read_text()
+    gallery = (ROOT / "docs/reproduce/figures.md").read_text()
     assert [name for name in (*PLOTS, *TABLES) if f"/{name}." not in gallery] == []
     config = json.loads((REFERENCE / "provenance.json").read_text())["config"]
     assert len(load_table(REFERENCE / "landscape.parquet")) == config["generation"]["size"] == 80_000

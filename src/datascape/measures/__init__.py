@@ -1,4 +1,4 @@
-"""The 14 data complexity measures of Ho and Basu (2002), as docs/measures.md defines them."""
+"""The 14 data complexity measures of Ho and Basu (2002), as docs/reference/measures.md defines them."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -32,8 +32,8 @@ def measure(
 ) -> Any:
     """How hard a classification problem is, by the complexity measures of Ho and Basu (2002).
 
-    docs/measures.md gives each definition. A value that is undefined is NaN, and a `DatascapeWarning`
-    says why. Bad input raises `DatascapeError`.
+    docs/reference/measures.md gives each definition. A value that is undefined is NaN, and a
+    `DatascapeWarning` says why. Bad input raises `DatascapeError`.
 
     Parameters
     ----------

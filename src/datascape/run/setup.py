@@ -23,7 +23,7 @@ def check_stored_run(folder: Path) -> None:
 def table_memory(config: Mapping[str, Any], learners: int) -> tuple[int, int, int]:
     """The megabytes that a job needs to hold all sets on offer, the landscape, and the scores beyond S1-S4.
 
-    The sizes of a row are those of docs/cluster.md, with room to spare.
+    The sizes of a row are those of docs/reproduce/workflow.md, with room to spare.
     """
     generation, protocol = config["generation"], config["evaluation"]["protocol"]
     offers = run_count(generation) * (generation["population"] + generation["archive"])
