@@ -128,7 +128,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _measured(
     dataset: "Dataset", name: str, measures: tuple[str, ...], arguments: argparse.Namespace
 ) -> "pd.DataFrame":
-    from datascape.io.columns import shown
+    from datascape._utils.messages import shown
     from datascape.measures import measure
 
     if dataset.y.nunique() == 1:

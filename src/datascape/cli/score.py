@@ -49,7 +49,7 @@ def _text(card: "Scorecard", style: str) -> str:
     if style == "csv":
         return csv_table(card.summary)
     if style == "json":
-        from datascape.reports.comparison import json_records
+        from datascape.reports.text import json_records
 
         record = {
             "complete": card.complete,

@@ -77,8 +77,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _folds(dataset: "Dataset", arguments: argparse.Namespace) -> Parts:
+    from datascape._utils.messages import listed
     from datascape.data.splits import stratified_folds
-    from datascape.io.columns import listed
 
     count = arguments.folds
     folds = stratified_folds(dataset.y, count, arguments.random_state)

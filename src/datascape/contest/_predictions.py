@@ -10,9 +10,9 @@ import numpy as np
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
+from datascape._utils.messages import shown
 from datascape.io import dialect, source
 from datascape.io.cells import QUOTED
-from datascape.io.columns import shown
 from datascape.io.spellings import CLASS_NAME, GAPS, IDENTIFIER
 
 # Also 1.0, 1,0, numpy's 1.000000e+00, Weka's 1:1, and the b'1' that SciPy's ARFF reader leads to.

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.messages import listed
 from datascape.contest._predictions import Fault, read_predictions
 from datascape.contest.problems import Contest, open_contest, parse_collections
-from datascape.io.columns import listed
 from datascape.io.tables import load_table
 from datascape.sampling.reserved import RESERVED_COLLECTIONS
 

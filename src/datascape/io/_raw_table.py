@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listed, shown
 from datascape.io.cells import Cells
-from datascape.io.columns import listed, shown
 
 Column = str | int
 

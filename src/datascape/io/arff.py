@@ -12,11 +12,12 @@ import pandas as pd
 import pyarrow as pa
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listed, shown
 from datascape.io import source
 from datascape.io._limits import check_shape
 from datascape.io._raw_table import Table, distinct_names
 from datascape.io.cells import NUMBER, QUOTED, Cells, collect, plain_numbers
-from datascape.io.columns import listed, shown, sorted_categorical
+from datascape.io.columns import sorted_categorical
 
 GAPS = ("?", "<null>")
 _IN_QUOTES = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

@@ -1,6 +1,5 @@
 """Turning one column of Python values into numbers, categories or classes."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -9,20 +8,10 @@ import pandas as pd
 from pandas.api import types
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import shown
 
 # With more distinct numbers than this, a column is a quantity and not a set of codes.
 FEW_VALUES = 10
-
-
-def shown(value: object) -> str:
-    """A value as a message quotes it: short, and on one line."""
-    text = str(value)
-    return repr(text if len(text) <= 40 else text[:39] + "…")
-
-
-def listed(values: Iterable[object], most: int = 8) -> str:
-    values = list(values)
-    return ", ".join(map(shown, values[:most])) + (", …" if len(values) > most else "")
 
 
 def words_are_stray(numbers: np.ndarray, words: int) -> bool:

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import shown
 from datascape.io._limits import check_shape
-from datascape.io.columns import as_attribute, check_discrete, shown, sorted_categorical
+from datascape.io.columns import as_attribute, check_discrete, sorted_categorical
 
 
 @dataclass(frozen=True, eq=False)

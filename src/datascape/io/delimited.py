@@ -9,11 +9,12 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.messages import listed, shown
 from datascape.io import dialect, source
 from datascape.io._layout import find_table
 from datascape.io._raw_table import Column, Table, distinct_names, locate_all
 from datascape.io.cells import EMPTY, Cells, collect, matching
-from datascape.io.columns import listed, shown, sorted_categorical, words_are_stray
+from datascape.io.columns import sorted_categorical, words_are_stray
 from datascape.io.dataset import assemble
 from datascape.io.spellings import DATE, GAP_AMONG_NUMBERS, GAPS, IDENTIFIER, REMARKS, readings
 

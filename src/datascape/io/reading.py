@@ -10,12 +10,13 @@ import pandas as pd
 import pyarrow as pa
 
 from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.messages import shown
 from datascape.io import source
 from datascape.io._parquet import is_parquet, read_parquet
 from datascape.io._raw_table import Column, Table, locate, locate_all
 from datascape.io.arff import is_arff, read_arff
 from datascape.io.cells import plain_numbers
-from datascape.io.columns import FEW_VALUES, check_discrete, shown, sorted_categorical
+from datascape.io.columns import FEW_VALUES, check_discrete, sorted_categorical
 from datascape.io.dataset import Dataset, assemble
 from datascape.io.delimited import read_delimited
 from datascape.io.spellings import CLASS_NAME, IDENTIFIER

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from datascape.reports.comparison import FEW_DATASETS, json_records, p_text
+from datascape._utils.messages import listing
+from datascape.reports.comparison import FEW_DATASETS, p_text
+from datascape.reports.text import json_records, text_table
 from datascape.run.reference import direction
 from datascape.stats.comparison import Comparison
-from datascape.stats.score_layout import listing
-from datascape.toolkit.common import counted, paragraph, section, text_table
+from datascape.toolkit.common import counted, paragraph, section
 from datascape.toolkit.rules import rules_carry_over, seeds_above_base_rate
 
 if TYPE_CHECKING:

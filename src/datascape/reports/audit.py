@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from datascape.reports.comparison import json_records
-from datascape.stats.score_layout import listing
-from datascape.toolkit.common import counted, figures, paragraph, section, text_table, undefined_measures
+from datascape._utils.messages import listing
+from datascape.reports.text import json_records, text_table
+from datascape.toolkit.common import counted, figures, paragraph, section, undefined_measures
 from datascape.toolkit.fragility import Fragility
 from datascape.toolkit.gaps import REDUNDANT_WITHIN
 

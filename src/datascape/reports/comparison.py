@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from datascape.reports.latex import latex_table, latex_text
+from datascape.reports.text import aligned, json_records
 from datascape.stats.score_tables import describe_left_out
 
 if TYPE_CHECKING:
@@ -160,19 +161,6 @@ def _subject(comparison: "Comparison") -> str:
     return f"{k} learners on {n} data sets by {comparison.metric or 'score'}{protocol}; {direction} is better"
 
 
-def text_columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:
-    """Rows of cells in aligned columns, the first `left` of them flush left."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = (
-        "  ".join(
-            cell.ljust(width) if position < left else cell.rjust(width)
-            for position, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        for row in rows
-    )
-    return "\n".join(f"  {line}".rstrip() for line in lines)
-
-
 def _marked(row: Any, p: float, alpha: float) -> str:
     return p_text(p, alpha) + (" *" if row.significant else "  ")
 
@@ -186,7 +174,7 @@ def _pair_section(comparison: "Comparison", tests: Sequence[str]) -> str:
             _marked(row, row.p_adjusted, comparison.alpha)
         )
     header = ["Learner", "Against", "W/T/L", *(f"{TITLES[test]}  " for test in pairs["test"].unique())]
-    return text_columns([header, *rows.values()], left=2)
+    return aligned([header, *rows.values()], right=range(2, len(header)), indent=2)
 
 
 def as_text(comparison: "Comparison") -> str:
@@ -209,8 +197,9 @@ def as_text(comparison: "Comparison") -> str:
         _subject(comparison),
         "\n".join(sentences(comparison)),
         "Ranks (1 is the best; learners that share a letter do not differ significantly)\n"
-        + text_columns(ranks),
-        f"All learners at once (* is significant at alpha = {alpha:g})\n{text_columns(omnibus)}",
+        + aligned(ranks, right=range(1, 5), indent=2),
+        f"All learners at once (* is significant at alpha = {alpha:g})\n"
+        + aligned(omnibus, right=range(1, 4), indent=2),
     ]
     if comparison.control_difference is None:
         return "\n\n".join([*sections, f"The pair (p-values)\n{paired}"])
@@ -223,16 +212,6 @@ def as_text(comparison: "Comparison") -> str:
             f"Every pair (p-values adjusted for the number of pairs; all but Nemenyi's by Holm)\n{paired}",
         ]
     )
-
-
-def json_records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    return [
-        {
-            key: None if isinstance(value, float) and not isfinite(value) else value
-            for key, value in row.items()
-        }
-        for row in table.to_dict("records")
-    ]
 
 
 def as_dict(comparison: "Comparison") -> dict[str, Any]:

@@ -7,7 +7,7 @@ from collections.abc import Container, Mapping, Sequence
 
 import pandas as pd
 
-from datascape.io.columns import shown
+from datascape._utils.messages import shown
 from datascape.io.dataset import Dataset
 from datascape.io.spreadsheet import csv_table
 from datascape.measures.registry import MEASURES

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listing
 from datascape.reports import comparison as comparison_report
 from datascape.stats import significance
-from datascape.stats.score_layout import listing
 from datascape.stats.score_tables import tabulate_scores
 
 TESTS = ("paired_t", "wilcoxon", "sign", "anova", "friedman", "nemenyi", "bonferroni_dunn", "holm", "hommel")

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listing, warn
 from datascape.reports.comparison import summary
 from datascape.stats.comparison import TESTS, Comparison, compare
-from datascape.stats.score_layout import listing, long_scores, warn
+from datascape.stats.score_layout import long_scores
 from datascape.stats.score_tables import fold_means
 
 _KEYS = ["collection", "subset", "descriptive"]

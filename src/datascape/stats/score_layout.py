@@ -1,13 +1,13 @@
 """Recognising a table of scores, long or wide, and bringing it to one shape."""
 
 import re
-import warnings
 from collections.abc import Collection, Iterable
 from itertools import product
 
 import pandas as pd
 
-from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listing, warn
 from datascape.stats._score_cells import has_fractions, is_numeric, read_names, read_scores
 
 # Headers as `_word` spells them, the likeliest first.
@@ -33,15 +33,6 @@ _SIZE = re.compile(
 )
 _SPREAD = re.compile(r".[\W_](std|sd|stdev|stderr)\W*$", re.IGNORECASE)
 _SUMMARY = re.compile(r"(mean|average|avg|median|total|overall|std|sd)(rank|score|accuracy)?s?|ranks?")
-
-
-def listing(names: Iterable[object], most: int = 8) -> str:
-    names = [str(name) for name in names]
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
-
-
-def warn(message: str) -> None:
-    warnings.warn(message, DatascapeWarning, stacklevel=2)
 
 
 def _word(header: object) -> str:

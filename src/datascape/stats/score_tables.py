@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listing, warn
 from datascape.evaluation.metrics import LOWER_IS_BETTER, NOISE
-from datascape.stats.score_layout import listing, long_scores, warn
+from datascape.stats.score_layout import long_scores
 
 MOST_LEARNERS = 100
 

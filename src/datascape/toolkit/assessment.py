@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listing, warn
 from datascape._utils.streams import stream
 from datascape.competence.leaders import TIE
 from datascape.competence.problems import WITHOUT_ERROR_RATES
@@ -25,7 +26,6 @@ from datascape.run.packaged import packaged_reference
 from datascape.run.reference import AXES, Reference, direction
 from datascape.stats.comparison import Comparison, check_alpha, compare
 from datascape.stats.run_statistics import mean_scores
-from datascape.stats.score_layout import listing, warn
 from datascape.toolkit.common import name_list, saved
 from datascape.toolkit.rules import describe_rules, held_out_precision
 

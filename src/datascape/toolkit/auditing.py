@@ -11,6 +11,7 @@ import pandas as pd
 
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listing, warn
 from datascape.generation.api import Source, load_source
 from datascape.generation.folder import write_sets
 from datascape.io.dataset import Dataset
@@ -19,7 +20,6 @@ from datascape.reports import audit as audit_report
 from datascape.run.packaged import packaged_reference
 from datascape.run.reference import REAL
 from datascape.stats.comparison import Comparison, compare
-from datascape.stats.score_layout import listing, warn
 from datascape.toolkit import gaps
 from datascape.toolkit.common import locate, saved
 from datascape.toolkit.fragility import Fragility, best_ranked, fragility, ranks_by_dataset

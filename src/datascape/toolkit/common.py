@@ -1,7 +1,7 @@
 """What the tools share: checking arguments, measuring a user's problem, and laying out a report."""
 
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,6 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape.io.dataset import Dataset
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.reports.comparison import text_columns
 from datascape.run.reference import Reference
 
 if TYPE_CHECKING:
@@ -57,19 +56,6 @@ def paragraph(*sentences: str) -> str:
 
 def section(heading: str, *parts: str) -> str:
     return "\n".join([heading.upper(), *filter(None, parts)])
-
-
-def text_table(table: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> str:
-    """`columns` gives the heading and format of each column to show. Text has the format ""."""
-
-    def cells(column: str, heading: str, spec: str) -> Sequence[str]:
-        shown = [heading, *("-" if pd.isna(value) else format(value, spec) for value in table[column])]
-        width = max(map(len, shown))
-        return shown if spec else [cell.ljust(width) for cell in shown]
-
-    return text_columns(
-        list(zip(*(cells(name, *look) for name, look in columns.items()), strict=True)), left=0
-    )
 
 
 def counted(count: int, noun: str) -> str:

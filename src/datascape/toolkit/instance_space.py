@@ -10,12 +10,12 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
+from datascape._utils.messages import listing, warn
 from datascape.io.spreadsheet import csv_table
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.packaged import packaged_reference
 from datascape.run.reduction import reduce_run
 from datascape.run.reference import AXES, REAL, direction
-from datascape.stats.score_layout import listing, warn
 from datascape.toolkit.common import counted, name_list, paragraph, saved
 
 if TYPE_CHECKING:

@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import warn
 from datascape.generation.api import load_source
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import THESIS_LEARNERS
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.reports.comparison import json_records, p_statement
+from datascape.reports.comparison import p_statement
+from datascape.reports.text import json_records, text_table
 from datascape.run.packaged import packaged_reference
 from datascape.run.reference import AXES, REAL, direction
-from datascape.stats.score_layout import warn
 from datascape.toolkit.common import (
     figures,
     locate,
     paragraph,
     saved,
     section,
-    text_table,
     undefined_measures,
 )
 from datascape.toolkit.recommender import ALPHA, TrackRecord, nearest_problems, regrets, track_record

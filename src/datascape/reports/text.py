@@ -1,0 +1,36 @@
+"""Tables as aligned text and as JSON records."""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+from math import isfinite
+from typing import Any
+
+import pandas as pd
+
+
+def aligned(rows: Iterable[Sequence[str]], right: Container[int] = (), indent: int = 0) -> str:
+    """Rows of text in columns, flush left but for the positions in `right`. No line break ends it."""
+    from tabulate import tabulate
+
+    # A name must not move the terminal's cursor.
+    cells = [["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in rows]
+    sides = ["right" if position in right else "left" for position in range(len(cells[0]) if cells else 0)]
+    text = tabulate(cells, tablefmt="plain", colalign=sides, disable_numparse=True, preserve_whitespace=True)
+    return "\n".join((" " * indent + line).rstrip() for line in text.splitlines())
+
+
+def text_table(table: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> str:
+    """An indented table. `columns` gives the heading and format of each column; text has the format ""."""
+    cells = [
+        [heading, *("-" if pd.isna(value) else format(value, spec) for value in table[column])]
+        for column, (heading, spec) in columns.items()
+    ]
+    numbers = [position for position, (_, spec) in enumerate(columns.values()) if spec]
+    return aligned(zip(*cells, strict=True), right=numbers, indent=2)
+
+
+def json_records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """The rows as plain values for strict JSON: what is undefined or infinite is None."""
+    return [
+        {key: None if isinstance(cell, float) and not isfinite(cell) else cell for key, cell in row.items()}
+        for row in table.to_dict("records")
+    ]
