@@ -15,10 +15,6 @@ CONTEST = [
     f"{RUN}/scores.parquet",
     PROVENANCE,
 ]
-FIGURE_GROUPS |= {
-    "contest": ["fig-7-6", "table-7-2"],
-    "favoured": ["fig-7-7", "fig-7-8", "fig-7-9", "fig-7-10", "table-7-3"],
-}
 
 
 rule publish_contest:
@@ -80,32 +76,6 @@ rule hold_contest:
         "../scripts/hold_contest.py"
 
 
-rule tabulate_contest:
-    input:
-        results=f"{RUN}/contest/results.csv",
-        scores=f"{RUN}/scores.parquet",
-        landscape=f"{RUN}/landscape.parquet",
-        grid=f"{RUN}/projection/grid.csv",
-        components=f"{RUN}/projection/components.csv",
-    output:
-        tabulated("contest"),
-    log:
-        f"{RUN}/logs/tabulate_contest.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000 + LANDSCAPE_MB + SCORES_MB,
-        runtime=10,
-    params:
-        code=code("tabulate_contest"),
-        entrants=ENTRANTS,
-    message:
-        "Tabulating the contest"
-    script:
-        "../scripts/tabulate_contest.py"
-
-
 rule find_favoured:
     input:
         pool=f"{RUN}/pool.parquet",
@@ -132,31 +102,3 @@ rule find_favoured:
         "Finding the set that favours each learner, and checking it on fresh folds"
     script:
         "../scripts/find_favoured.py"
-
-
-rule tabulate_favoured:
-    input:
-        favoured=f"{RUN}/competence/favoured.csv",
-        pool=f"{RUN}/pool.parquet",
-        landscape=f"{RUN}/landscape.parquet",
-        grid=f"{RUN}/projection/grid.csv",
-        components=f"{RUN}/projection/components.csv",
-        masks=f"{RUN}/masks.parquet",
-        seeds=SEED_FILES,
-    output:
-        tabulated("favoured"),
-    log:
-        f"{RUN}/logs/tabulate_favoured.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000 + LANDSCAPE_MB,
-        runtime=10,
-    params:
-        code=code("tabulate_favoured"),
-        kinds=SEED_KINDS,
-    message:
-        "Tabulating the favoured sets"
-    script:
-        "../scripts/tabulate_favoured.py"

@@ -154,3 +154,96 @@ rule tabulate_diagrams:
         "Tabulating the critical differences"
     script:
         "../scripts/tabulate_diagrams.py"
+
+
+FIGURE_GROUPS |= {
+    "contest": ["fig-7-6", "table-7-2"],
+    "favoured": ["fig-7-7", "fig-7-8", "fig-7-9", "fig-7-10", "table-7-3"],
+}
+
+
+rule tabulate_contest:
+    input:
+        results=f"{RUN}/contest/results.csv",
+        scores=f"{RUN}/scores.parquet",
+        landscape=f"{RUN}/landscape.parquet",
+        grid=f"{RUN}/projection/grid.csv",
+        components=f"{RUN}/projection/components.csv",
+    output:
+        tabulated("contest"),
+    log:
+        f"{RUN}/logs/tabulate_contest.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000 + LANDSCAPE_MB + SCORES_MB,
+        runtime=10,
+    params:
+        code=code("tabulate_contest"),
+        entrants=ENTRANTS,
+    message:
+        "Tabulating the contest"
+    script:
+        "../scripts/tabulate_contest.py"
+
+
+rule tabulate_favoured:
+    input:
+        favoured=f"{RUN}/competence/favoured.csv",
+        pool=f"{RUN}/pool.parquet",
+        landscape=f"{RUN}/landscape.parquet",
+        grid=f"{RUN}/projection/grid.csv",
+        components=f"{RUN}/projection/components.csv",
+        masks=f"{RUN}/masks.parquet",
+        seeds=SEED_FILES,
+    output:
+        tabulated("favoured"),
+    log:
+        f"{RUN}/logs/tabulate_favoured.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000 + LANDSCAPE_MB,
+        runtime=10,
+    params:
+        code=code("tabulate_favoured"),
+        kinds=SEED_KINDS,
+    message:
+        "Tabulating the favoured sets"
+    script:
+        "../scripts/tabulate_favoured.py"
+
+
+PSP_EXHIBITS = ["fig-5-6", "fig-5-7", "table-5-1", "table-5-2", "table-5-3", "table-a-3"]
+
+if PSP["enabled"]:
+    FIGURE_GROUPS["psp"] = PSP_EXHIBITS
+else:
+    LEFT_OUT += PSP_EXHIBITS
+
+if PSP["enabled"]:
+
+    rule tabulate_psp:
+        input:
+            psp=PSP_MEASURES[0],
+            uci=f"{RUN}/measures/uci.csv",
+            costs=expand(f"{RUN}/timings/psp/{{first}}.csv", first=PSP_MEASURING),
+            scores=expand(f"{RUN}/evaluation/psp/{{first}}.parquet", first=PSP_SCORING),
+        output:
+            tabulated("psp"),
+        log:
+            f"{RUN}/logs/tabulate_psp.log",
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=1000,
+            runtime=10,
+        params:
+            code=code("tabulate_psp"),
+        message:
+            "Tabulating the PSP problems"
+        script:
+            "../scripts/tabulate_psp.py"

@@ -12,16 +12,10 @@ PSP_REBUILT = PSP["enabled"] and not PSP["originals"]
 PSP_RESIDUES = f"{PSP_FOLDER}/residues.parquet" if PSP_REBUILT else []
 PSP_MEASURING = psp_settings.jobs(PSP_SETS, PSP)
 PSP_SCORING = psp_settings.jobs(psp_settings.baseline_members(PSP_SETS), PSP)
-PSP_EXHIBITS = ["fig-5-6", "fig-5-7", "table-5-1", "table-5-2", "table-5-3", "table-a-3"]
 
 PSP_RECORD = [f"{PSP_FOLDER}/record.json"] if PSP["enabled"] else []
 PSP_DATA = psp_settings.files_of(PSP_SETS) if PSP_REBUILT else []
 PSP_MEASURES = [f"{RUN}/measures/psp.csv"] if PSP["enabled"] else []
-
-if PSP["enabled"]:
-    FIGURE_GROUPS["psp"] = PSP_EXHIBITS
-else:
-    LEFT_OUT += PSP_EXHIBITS
 
 if PSP_REBUILT:
 
@@ -176,26 +170,3 @@ if PSP["enabled"]:
             "Scoring the baselines on the PSP problems from {wildcards.first}"
         script:
             "../scripts/score_psp.py"
-
-    rule tabulate_psp:
-        input:
-            psp=PSP_MEASURES[0],
-            uci=f"{RUN}/measures/uci.csv",
-            costs=expand(f"{RUN}/timings/psp/{{first}}.csv", first=PSP_MEASURING),
-            scores=expand(f"{RUN}/evaluation/psp/{{first}}.parquet", first=PSP_SCORING),
-        output:
-            tabulated("psp"),
-        log:
-            f"{RUN}/logs/tabulate_psp.log",
-        conda:
-            ENVIRONMENT
-        threads: 1
-        resources:
-            mem_mb=1000,
-            runtime=10,
-        params:
-            code=code("tabulate_psp"),
-        message:
-            "Tabulating the PSP problems"
-        script:
-            "../scripts/tabulate_psp.py"
