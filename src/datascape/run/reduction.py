@@ -17,9 +17,8 @@ from datascape.io.dataset import Dataset
 from datascape.io.tables import load_table, load_tables
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.reference import AXES, REAL, Reference
-from datascape.sampling.projection import Projection
+from datascape.sampling.projection import LATTICE, Projection, grid_rows
 from datascape.stats.run_statistics import mean_scores
-from datascape.thesis.landscape import LATTICE, grid_rows
 
 # The collection of sets that a run scored besides S1-S4.
 FURTHER = "further"

@@ -12,6 +12,9 @@ from datascape.measures.registry import THESIS_MEASURES
 PROJECTED = list(THESIS_MEASURES[1:])
 PROJECTIONS = ("thesis", "standardised")
 _LONG_TAILED = ["F1v", "T2"]
+AXES = ["pc1", "pc2"]
+# Steps across a map. One is narrower than a dot, and 80,000 sets then make a table of modest size.
+LATTICE = 250
 
 
 def _values(table: pd.DataFrame, kind: str) -> np.ndarray:
@@ -72,6 +75,16 @@ def grid_cells(coordinates: pd.DataFrame, bins: int) -> np.ndarray:
         ((points - points.min(axis=0)) / np.where(span > 0, span, 1) * bins).astype(int), bins - 1
     )
     return steps[:, 0] * bins + steps[:, 1]
+
+
+def grid_rows(grid: pd.DataFrame, components: pd.DataFrame) -> pd.DataFrame:
+    """The edges of the cells and each component's share of the variance, with which a map's table starts."""
+    sampled = components[components["projection"] == grid["projection"].iloc[0]].set_index("component")
+    rows: dict[str, object] = {"panel": "grid"}
+    for number, axis in enumerate(grid.set_index("component").loc[AXES].itertuples(), 1):
+        rows[axis.Index] = np.linspace(axis.low, axis.high, axis.bins + 1).round(6)
+        rows[f"{axis.Index}_variance"] = round(sampled.loc[number, "variance"], 4)
+    return pd.DataFrame(rows)[["panel", *AXES, "pc1_variance", "pc2_variance"]]
 
 
 class ProjectedLandscape(NamedTuple):

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from datascape.plots.names import metric_title, seed_title
+from datascape.sampling.projection import grid_rows
 from datascape.stats.score_layout import long_scores
 from datascape.stats.score_tables import fold_means
-from datascape.thesis.landscape import grid_rows, stacked
+from datascape.thesis.landscape import stacked
 
 _PROTOCOLS = {
     "kfold": "cross-validation",

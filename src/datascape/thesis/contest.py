@@ -6,7 +6,8 @@ import pandas as pd
 
 from datascape.contest.entrants import Entrant
 from datascape.contest.scoring import reserved_accuracies, summarise
-from datascape.thesis.landscape import grid_rows, stacked
+from datascape.sampling.projection import grid_rows
+from datascape.thesis.landscape import stacked
 
 STAND_IN, ENTRANT, LEARNER = "stand-in", "entrant", "learner"
 

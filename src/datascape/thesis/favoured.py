@@ -11,7 +11,8 @@ from datascape.competence.leaders import mean_accuracies
 from datascape.generation.store import StoredRun
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.plots.names import seed_title
-from datascape.thesis.landscape import grid_rows, stacked
+from datascape.sampling.projection import grid_rows
+from datascape.thesis.landscape import stacked
 from datascape.thesis.scatters import scatter_table
 
 

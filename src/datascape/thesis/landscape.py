@@ -6,14 +6,11 @@ each component's share of the variance, so that the map can be drawn from its ow
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.plots.names import seed_title
-
-# Steps across a map. One is narrower than a dot, and 80,000 sets then make a table of modest size.
-LATTICE = 250
+from datascape.sampling.projection import LATTICE, grid_rows
 
 # Table 7.1 of Macià (2011): standard deviation, proportion of variance, cumulative proportion.
 PUBLISHED_PROJECTION = (
@@ -33,15 +30,6 @@ PUBLISHED_PROJECTION = (
 )
 _SPREAD = ["std_dev", "variance", "cumulative"]
 _AXES = ["pc1", "pc2"]
-
-
-def grid_rows(grid: pd.DataFrame, components: pd.DataFrame) -> pd.DataFrame:
-    sampled = components[components["projection"] == grid["projection"].iloc[0]].set_index("component")
-    rows: dict[str, object] = {"panel": "grid"}
-    for number, axis in enumerate(grid.set_index("component").loc[_AXES].itertuples(), 1):
-        rows[axis.Index] = np.linspace(axis.low, axis.high, axis.bins + 1).round(6)
-        rows[f"{axis.Index}_variance"] = round(sampled.loc[number, "variance"], 4)
-    return pd.DataFrame(rows)[["panel", *_AXES, "pc1_variance", "pc2_variance"]]
 
 
 def stacked(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
