@@ -69,7 +69,7 @@ def register(commands: Any) -> argparse.ArgumentParser:
 def read_score_file(path: Path, decimal: str | None) -> "pd.DataFrame":
     import pandas as pd
 
-    from datascape.io.delimited import read_table
+    from datascape.io.reading import read_table
 
     if path.is_dir() and (path / "scores.parquet").is_file():
         path = path / "scores.parquet"

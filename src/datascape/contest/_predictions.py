@@ -13,10 +13,11 @@ from datascape._utils.files import write_text
 from datascape._utils.messages import shown
 from datascape.io import dialect, source
 from datascape.io.cells import QUOTED
-from datascape.io.spellings import CLASS_NAME, GAPS, IDENTIFIER
+from datascape.io.numbers import GAPS, read_numbers
+from datascape.io.spellings import CLASS_NAME, IDENTIFIER
 
-# Also 1.0, 1,0, numpy's 1.000000e+00, Weka's 1:1, and the b'1' that SciPy's ARFF reader leads to.
-_NUMBER = re.compile(r"(?:\d{1,9}:|b?'|=\")?\+?(\d{1,15}(?:[.,]\d*)?(?:[eE][+-]?\d{1,2})?)['\"]?")
+# Around a class there may be Weka's 1:1, or the b'1' that SciPy's ARFF reader leads to.
+_WRAPPING = re.compile(r"^(?:\d+:|b?')|'$")
 _PREDICTED = re.compile(r"(?i)\.?(y[ _.]?)?(pred(icted|ictions?|s)?|hat)([ _.]?(class|label))?")
 _FAULTS_SPELLED_OUT = 5
 
@@ -38,10 +39,14 @@ def write_predictions(classes: Iterable[object], path: Path) -> None:
     write_text("".join(f"{line}\n" for line in ("class", *classes)), path)
 
 
-def _whole(cell: str) -> int | None:
-    found = _NUMBER.fullmatch(cell)
-    value = float(found[1].replace(",", ".")) if found else 0.5
-    return int(value) if value.is_integer() else None
+def _numbers(cells: Iterable[str]) -> np.ndarray:
+    """NaN where a cell is no number. A comma in a class or a row number can only be a decimal one."""
+    numbers = read_numbers(_WRAPPING.sub("", cell).replace(",", ".") for cell in cells)[0]
+    return np.where(np.isinf(numbers), np.nan, numbers)
+
+
+def _are_classes(cells: Iterable[str], n_classes: int) -> np.ndarray:
+    return np.isin(_numbers(cells), np.arange(1, n_classes + 1))
 
 
 def _spans(lines: Sequence[int]) -> str:
@@ -67,7 +72,7 @@ def _is_data(cells: list[str]) -> bool:
     # pandas calls unnamed columns 0, 1, …, and leaves the cell above its index empty.
     if named == [str(number) for number in range(len(named))] and (not cells[0] or len(cells) == 1):
         return False
-    return any(_NUMBER.fullmatch(cell) for cell in cells) and not any(map(_is_heading, cells))
+    return not np.isnan(_numbers(cells)).all() and not any(map(_is_heading, cells))
 
 
 def _is_heading(cell: str) -> bool:
@@ -92,20 +97,14 @@ def _header_and_body(rows: list[Row], count: int) -> tuple[list[str], list[Row]]
 
 def _row_numbers(column: list[str]) -> np.ndarray | None:
     """The place of each row, if the column holds consecutive numbers in any order."""
-    numbers = [_whole(cell) for cell in column]
-    if None in numbers or len(numbers) < 2:
-        return None
-    places = np.array(numbers) - np.min(np.array(numbers))
-    return places if np.array_equal(np.sort(places), np.arange(len(places))) else None
+    numbers = _numbers(column)
+    places = numbers - np.floor(numbers.min())
+    return places if len(places) > 1 and np.array_equal(np.sort(places), np.arange(len(places))) else None
 
 
 def _class_column(columns: dict[int, list[str]], names: dict[int, str], n_classes: int) -> int:
     """The column that is named as the prediction, else as the class, else the one that holds classes."""
-    fitting = [
-        at
-        for at, cells in columns.items()
-        if sum(_whole(cell) in range(1, n_classes + 1) for cell in cells) > len(cells) / 2
-    ]
+    fitting = [at for at, cells in columns.items() if _are_classes(cells, n_classes).mean() > 0.5]
     predicted, labelled = (
         [at for at in columns if pattern.fullmatch(names.get(at, ""))] for pattern in (_PREDICTED, CLASS_NAME)
     )
@@ -144,13 +143,13 @@ def _cells(header: list[str], body: list[Row], n_classes: int) -> tuple[list[str
 
 def _check_numbering(header: list[str], body: list[Row]) -> None:
     """Row numbers that repeat mean that some row is predicted twice, and another never."""
-    numbers = [_whole(row[0]) for _, row in body]
+    numbers = _numbers(row[0] for _, row in body)
     numbered = len(body[0][1]) > 1 and (len(header) < len(body[0][1]) or IDENTIFIER.fullmatch(header[0]))
-    if numbered and None not in numbers and len(set(numbers)) > len(numbers) / 2:
+    if numbered and (numbers % 1 == 0).all() and len(set(numbers)) > len(numbers) / 2:
         seen = set()
         for (line, _), number in zip(body, numbers, strict=True):
             if number in seen:
-                raise DatascapeError(f"line {line}: the row number {number} comes twice")
+                raise DatascapeError(f"line {line}: the row number {number:.0f} comes twice")
             seen.add(number)
 
 
@@ -172,8 +171,7 @@ def read_predictions(path: Path, count: int, n_classes: int) -> tuple[np.ndarray
     if len(body) != count:
         cause = f"has {len(body):,} prediction{'s' * (len(body) != 1)}, but the test file has {count:,} rows"
         faults.append(Fault(str(path), None, cause))
-    classes = [_whole(cell) for cell in cells]
-    wrong = [at for at, value in enumerate(classes) if value not in range(1, n_classes + 1)]
+    wrong = np.flatnonzero(~_are_classes(cells, n_classes))
     choice = "1 or 2" if n_classes == 2 else f"1 to {n_classes}"
     for at in wrong[:_FAULTS_SPELLED_OUT]:
         cause = f"{shown(cells[at])} is not a class ({choice})" if cells[at] else "the prediction is missing"
@@ -182,4 +180,4 @@ def read_predictions(path: Path, count: int, n_classes: int) -> tuple[np.ndarray
         faults.append(Fault(str(path), None, f"there is no class on these lines either: {_spans(rest)}"))
     if faults:
         return None, faults
-    return np.array(classes)[slice(None) if places is None else np.argsort(places)], []
+    return _numbers(cells).astype(int)[slice(None) if places is None else np.argsort(places)], []

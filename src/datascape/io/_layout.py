@@ -7,7 +7,8 @@ import numpy as np
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import shown
-from datascape.io.cells import EMPTY, Cells, matching, plain_numbers
+from datascape.io.cells import EMPTY, Cells
+from datascape.io.numbers import matching, plain_numbers
 from datascape.io.spellings import CLASS_NAME, SUM, SUMMARY
 
 # How many rows of titles or notes there may be, and how many rows tell the kind of a column.

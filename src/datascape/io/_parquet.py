@@ -22,7 +22,7 @@ def is_parquet(content: bytes) -> bool:
 
 
 def read_parquet(content: bytes) -> Table:
-    frame, ours = _frame(content)
+    frame, ours = stored_frame(content)
     if not len(frame):
         raise DatascapeError("has no rows")
     names = [str(name) for name in frame.columns]
@@ -45,7 +45,7 @@ def read_parquet(content: bytes) -> Table:
     return table
 
 
-def _frame(content: bytes) -> tuple[pd.DataFrame, bool]:
+def stored_frame(content: bytes) -> tuple[pd.DataFrame, bool]:
     try:
         file = pq.ParquetFile(pa.BufferReader(content))
         facts = file.metadata

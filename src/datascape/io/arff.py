@@ -16,8 +16,9 @@ from datascape._utils.messages import listed, shown
 from datascape.io import source
 from datascape.io._limits import check_shape
 from datascape.io._raw_table import Table, distinct_names
-from datascape.io.cells import NUMBER, QUOTED, Cells, collect, plain_numbers
+from datascape.io.cells import QUOTED, Cells, collect
 from datascape.io.columns import sorted_categorical
+from datascape.io.numbers import NUMBER, plain_numbers
 
 GAPS = ("?", "<null>")
 _IN_QUOTES = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

@@ -13,15 +13,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from datascape.io._limits import check_shape
+from datascape.io.numbers import BATCH, BLANKS, matching
 
 EMPTY = 0
 # Put before a word whose quotes matter. No text file holds this character.
 QUOTED = "\0"
-NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-_PLAIN = rf"^(?:{NUMBER}|[+-]?(?i:inf|infinity))$"
 _LONG_FRACTION = r"^-?\d*[.,]\d{4,}$"
-_BLANKS = " \t\n\xa0\u200b\u202f\u3000"
-_BATCH = 100_000
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,7 @@ def collect(rows: Iterable[tuple[int, list[str]]]) -> Cells:
 
     def store() -> None:
         check_shape(len(widths), widest)
-        words = pc.utf8_trim(pa.array(batch, pa.large_string()), _BLANKS)
+        words = pc.utf8_trim(pa.array(batch, pa.large_string()), BLANKS)
         is_fraction.append(matching(words, _LONG_FRACTION))
         shared.append(words.filter(~is_fraction[-1]))
         fractions.append(words.filter(is_fraction[-1]))
@@ -66,7 +63,7 @@ def collect(rows: Iterable[tuple[int, list[str]]]) -> Cells:
         widths.append(len(row))
         widest = max(widest, len(row))
         batch += row
-        if len(batch) >= _BATCH:
+        if len(batch) >= BATCH:
             store()
     store()
     encoded = pa.chunked_array(shared).dictionary_encode()
@@ -80,20 +77,3 @@ def collect(rows: Iterable[tuple[int, list[str]]]) -> Cells:
     fractions.clear()
     pa.default_memory_pool().release_unused()
     return Cells(words, codes, np.array(lines), np.array(widths))
-
-
-def matching(words: pa.Array, pattern: str) -> np.ndarray:
-    return np.asarray(pc.match_substring_regex(words, pattern))
-
-
-def plain_numbers(words: pa.Array) -> np.ndarray:
-    """The nearest float64 to each word that is a number as programs write them, else NaN."""
-    valid = matching(words, _PLAIN)
-    numbers = np.full(len(words), np.nan)
-    for part in batches(len(words)):
-        numbers[part][valid[part]] = pc.cast(words[part].filter(valid[part]), pa.float64()).to_numpy()
-    return numbers
-
-
-def batches(count: int) -> list[slice]:
-    return [slice(start, start + _BATCH) for start in range(0, count, _BATCH)]

@@ -1,39 +1,20 @@
 """CSV, TSV and the like, as people and spreadsheets save them."""
 
-import warnings
 from collections.abc import Collection
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
-from datascape.io import dialect, source
+from datascape.io import dialect
 from datascape.io._layout import find_table
 from datascape.io._raw_table import Column, Table, distinct_names, locate_all
-from datascape.io.cells import EMPTY, Cells, collect, matching
+from datascape.io.cells import EMPTY, Cells, collect
 from datascape.io.columns import sorted_categorical, words_are_stray
-from datascape.io.dataset import assemble
-from datascape.io.spellings import DATE, GAP_AMONG_NUMBERS, GAPS, IDENTIFIER, REMARKS, readings
-
-
-def read_table(path: str | Path, *, decimal: str | None = None) -> pd.DataFrame:
-    """A text table with a header: columns of numbers as float64, others as text, gaps as NaN.
-
-    A column of numbers with a stray word is an error, unless it is the first, which may name the rows.
-    """
-    with source.naming(path):
-        table = read_delimited(source.as_text(source.load(Path(path))), header=True, decimal=decimal)
-        for position, fault in table.faults.items():
-            if position or position not in table.nominal:
-                raise DatascapeError(fault.partition("; correct it")[0])
-    doubts = [doubt for position, doubt in table.doubts.items() if position not in table.nominal]
-    for note in (*table.notes, *doubts):
-        warnings.warn(f"{path}: {note}", DatascapeWarning, stacklevel=2)
-    frame = assemble(table.names, table.numbers, table.nominal)
-    return frame.astype({table.names[position]: "str" for position in table.nominal})
+from datascape.io.numbers import GAP_AMONG_NUMBERS, GAPS, matching, readings
+from datascape.io.spellings import DATE, IDENTIFIER, REMARKS
 
 
 def read_delimited(

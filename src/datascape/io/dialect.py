@@ -10,7 +10,8 @@ from datascape._utils.errors import DatascapeError
 from datascape.io import source
 from datascape.io._limits import check_shape
 from datascape.io.cells import QUOTED
-from datascape.io.spellings import DATE, GAPS, SUMMARY
+from datascape.io.numbers import GAPS
+from datascape.io.spellings import DATE, SUMMARY
 
 # In order of preference: a comma or a space is more often part of a value than the others.
 SEPARATORS = ("\t", ";", "|", ",", " ")

@@ -2,8 +2,9 @@
 
 import unicodedata
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,13 +13,13 @@ import pyarrow as pa
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.messages import shown
 from datascape.io import source
-from datascape.io._parquet import is_parquet, read_parquet
+from datascape.io._parquet import is_parquet, read_parquet, stored_frame
 from datascape.io._raw_table import Column, Table, locate, locate_all
 from datascape.io.arff import is_arff, read_arff
-from datascape.io.cells import plain_numbers
 from datascape.io.columns import FEW_VALUES, check_discrete, sorted_categorical
 from datascape.io.dataset import Dataset, assemble
 from datascape.io.delimited import read_delimited
+from datascape.io.numbers import plain_numbers
 from datascape.io.spellings import CLASS_NAME, IDENTIFIER
 
 Columns = Column | Iterable[Column]
@@ -54,18 +55,8 @@ def read(
     ignore, keep, categorical = _several(ignore), _several(keep), _several(categorical)
     gaps = [str(word) for word in _several(na)]
     with source.naming(path):
-        content = source.load(Path(path))
-        if is_parquet(content):
-            table = read_parquet(content)
-        elif is_arff(content := source.as_text(content, encoding)) or str(path).lower().endswith(
-            (".arff", ".arff.gz")
-        ):
-            table = read_arff(content, gaps)
-        else:
-            table = read_delimited(
-                content, header=header, separator=separator, decimal=decimal, na=gaps, categorical=categorical
-            )
-        del content
+        text = {"header": header, "separator": separator, "decimal": decimal, "categorical": categorical}
+        table = _parse(source.load(Path(path)), path, gaps, encoding, **text)
         if gaps:
             _blank_out(table, gaps)
         ignored, kept, nominal = (locate_all(columns, table.names) for columns in (ignore, keep, categorical))
@@ -79,6 +70,38 @@ def read(
         warnings.warn(f"{path}: {note}", DatascapeWarning, stacklevel=2)
     dataset = Dataset(X, y, source.stem(Path(path)))
     return dataset.take(y.notna().to_numpy()) if y.hasnans else dataset
+
+
+def read_table(path: str | Path, *, strict: bool = True, **options: Any) -> pd.DataFrame:
+    """Any supported file as a table with a header, with no class chosen and no column left out.
+
+    Columns of numbers are float64, others text, and gaps NaN; Parquet keeps its own types. With `strict`, a
+    stray word among numbers is an error, except in the first column, which may name the rows. Without it,
+    that column is text. `options` are `read`'s separator, decimal, encoding and na.
+    """
+    with source.naming(path):
+        if is_parquet(content := source.load(Path(path))):
+            return stored_frame(content)[0]
+        table = _parse(content, path, **{"header": True} | options)
+        for position, fault in table.faults.items():
+            if position not in table.nominal or (strict and position):
+                raise DatascapeError(fault.partition("; correct it")[0])
+    doubts = [doubt for position, doubt in table.doubts.items() if position not in table.nominal]
+    for note in (*table.notes, *doubts):
+        warnings.warn(f"{path}: {note}", DatascapeWarning, stacklevel=2)
+    frame = assemble(table.names, table.numbers, table.nominal)
+    return frame.astype({table.names[position]: object for position in table.nominal}).infer_objects()
+
+
+def _parse(
+    content: bytes, path: str | Path, na: Sequence[str] = (), encoding: str | None = None, **text: Any
+) -> Table:
+    if is_parquet(content):
+        return read_parquet(content)
+    content = source.as_text(content, encoding)
+    if is_arff(content) or str(path).lower().endswith((".arff", ".arff.gz")):
+        return read_arff(content, na)
+    return read_delimited(content, na=na, **text)
 
 
 def _several(given: Columns) -> list[Column]:
