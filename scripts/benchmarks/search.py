@@ -11,7 +11,7 @@ from launch import GENERATION, launch
 from datascape.data.seeds import builtin_seed
 from datascape.generation import operators
 from datascape.generation.goals import Constraints, Goal
-from datascape.generation.plan import sample_runs
+from datascape.generation.plan import sample_searches
 from datascape.generation.search import Budget, offer, search
 from datascape.generation.space import SearchSpace
 
@@ -38,7 +38,7 @@ def main() -> None:
         space.score = timed(space.score, seconds, "scoring")
     seconds.clear()
 
-    runs = sample_runs(GENERATION["seeds"], GENERATION["objectives"], count, 0)
+    runs = sample_searches(GENERATION["seeds"], GENERATION["objectives"], count, 0)
     for run in runs:
         space = spaces[run.seed]
         outcome = timed(search, seconds, "all")(space, Goal(run.maximises), Budget(), 0)

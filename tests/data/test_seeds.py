@@ -3,7 +3,7 @@ import inspect
 import numpy as np
 import pytest
 
-from datascape import DatascapeError, read, write
+from datascape import DatascapeError, read
 from datascape.data.seeds import SHAPES, build_seed, builtin_seed, draw_seed, yinyang_is_black
 from datascape.run.config import SHAPE_KEYS
 
@@ -56,9 +56,8 @@ def test_noise_flips_exactly_its_share_and_adds_attributes():
     assert noisy.X[["x", "y"]].equals(clean.X)
 
 
-def test_a_file_replaces_a_builtin_seed(tmp_path):
-    write(draw_seed("wave", rows=50), tmp_path / "mine.csv")
-    seed = build_seed("pima", {"file": str(tmp_path / "mine.csv")})
+def test_a_file_replaces_a_builtin_seed():
+    seed = build_seed("pima", {"file": "mine.csv"}, from_file=draw_seed("wave", rows=50))
     assert (seed.name, len(seed)) == ("pima", 50)
 
 

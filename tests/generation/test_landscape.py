@@ -8,7 +8,7 @@ from datascape import DatascapeError
 from datascape.generation.coverage import BOUNDED, occupied_cells
 from datascape.generation.experiments import average_crowding_distance
 from datascape.generation.landscape import assemble
-from datascape.generation.plan import batches, runs_of, sample_runs
+from datascape.generation.plan import batches, sample_searches, searches_of
 from datascape.generation.reach import hypervolumes
 from datascape.measures.registry import THESIS_MEASURES
 
@@ -62,9 +62,10 @@ def test_hypervolumes_share_one_scale():
 def test_the_default_plan_has_600_runs_and_jobs_hold_each_once(request):
     generation = yaml.safe_load((request.config.rootpath / "config/config.yaml").read_text())["generation"]
     assert (
-        len({run for seed in generation["seeds"] for run in runs_of(seed, generation["objectives"])}) == 600
+        len({run for seed in generation["seeds"] for run in searches_of(seed, generation["objectives"])})
+        == 600
     )
     for budget in ({}, {"population": 134, "generations": 50}):
         assert sum(batches(generation | budget), []) == generation["objectives"]
-    sample = sample_runs(generation["seeds"], generation["objectives"], 60, 0)
+    sample = sample_searches(generation["seeds"], generation["objectives"], 60, 0)
     assert len({(run.seed, run.objectives) for run in sample}) == 60

@@ -1,7 +1,7 @@
 from job import logged
 
 from datascape.generation.experiments import run_experiments, summarise_fronts
-from datascape.generation.runs import Generator
+from datascape.generation.generator import Generator
 from datascape.io.tables import save_table
 
 with logged(snakemake):

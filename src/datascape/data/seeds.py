@@ -1,7 +1,6 @@
 """The seed problems that the landscape is cut from."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -71,7 +70,7 @@ def _with_noise(
     noisy = rng.permutation(len(seed))[: round(label_noise * len(seed))]
     codes[noisy] = (codes[noisy] + rng.integers(1, len(classes), len(noisy))) % len(classes)
     added = {f"noise{number + 1}": rng.random(len(seed)) for number in range(added_attributes)}
-    if taken := added.keys() & set(seed.X.columns):
+    if taken := added.keys() & {*seed.X.columns, seed.y.name}:
         raise DatascapeError(f"{seed.name}: cannot add the attribute {min(taken)}, since it has one so named")
     y = pd.Series(pd.Categorical.from_codes(codes, classes), name=seed.y.name)
     return Dataset(seed.X.assign(**added), y, seed.name)
@@ -84,16 +83,17 @@ def draw_seed(shape: str, random_state: int = 0, **settings: Any) -> Dataset:
     return Dataset(pd.DataFrame(points, columns=["x", "y"]), pd.Series(y, name="class"), shape)
 
 
-def build_seed(name: str, settings: Mapping[str, Any], random_state: int = 0) -> Dataset:
-    """The seed that a config entry describes: a `file`, or a built-in `kind` with its settings."""
+def build_seed(
+    name: str, settings: Mapping[str, Any], random_state: int = 0, from_file: Dataset | None = None
+) -> Dataset:
+    """The seed that a config entry describes: what its `file` holds, or a built-in `kind`."""
     from datascape.data.retrieval import packaged_pima
-    from datascape.io.reading import read
 
     rest = dict(settings)
     kind, label_noise = rest.pop("kind", name), rest.pop("label_noise", 0.0)
     added_attributes = rest.pop("added_attributes", 0)
-    if rest.get("file"):
-        seed = read(Path(rest["file"]), label=rest.get("label"))
+    if from_file is not None:
+        seed = from_file
     elif kind == "pima":
         seed = packaged_pima()
     elif kind in SHAPES:

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from datascape.generation.generator import Generator
 from datascape.generation.landscape import RUN_COLUMNS, SET_COLUMNS
-from datascape.generation.plan import objective_names, runs_of
-from datascape.generation.runs import Generator
+from datascape.generation.plan import objective_names, searches_of
 
 
 def run_experiments(generator: Generator, experiments: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     tables = [
-        generator.offers(runs_of(entry["seed"], [entry["objectives"]]), 0).assign(
+        generator.offers(searches_of(entry["seed"], [entry["objectives"]]), 0).assign(
             experiment=entry["experiment"]
         )
         for entry in experiments

@@ -1,4 +1,4 @@
-"""The runs that a config asks for. The Snakefile imports this, so it stays light."""
+"""The searches that a config asks for. The Snakefile imports this, so it stays light."""
 
 from collections.abc import Mapping, Sequence
 from itertools import product
@@ -12,7 +12,9 @@ from datascape.measures.registry import parse_names
 EVALUATIONS_PER_JOB = 50_000
 
 
-class Run(NamedTuple):
+class Search(NamedTuple):
+    """One run of NSGA-II, as the thesis and the tables call it."""
+
     seed: str
     objectives: str  # "F2-L1-T2"
     directions: str  # "010": 0 minimises, 1 maximises
@@ -31,17 +33,17 @@ def objective_names(objectives: str) -> tuple[str, ...]:
     return names
 
 
-def runs_of(seed: str, objectives: Sequence[str]) -> list[Run]:
+def searches_of(seed: str, objectives: Sequence[str]) -> list[Search]:
     """Every combination of directions for each list of objectives."""
     return [
-        Run(seed, names, "".join(directions))
+        Search(seed, names, "".join(directions))
         for names in objectives
         for directions in product("01", repeat=len(objective_names(names)))
     ]
 
 
-def run_count(generation: Mapping[str, Any]) -> int:
-    return len(generation["seeds"]) * len(runs_of("", generation["objectives"]))
+def search_count(generation: Mapping[str, Any]) -> int:
+    return len(generation["seeds"]) * len(searches_of("", generation["objectives"]))
 
 
 def seed_kind(name: str, settings: Mapping[str, Any]) -> str:
@@ -49,10 +51,12 @@ def seed_kind(name: str, settings: Mapping[str, Any]) -> str:
     return "file" if settings.get("file") else settings.get("kind", name)
 
 
-def sample_runs(seeds: Sequence[str], objectives: Sequence[str], count: int, random_state: int) -> list[Run]:
-    """Runs at random, going through every pair of seed and objectives before any comes again."""
+def sample_searches(
+    seeds: Sequence[str], objectives: Sequence[str], count: int, random_state: int
+) -> list[Search]:
+    """Searches at random, going through every pair of seed and objectives before any comes again."""
     rng = stream(random_state, "reach")
-    groups = [runs_of(seed, [names]) for seed in seeds for names in objectives]
+    groups = [searches_of(seed, [names]) for seed in seeds for names in objectives]
     turns = [
         (turn + rng.random(), group[pick])
         for group in groups
@@ -65,7 +69,7 @@ def batches(generation: Mapping[str, Any]) -> list[list[str]]:
     """The lists of objectives, grouped into the jobs of one seed."""
     groups: list[list[str]] = [[]]
     for objectives in generation["objectives"]:
-        runs = len(runs_of("", groups[-1]))
+        runs = len(searches_of("", groups[-1]))
         if runs * generation["population"] * generation["generations"] >= EVALUATIONS_PER_JOB:
             groups.append([])
         groups[-1].append(objectives)

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from pymoo.indicators.hv import HV
 
+from datascape.generation.generator import Generator
 from datascape.generation.goals import Goal
 from datascape.generation.landscape import RUN_COLUMNS, majority_rule
-from datascape.generation.plan import Run, objective_names
-from datascape.generation.runs import Generator
+from datascape.generation.plan import Search, objective_names
 
 LINEAR = ("L1", "L2", "L3")
 
@@ -26,7 +26,7 @@ def hypervolumes(fronts: Sequence[np.ndarray]) -> list[float]:
     ]
 
 
-def compare_operators(seed_file: str, settings: Mapping[str, Any], runs: Iterable[Run]) -> pd.DataFrame:
+def compare_operators(seed_file: str, settings: Mapping[str, Any], runs: Iterable[Search]) -> pd.DataFrame:
     """The hypervolume that each set of operators reaches on the same runs, at equal evaluations."""
     generators = [Generator([seed_file], {**settings, "operators": name}) for name in ("guided", "textbook")]
     rows = []
@@ -39,7 +39,7 @@ def compare_operators(seed_file: str, settings: Mapping[str, Any], runs: Iterabl
 
 
 def compare_costs(
-    seed_file: str, settings: Mapping[str, Any], runs: Iterable[Run], cost: float
+    seed_file: str, settings: Mapping[str, Any], runs: Iterable[Search], cost: float
 ) -> pd.DataFrame:
     """The final populations of the runs that use an L measure, at the config's SVM cost and at another."""
     linear = [run for run in runs if set(objective_names(run.objectives)) & set(LINEAR)]

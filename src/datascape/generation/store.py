@@ -10,7 +10,7 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape.data.retrieval import packaged_pima
 from datascape.io.dataset import Dataset
-from datascape.io.reading import read
+from datascape.io.stored import load_dataset
 from datascape.io.tables import load_table
 from datascape.run.provenance import check_format
 
@@ -58,7 +58,7 @@ class StoredRun:
         if name not in self._seeds:
             path = self.folder / "data" / "seeds" / f"{name}.parquet"
             # A published run holds no row of Pima, which comes from its package instead.
-            seed = read(path) if path.exists() else packaged_pima()
+            seed = load_dataset(path) if path.exists() else packaged_pima()
             if (self._masks.loc[self._masks["seed"] == name, "seed_checksum"] != seed_checksum(seed)).any():
                 cause = "is not the seed that they were cut from: its checksum differs"
                 raise DatascapeError(

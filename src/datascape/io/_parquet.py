@@ -1,8 +1,5 @@
 """Parquet files, through Arrow."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -12,9 +9,7 @@ from datascape._utils.errors import DatascapeError
 from datascape.io._limits import check_bytes, check_shape
 from datascape.io._raw_table import Table, distinct_names
 from datascape.io.columns import as_attribute, sorted_categorical
-
-# Parquet keeps neither unused categories nor any but text ones, so they go in the file's metadata.
-_CATEGORIES = b"datascape.categories"
+from datascape.io.stored import with_categories
 
 
 def is_parquet(content: bytes) -> bool:
@@ -53,30 +48,8 @@ def stored_frame(content: bytes) -> tuple[pd.DataFrame, bool]:
         check_bytes(sum(facts.row_group(group).total_byte_size for group in range(facts.num_row_groups)))
         stored = file.read(use_threads=False)
         stored.validate(full=True)
-        frame = stored.to_pandas(use_threads=False, date_as_object=False)
-        declared = json.loads((stored.schema.metadata or {}).get(_CATEGORIES, "{}"))
-        for name in frame.columns.intersection(list(declared)):
-            texts = pd.Index([str(category) for category in declared[name]])
-            codes = texts.get_indexer(frame[name].astype(object))
-            # Another program may have added values and kept the metadata.
-            if ((codes >= 0) | frame[name].isna()).all():
-                frame[name] = pd.Categorical.from_codes(codes, declared[name])
-        return frame, len(frame.columns) > 0 and frame.columns[-1] in declared
+        return with_categories(stored)
     except DatascapeError:
         raise
     except Exception as error:  # Arrow and pandas raise a dozen kinds on damaged metadata.
         raise DatascapeError(f"is a damaged Parquet file: {' '.join(str(error).split())[:120]}") from None
-
-
-def write_parquet(frame: pd.DataFrame, path: Path) -> None:
-    arrays, declared = [], {}
-    for name, column in frame.items():
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            categories = column.cat.categories.tolist()
-            declared[name] = [value if isinstance(value, int | float) else str(value) for value in categories]
-            codes = column.cat.codes.to_numpy(np.int32)
-            texts = pa.array([str(value) for value in categories], pa.string())
-            arrays.append(pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), texts))
-        else:
-            arrays.append(pa.array(column.to_numpy(np.float64), from_pandas=True))
-    pq.write_table(pa.table(arrays, list(frame.columns), metadata={_CATEGORIES: json.dumps(declared)}), path)

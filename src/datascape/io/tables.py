@@ -1,6 +1,7 @@
 """The tidy tables through which the stages of a run talk."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -34,19 +35,25 @@ def save_table(table: pd.DataFrame, path: str | Path) -> None:
             table.to_csv(scratch, index=False, lineterminator="\n")
 
 
-def load_table(path: str | Path) -> pd.DataFrame:
+@contextmanager
+def reading_whole(path: str | Path) -> Iterator[None]:
+    """Refuse a file that was cut short, and name one that the block cannot read."""
     try:
         check_whole(path)
+        yield
+    except DatascapeError:
+        raise
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise DatascapeError(f"{path}: cannot be read: {reason}") from error
+
+
+def load_table(path: str | Path) -> pd.DataFrame:
+    with reading_whole(path):
         if Path(path).suffix == ".parquet":
             return pd.read_parquet(path)
         text = dict.fromkeys(TEXT_COLUMNS, "str")
         return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
-    except DatascapeError:
-        raise
-    except (OSError, ValueError) as error:
-        raise DatascapeError(
-            f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}"
-        ) from error
 
 
 def load_tables(paths: Iterable[str | Path]) -> pd.DataFrame:

@@ -10,12 +10,12 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import replacing
-from datascape.io._parquet import write_parquet
 from datascape.io._raw_table import distinct_names
 from datascape.io.arff import GAPS
 from datascape.io.dataset import Dataset
 from datascape.io.dialect import needs_quotes
 from datascape.io.spellings import IDENTIFIER, is_plain_name
+from datascape.io.stored import write_parquet
 
 FORMATS = ("csv", "arff", "parquet")
 _BATCH = 200_000

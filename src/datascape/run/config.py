@@ -12,7 +12,7 @@ import yaml
 
 from datascape._utils.errors import DatascapeError
 from datascape.data.catalogue import Entry, load_catalogue
-from datascape.generation.plan import Run, objective_names, run_count, sample_runs
+from datascape.generation.plan import Search, objective_names, sample_searches, search_count
 from datascape.learners.registry import BUILT_IN, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
 
@@ -140,15 +140,15 @@ def further_spans(config: Config) -> list[list[int]]:
     return spans(round(config["evaluation"]["landscape_share"] * config["generation"]["size"]), 1000)
 
 
-def textbook_runs(config: Config) -> list[Run]:
+def textbook_runs(config: Config) -> list[Search]:
     """The runs that are repeated with the textbook operators, to judge the claims again."""
     generation, count = config["generation"], config["claims"]["textbook_runs"]
-    return sample_runs(generation["seeds"], generation["objectives"], count, config["seed"])
+    return sample_searches(generation["seeds"], generation["objectives"], count, config["seed"])
 
 
 def textbook_sets(config: Config) -> int:
     """Their share of the landscape's size."""
-    runs = run_count(config["generation"])
+    runs = search_count(config["generation"])
     return config["generation"]["size"] * min(config["claims"]["textbook_runs"], runs) // runs
 
 
@@ -182,7 +182,7 @@ def _check_seeds(config: Config) -> None:
 def _check_generation(config: Config) -> None:
     generation = config["generation"]
     with _key("generation.objectives"):
-        runs = run_count(config["generation"])
+        runs = search_count(config["generation"])
     for entry in config["experiments"]:
         with _key("experiments"):
             objective_names(entry["objectives"])

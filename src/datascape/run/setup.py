@@ -10,7 +10,7 @@ from typing import Any
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.integrity import check_whole
-from datascape.generation.plan import run_count
+from datascape.generation.plan import search_count
 from datascape.run.provenance import check_format
 
 
@@ -26,7 +26,7 @@ def table_memory(config: Mapping[str, Any], learners: int) -> tuple[int, int, in
     The sizes of a row are those of docs/reproduce/workflow.md, with room to spare.
     """
     generation, protocol = config["generation"], config["evaluation"]["protocol"]
-    offers = run_count(generation) * (generation["population"] + generation["archive"])
+    offers = search_count(generation) * (generation["population"] + generation["archive"])
     folds = {"kfold": protocol["folds"], "repeated_kfold": protocol["folds"] * protocol["repeats"]}
     scored = config["evaluation"]["landscape_share"] * generation["size"]
     scores = round(scored * learners * folds.get(protocol["name"], 1))

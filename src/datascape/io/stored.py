@@ -1,0 +1,55 @@
+"""Data sets as the Parquet files that datascape itself writes. No reader of text takes part."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from datascape._utils.files import replacing
+from datascape.io.dataset import Dataset, as_dataset
+from datascape.io.tables import reading_whole
+
+# Parquet keeps neither unused categories nor any but text ones, so they go in the file's metadata.
+_CATEGORIES = b"datascape.categories"
+
+
+def write_parquet(frame: pd.DataFrame, path: Path) -> None:
+    arrays, declared = [], {}
+    for name, column in frame.items():
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            categories = column.cat.categories.tolist()
+            declared[name] = [value if isinstance(value, int | float) else str(value) for value in categories]
+            codes = column.cat.codes.to_numpy(np.int32)
+            texts = pa.array([str(value) for value in categories], pa.string())
+            arrays.append(pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), texts))
+        else:
+            arrays.append(pa.array(column.to_numpy(np.float64), from_pandas=True))
+    pq.write_table(pa.table(arrays, list(frame.columns), metadata={_CATEGORIES: json.dumps(declared)}), path)
+
+
+def with_categories(stored: pa.Table) -> tuple[pd.DataFrame, bool]:
+    """The table with the categories that `write_parquet` noted, and whether it ends in such a column."""
+    frame = stored.to_pandas(use_threads=False, date_as_object=False)
+    declared = json.loads((stored.schema.metadata or {}).get(_CATEGORIES, "{}"))
+    for name in frame.columns.intersection(list(declared)):
+        texts = pd.Index([str(category) for category in declared[name]])
+        codes = texts.get_indexer(frame[name].astype(object))
+        # Another program may have added values and kept the metadata.
+        if ((codes >= 0) | frame[name].isna()).all():
+            frame[name] = pd.Categorical.from_codes(codes, declared[name])
+    return frame, len(frame.columns) > 0 and frame.columns[-1] in declared
+
+
+def save_dataset(dataset: Dataset, path: str | Path) -> None:
+    with replacing(path) as scratch:
+        write_parquet(pd.concat([dataset.X, dataset.y], axis=1), scratch)
+
+
+def load_dataset(path: str | Path) -> Dataset:
+    """A run's own data set, named after its file."""
+    with reading_whole(path), Path(path).open("rb") as file:
+        frame, _ = with_categories(pq.ParquetFile(file).read(use_threads=False))
+    return as_dataset(frame.iloc[:, :-1], frame.iloc[:, -1], Path(path).stem)
