@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from datascape._utils.errors import DatascapeError
 from datascape.cli import report
@@ -15,11 +15,7 @@ from datascape.cli._inputs import (
     whole_number,
 )
 from datascape.cli._results import add_output_options, check_plot, show
-from datascape.cli.compare import read_score_file
-from datascape.io.source import naming
-
-if TYPE_CHECKING:
-    from datascape.stats.comparison import Comparison
+from datascape.cli.compare import add_score_options, compare_with_options
 
 
 def register(commands: Any) -> argparse.ArgumentParser:
@@ -46,20 +42,7 @@ def register(commands: Any) -> argparse.ArgumentParser:
         type=Path,
         help="the learners' scores on these data sets, as for `compare`",
     )
-    direction = group.add_mutually_exclusive_group().add_argument
-    direction("--lower-is-better", action="store_const", const=True, help="for errors, losses and times")
-    direction(
-        "--higher-is-better", action="store_const", const=False, dest="lower_is_better", help="the default"
-    )
-    for option, value in (
-        ("--metric", "NAME"),
-        ("--protocol", "NAME"),
-        ("--learners", "A,B,..."),
-        ("--dataset-column", "COL"),
-        ("--learner-column", "COL"),
-    ):
-        add(option, metavar=value, help="as for `compare`")
-    add("--alpha", metavar="A", type=float, default=0.05, help="the significance level (default: 0.05)")
+    add_score_options(group)
     add("--resamples", metavar="N", type=whole_number(1), default=10_000, help="(default: 10000)")
     add(
         "--random-state",
@@ -72,24 +55,6 @@ def register(commands: Any) -> argparse.ArgumentParser:
     return parser
 
 
-def _comparison(arguments: argparse.Namespace) -> "Comparison":
-    from datascape.stats.comparison import check_alpha, compare
-
-    check_alpha(arguments.alpha)
-    scores = read_score_file(arguments.scores, arguments.decimal)
-    options = (
-        "alpha",
-        "lower_is_better",
-        "metric",
-        "protocol",
-        "learners",
-        "dataset_column",
-        "learner_column",
-    )
-    with naming(arguments.scores):
-        return compare(scores, **{option: getattr(arguments, option) for option in options})
-
-
 def run(arguments: argparse.Namespace) -> int:
     check_plot(arguments)
     from tqdm import tqdm
@@ -99,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     if arguments.output:
         check_folder(arguments.output, arguments.overwrite)
-    comparison = _comparison(arguments) if arguments.scores else None
+    comparison = compare_with_options(arguments) if arguments.scores else None
     paths = {path.resolve(): path for argument in arguments.files for path in data_files(argument)}
     # The scores often lie among the data sets, where a folder or *.csv takes them in.
     paths.pop(arguments.scores and arguments.scores.resolve(), None)

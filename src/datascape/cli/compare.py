@@ -2,61 +2,61 @@
 
 import argparse
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from datascape._utils.errors import DatascapeError
+from datascape.cli._results import check_plot
+from datascape.io.source import naming
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from datascape.stats.comparison import Comparison
+
+# Each is a flag of `compare` and `audit`, and an argument of `datascape.compare`.
+_CHOICES = {
+    "metric": ("NAME", "which of several metrics to compare (default: accuracy)"),
+    "protocol": ("NAME", "which of a run's protocols to compare, such as kfold or reserved"),
+    "learners": ("A,B,...", "compare only these"),
+    "dataset_column": ("COL", "the column that names the data sets, if it is not found"),
+    "learner_column": ("COL", "the column that names the learners, if it is not found"),
+}
+
+
+def add_score_options(parser: Any) -> None:
+    add = parser.add_argument
+    add("--alpha", metavar="A", type=float, default=0.05, help="the significance level (default: 0.05)")
+    either = parser.add_mutually_exclusive_group().add_argument
+    for flag, lower, purpose in (
+        ("--lower-is-better", True, "for errors, losses and times (the default for log_loss and brier)"),
+        ("--higher-is-better", False, "the default otherwise"),
+    ):
+        either(flag, action="store_const", const=lower, dest="lower_is_better", help=purpose)
+    for name, (value, purpose) in _CHOICES.items():
+        add(f"--{name.replace('_', '-')}", metavar=value, help=purpose)
+
+
+def compare_with_options(arguments: argparse.Namespace, **more: Any) -> "Comparison":
+    from datascape.io.reading import read_table
+    from datascape.stats.comparison import check_alpha, compare
+
+    check_alpha(arguments.alpha)
+    in_run = arguments.scores / "scores.parquet"
+    scores = read_table(in_run if in_run.is_file() else arguments.scores, decimal=arguments.decimal)
+    options = {name: getattr(arguments, name) for name in ("alpha", "lower_is_better", *_CHOICES)}
+    with naming(arguments.scores):
+        return compare(scores, **options, **more)
 
 
 def register(commands: Any) -> argparse.ArgumentParser:
     summary = "rank learners over data sets and test their differences"
     parser: argparse.ArgumentParser = commands.add_parser("compare", help=summary, description=summary)
     add = parser.add_argument
-    add(
-        "scores",
-        metavar="SCORES",
-        type=Path,
-        help="CSV or Parquet, with a row per data set and a column per learner, "
-        "or with the columns dataset, learner and a metric",
-    )
-    add("--alpha", metavar="A", type=float, default=0.05, help="the significance level (default: 0.05)")
-    direction = parser.add_mutually_exclusive_group().add_argument
-    direction(
-        "--lower-is-better",
-        action="store_const",
-        const=True,
-        help="for errors, losses and times (the default for log_loss and brier)",
-    )
-    direction(
-        "--higher-is-better",
-        action="store_const",
-        const=False,
-        dest="lower_is_better",
-        help="the default otherwise",
-    )
-    add("--metric", metavar="NAME", help="which of several metrics to compare (default: accuracy)")
-    add("--protocol", metavar="NAME", help="which of a run's protocols to compare, such as kfold or reserved")
-    add("--learners", metavar="A,B,...", help="compare only these")
+    shapes = "a row per data set and a column per learner, or with the columns dataset, learner and a metric"
+    add("scores", metavar="SCORES", type=Path, help=f"CSV or Parquet, with {shapes}")
+    add_score_options(parser)
     add("--control", metavar="LEARNER", help="set this one against the rest (default: the best ranked)")
-    add("--dataset-column", metavar="COL", help="the column that names the data sets, if it is not found")
-    add("--learner-column", metavar="COL", help="the column that names the learners, if it is not found")
-    add(
-        "--decimal",
-        choices=[".", ","],
-        metavar="MARK",
-        help="the decimal mark, . or , if the file leaves it open",
-    )
+    add("--decimal", choices=[".", ","], metavar="MARK", help="`.` or `,` (default: detected)")
     add("--format", choices=["text", "json", "latex"], default="text", help="(default: text)")
-    add(
-        "--plot",
-        metavar="OUT",
-        type=Path,
-        help="draw the critical-difference diagram to a .png, .pdf or .svg",
-    )
+    add("--plot", metavar="OUT", type=Path, help="draw the diagram of ranks to a .png, .pdf or .svg")
     add(
         "--diagram",
         choices=["nemenyi", "bonferroni-dunn"],
@@ -66,55 +66,16 @@ def register(commands: Any) -> argparse.ArgumentParser:
     return parser
 
 
-def read_score_file(path: Path, decimal: str | None) -> "pd.DataFrame":
-    import pandas as pd
-
-    from datascape.io.reading import read_table
-
-    if path.is_dir() and (path / "scores.parquet").is_file():
-        path = path / "scores.parquet"
-    if path.suffix.lower() not in (".parquet", ".pq"):
-        return read_table(path, decimal=decimal)
-    try:
-        return pd.read_parquet(path)
-    except FileNotFoundError:
-        raise DatascapeError(f"{path}: no such file") from None
-    except (OSError, ValueError, NotImplementedError) as error:
-        raise DatascapeError(
-            f"{path}: cannot be read as Parquet: {' '.join(str(error).split())[:120]}"
-        ) from None
-
-
 def run(arguments: argparse.Namespace) -> int:
-    from datascape.stats.comparison import check_alpha, compare
-
-    check_alpha(arguments.alpha)
+    check_plot(arguments)
+    comparison = compare_with_options(arguments, control=arguments.control)
     if arguments.plot:
         from datascape.plots.critical_difference import critical_difference
-        from datascape.plots.style import figure_format, save
+        from datascape.plots.style import save
 
-        figure_format(arguments.plot)
-    scores = read_score_file(arguments.scores, arguments.decimal)
-    try:
-        comparison = compare(
-            scores,
-            arguments.alpha,
-            arguments.lower_is_better,
-            metric=arguments.metric,
-            protocol=arguments.protocol,
-            learners=arguments.learners,
-            control=arguments.control,
-            dataset_column=arguments.dataset_column,
-            learner_column=arguments.learner_column,
-        )
-    except DatascapeError as error:
-        raise DatascapeError(f"{arguments.scores}: {error}") from None
-    if arguments.plot:
         save(critical_difference(comparison.diagram(control=arguments.diagram != "nemenyi")), arguments.plot)
     if arguments.format == "json":
         print(json.dumps(comparison.to_dict(), indent=2, allow_nan=False))
-    elif arguments.format == "latex":
-        sys.stdout.write(comparison.to_latex())
     else:
-        print(comparison)
+        print(comparison.to_latex().rstrip() if arguments.format == "latex" else comparison)
     return 0

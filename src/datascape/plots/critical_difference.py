@@ -13,7 +13,7 @@ from matplotlib.textpath import text_to_path
 
 from datascape.plots.panels import wrapped
 from datascape.plots.style import COLOURS, PAGE_WIDTH, styled
-from datascape.reports.comparison import TITLES, p_statement
+from datascape.stats.wording import TITLES, p_statement
 
 # All lengths are in points, so that spacing follows the text whatever the number of learners.
 _FONT = 8

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from datascape._utils.messages import listing
-from datascape.reports.comparison import FEW_DATASETS, p_text
 from datascape.reports.text import json_records, text_table
 from datascape.run.reference import direction
 from datascape.stats.comparison import Comparison
+from datascape.stats.conclusions import FEW_DATASETS
+from datascape.stats.wording import p_text
 from datascape.toolkit.common import counted, paragraph, section
 from datascape.toolkit.rules import rules_carry_over, seeds_above_base_rate
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 import pandas as pd
 
+# pandas' own escapes leave < > | [ and * as they are.
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -43,10 +44,8 @@ def latex_table(
         return rf"\textbf{{{text}}}" if (row, column) in bold else text
 
     alignment = "".join("r" if pd.api.types.is_numeric_dtype(dtype) else "l" for dtype in table.dtypes)
-    rows = [
-        " & ".join(cell(value, row, column) for value, column in zip(values, table.columns, strict=True))
-        for row, values in enumerate(table.itertuples(index=False, name=None))
-    ]
-    header = " & ".join(map(latex_text, table.columns))
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", rf"{header} \\", r"\midrule"]
-    return "\n".join([*lines, *(rf"{row} \\" for row in rows), r"\bottomrule", r"\end{tabular}", ""])
+    cells = {
+        latex_text(column): [cell(value, row, column) for row, value in enumerate(values)]
+        for column, values in table.items()
+    }
+    return pd.DataFrame(cells).to_latex(index=False, escape=False, column_format=alignment)

@@ -18,7 +18,7 @@ from datascape.io.tables import load_table, load_tables
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.reference import AXES, REAL, Reference
 from datascape.sampling.projection import LATTICE, Projection, grid_rows
-from datascape.stats.run_statistics import mean_scores
+from datascape.stats.folds import mean_scores
 
 # The collection of sets that a run scored besides S1-S4.
 FURTHER = "further"

@@ -1,64 +1,43 @@
 """The cells of a table of scores: numbers as people print them, and names."""
 
 import re
+from collections.abc import Iterable
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
+from datascape.io.numbers import read_numbers
 
-_MISSING = {"", "?", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
-# A score as papers print it: 85.3%, 0.85 ± 0.02, 0.85 (0.02), 0.85*.
-_PRINTED = re.compile(
-    r"(?P<score>[^\s%±(*]+?)\s*(?P<percent>%?)\s*((±|\+/?-)\s*[\d.,e+-]+\s*%?|\([\d.,]+%?\))?\s*\**"
-)
+# What papers print after a score: 0.85 ± 0.02, 0.85 (0.02), 0.85*.
+_AFTER_SCORE = re.compile(r"(?<=[\d%])\s*((±|\+/?-)\s*[\d.,e+-]+\s*%?|\([\d.,]+%?\))?\s*\**\s*$")
 
 
-def _number(cell: object) -> float | None:
-    """NaN for a gap, and None for what is no number."""
-    if pd.isna(cell):
-        return np.nan
-    text = str(cell).strip().replace("−", "-")
-    if text.lower() in _MISSING:
-        return np.nan
-    printed = _PRINTED.fullmatch(text)
-    if not printed or "_" in text:
-        return None
-    score = printed["score"]
-    # A comma before exactly three digits may separate thousands, unless a lone zero leads.
-    if not re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", score):
-        score = score.replace(",", ".")
-    try:
-        return float(score) / (100 if printed["percent"] else 1)
-    except ValueError:
-        return None
+def _numbers(cells: Iterable[object]) -> tuple[np.ndarray, np.ndarray]:
+    """The cells as numbers, and which of them are neither numbers nor gaps."""
+    numbers, gaps = read_numbers("" if pd.isna(cell) else _AFTER_SCORE.sub("", str(cell)) for cell in cells)
+    return numbers, np.isnan(numbers) & ~gaps
 
 
 def is_numeric(column: pd.Series) -> bool:
     """Whether the column is meant to hold numbers, though a cell or two may not."""
     if pd.api.types.is_numeric_dtype(column):
         return not pd.api.types.is_bool_dtype(column)
-    numbers = [_number(cell) for cell in column.dropna().unique()[:1000]]
-    return sum(number is not None and number == number for number in numbers) >= numbers.count(None)
+    numbers, words = _numbers(column.dropna().unique()[:1000])
+    return bool((~np.isnan(numbers)).sum() >= words.sum())
 
 
 def read_scores(column: pd.Series, rows: pd.Series) -> np.ndarray:
     if pd.api.types.is_numeric_dtype(column) and column.dtype != np.float32:
-        values = column.to_numpy(dtype=float, na_value=np.nan)
+        values, words = column.to_numpy(dtype=float, na_value=np.nan), np.zeros(len(column), bool)
     else:
         # By way of text, a float32 0.7 becomes 0.7 and not 0.699999988.
-        numbers = [_number(cell) for cell in column.to_numpy()]
-        if None in numbers:
-            row = numbers.index(None)
-            raise DatascapeError(
-                f"column {column.name!r}, row {rows.iloc[row]!r}: {column.iloc[row]!r} is not a number; "
-                "leave the cell empty if there is no score"
-            )
-        values = np.array(numbers, dtype=float)
-    if np.isinf(values).any():
-        row = int(np.isinf(values).argmax())
-        raise DatascapeError(f"column {column.name!r}, row {rows.iloc[row]!r}: the score is infinite")
+        values, words = _numbers(column.to_numpy())
+    for row in np.flatnonzero(words | np.isinf(values)):
+        fault = f"{column.iloc[row]!r} is not a number; leave the cell empty if there is no score"
+        where = f"column {column.name!r}, row {rows.iloc[row]!r}"
+        raise DatascapeError(f"{where}: {fault if words[row] else 'the score is infinite'}")
     return values
 
 

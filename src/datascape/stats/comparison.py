@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations, count
 from numbers import Real
+from string import ascii_letters
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing
-from datascape.reports import comparison as comparison_report
 from datascape.stats import significance
+from datascape.stats.conclusions import sentences
 from datascape.stats.score_tables import tabulate_scores
 
 TESTS = ("paired_t", "wilcoxon", "sign", "anova", "friedman", "nemenyi", "bonferroni_dunn", "holm", "hommel")
@@ -92,7 +93,15 @@ class Comparison:
 
     @property
     def conclusion(self) -> str:
-        return " ".join(comparison_report.sentences(self))
+        return " ".join(sentences(self))
+
+    def summary(self) -> pd.DataFrame:
+        """A row per learner: learner, rank, mean, median, and a letter for each group that it is in."""
+        marks = chain(ascii_letters, (f"({number})" for number in count(len(ascii_letters) + 1)))
+        groups = list(zip(marks, self.groups, strict=False))
+        letters = ["".join(mark for mark, group in groups if name in group) for name in self.ranks.index]
+        table = self.ranks.to_frame().assign(mean=self.scores.mean(), median=self.scores.median())
+        return table.assign(groups=letters).reset_index(names="learner")
 
     def diagram(self, control: bool = False) -> pd.DataFrame:
         """All that `datascape.plots.critical_difference.critical_difference` needs to draw.
@@ -109,31 +118,37 @@ class Comparison:
             alike = [learner for learner in self.ranks.index if learner not in apart]
             groups = [alike] if len(alike) > 1 else []
         ends = {group[0]: self.ranks[group[-1]] for group in groups}
-        return pd.DataFrame(
-            {
-                "learner": self.ranks.index,
-                "rank": self.ranks.to_numpy(),
-                "bar_end": [ends.get(learner, np.nan) for learner in self.ranks.index],
-                "control": (self.ranks.index == self.control) & control,
-                "test": "bonferroni_dunn" if control else "nemenyi" if many else "wilcoxon",
-                "critical_difference": (self.control_difference if control else self.critical_difference)
-                or np.nan,
-                "p": self.p,
-                "alpha": self.alpha,
-                "datasets": len(self.scores),
-            }
+        difference = self.control_difference if control else self.critical_difference
+        return (
+            self.ranks.rename_axis("learner")
+            .reset_index()
+            .assign(
+                bar_end=[ends.get(learner, np.nan) for learner in self.ranks.index],
+                control=(self.ranks.index == self.control) & control,
+                test="bonferroni_dunn" if control else "nemenyi" if many else "wilcoxon",
+                critical_difference=difference or np.nan,
+                p=self.p,
+                alpha=self.alpha,
+                datasets=len(self.scores),
+            )
         )
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON: what is undefined or infinite is None."""
-        return comparison_report.as_dict(self)
+        from datascape.reports.comparison import as_dict
+
+        return as_dict(self)
 
     def to_latex(self) -> str:
         """A booktabs table of the ranks, with the conclusion's tests in its caption."""
-        return comparison_report.as_latex(self)
+        from datascape.reports.comparison import as_latex
+
+        return as_latex(self)
 
     def __repr__(self) -> str:
-        return comparison_report.as_text(self)
+        from datascape.reports.comparison import as_text
+
+        return as_text(self)
 
 
 def check_alpha(alpha: float) -> None:

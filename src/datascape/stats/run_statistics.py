@@ -6,48 +6,19 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
-from datascape.reports.comparison import summary
 from datascape.stats.comparison import TESTS, Comparison, compare
-from datascape.stats.score_layout import long_scores
-from datascape.stats.score_tables import fold_means
+from datascape.stats.folds import mean_scores, usual_protocols
 
 _KEYS = ["collection", "subset", "descriptive"]
 _COLUMNS = {
-    "conclusions": ["metric", "protocol", "alpha", "datasets", "learners", "control", "conclusion"],
-    "ranks": ["learner", "rank", "mean", "median", "groups"],
-    "omnibus": ["test", "statistic", "df1", "df2", "p", "significant"],
-    "pairs": [
-        "test",
-        "learner",
-        "other",
-        "wins",
-        "ties",
-        "losses",
-        "statistic",
-        "p",
-        "p_adjusted",
-        "significant",
-    ],
-    "diagrams": [
-        "learner",
-        "rank",
-        "bar_end",
-        "control",
-        "test",
-        "critical_difference",
-        "p",
-        "alpha",
-        "datasets",
-    ],
-    "left-out": ["dataset", "learner", "reason"],
+    "conclusions": "metric protocol alpha datasets learners control conclusion",
+    "ranks": "learner rank mean median groups",
+    "omnibus": "test statistic df1 df2 p significant",
+    "pairs": "test learner other wins ties losses statistic p p_adjusted significant",
+    "diagrams": "learner rank bar_end control test critical_difference p alpha datasets",
+    "left-out": "dataset learner reason",
 }
 _COMPANIONS = {"friedman": "iman_davenport", "anova": "anova_greenhouse_geisser"}
-
-
-def mean_scores(scores: pd.DataFrame, metric: str, protocol: str | None = None) -> pd.DataFrame:
-    """A run's scores as dataset, learner, `metric` (the mean over folds) and error."""
-    long, _, _ = long_scores(scores, metric, protocol, "dataset", "learner")
-    return fold_means(long).drop(columns="rows").rename(columns={"score": metric, "reason": "error"})
 
 
 def _subsets(
@@ -96,7 +67,7 @@ def _tables(comparison: Comparison, tests: Collection[str], descriptive: bool) -
     diagrams = [comparison.diagram(), *([comparison.diagram(control=True)] if k > 2 else [])]
     return {
         "conclusions": pd.DataFrame([conclusion]),
-        "ranks": summary(comparison),
+        "ranks": comparison.summary(),
         "omnibus": comparison.omnibus[comparison.omnibus["test"].isin(chosen)],
         "pairs": comparison.pairs[comparison.pairs["test"].isin(chosen)],
         "diagrams": pd.concat(diagrams),
@@ -123,7 +94,7 @@ def run_statistics(
     means = mean_scores(scores, metric)
     if control is not None and control not in set(means["learner"]):
         raise DatascapeError(f"the control {control!r} is not among {listing(means['learner'].unique(), 20)}")
-    protocol = next((name for name in scores["protocol"].unique() if name != "reserved"), "reserved")
+    settings = {"metric": metric, "protocol": usual_protocols(scores["protocol"])[0], "alpha": alpha}
 
     records: dict[str, list[dict]] = {name: [] for name in _COLUMNS}
     for keys, rows in _subsets(means, metric, uci, landscape, collections):
@@ -135,15 +106,10 @@ def run_statistics(
         except DatascapeError as error:
             warn(f"{keys[0]}, {keys[1]}: not compared: {error}")
             tables = {"conclusions": pd.DataFrame([{"conclusion": f"Not compared: {error}."}])}
-        context = {
-            **dict(zip(_KEYS, keys, strict=True)),
-            "metric": metric,
-            "protocol": protocol,
-            "alpha": alpha,
-        }
+        context = dict(zip(_KEYS, keys, strict=True)) | settings
         for name, table in tables.items():
             records[name] += [context | row for row in table.to_dict("records")]
     return {
-        name: pd.DataFrame(records[name], columns=_KEYS + _COLUMNS[name], dtype=object).infer_objects()
-        for name in _COLUMNS
+        name: pd.DataFrame(records[name], columns=_KEYS + columns.split(), dtype=object).infer_objects()
+        for name, columns in _COLUMNS.items()
     }

@@ -9,6 +9,7 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
 from datascape.stats._score_cells import has_fractions, is_numeric, read_names, read_scores
+from datascape.stats.folds import usual_protocols
 
 # Headers as `_word` spells them, the likeliest first.
 _DATASET_HEADERS = ("dataset", "datasets", "data", "problem", "task", "benchmark", "instance", "file", "set")
@@ -86,8 +87,7 @@ def _one_protocol(table: pd.DataFrame, protocol: str | None) -> tuple[pd.DataFra
     names = read_names(table[column], "protocol")
     present = list(names.unique())
     if protocol is None:
-        # A run scores the reserved test parts besides the protocol that its config asks for.
-        usual = [name for name in present if name != "reserved"] or present
+        usual = usual_protocols(names)
         if len(usual) > 1:
             raise DatascapeError(f"the scores come from several protocols; pick one of {listing(present)}")
         protocol = usual[0]

@@ -10,7 +10,8 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
-from datascape.evaluation.metrics import LOWER_IS_BETTER, NOISE
+from datascape.evaluation.metrics import LOWER_IS_BETTER
+from datascape.stats.folds import fold_means
 from datascape.stats.score_layout import long_scores
 
 MOST_LEARNERS = 100
@@ -36,40 +37,6 @@ class ScoreTable:
         if _SOUNDS_LIKE_A_COST.search(self.metric or ""):
             warn(f"a higher {self.metric!r} is taken to be better; if lower is better, say so")
         return False
-
-
-def fold_means(long: pd.DataFrame) -> pd.DataFrame:
-    """A row per data set and learner: `score`, the mean over its folds, or NaN and the `reason`.
-
-    A mean over only the folds that worked would flatter a learner, so one gap spoils it. The
-    exception is a fold on which the metric is undefined for all, such as AUC with one class.
-    """
-    fold = [long["dataset"], long["repetition"]]
-    informative = long["score"].notna() | long["reason"].notna()
-    undefined = ~informative.groupby(fold).transform("any")
-    skipped = undefined & ~undefined.groupby(long["dataset"]).transform("all")
-    if skipped.any():
-        datasets = listing(long.loc[skipped, "dataset"].unique())
-        warn(f"folds on which no learner has a score are left out of the means of {datasets}")
-    long = long[~skipped]
-
-    cells = long.assign(size=long["score"].abs()).groupby(["dataset", "learner"], sort=False)
-    means = cells.agg(
-        score=("score", "mean"),
-        size=("size", "mean"),
-        scored=("score", "count"),
-        rows=("score", "size"),
-        reason=("reason", "first"),
-    ).reset_index()
-    # Scores that cancel, as kappa's can, leave noise in place of zero.
-    score = means["score"].mask(means["score"].abs() <= NOISE * means["size"], 0.0)
-    failed = means["scored"] < means["rows"]
-    partly = (
-        "no score in " + (means["rows"] - means["scored"]).astype(str) + " of " + means["rows"].astype(str)
-    )
-    gap = (partly + " folds").where(means["scored"] > 0, "no score")
-    reason = means["reason"].astype(object).where(means["reason"].notna(), gap)
-    return means[["dataset", "learner", "rows"]].assign(score=score.mask(failed), reason=reason.where(failed))
 
 
 def tabulate_scores(

@@ -6,8 +6,7 @@ import pandas as pd
 
 from datascape.plots.names import metric_title, seed_title
 from datascape.sampling.projection import grid_rows
-from datascape.stats.score_layout import long_scores
-from datascape.stats.score_tables import fold_means
+from datascape.stats.folds import mean_scores
 from datascape.thesis.landscape import stacked
 
 _PROTOCOLS = {
@@ -25,7 +24,7 @@ def _placed(scores: pd.DataFrame, metric: str, landscape: pd.DataFrame) -> pd.Da
     if generated.empty:
         means = pd.DataFrame({"dataset": landscape["id"].iloc[:0], "learner": "", "score": 0.0})
     else:
-        means = fold_means(long_scores(generated, metric, None, "dataset", "learner")[0])
+        means = mean_scores(generated, metric).rename(columns={metric: "score"})
     placed = means[["dataset", "learner", "score"]].dropna().rename(columns={"dataset": "id"})
     placed = placed.merge(landscape[["id", "seed", "pc1", "pc2"]], on="id")
     return placed.round({"pc1": 4, "pc2": 4, "score": 4}).sort_values("id", kind="stable")

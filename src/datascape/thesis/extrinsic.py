@@ -7,7 +7,7 @@ import pandas as pd
 
 from datascape.io.dataset import Dataset
 from datascape.sampling.projection import Projection
-from datascape.stats.run_statistics import mean_scores
+from datascape.stats.folds import mean_scores
 
 # Those of the thirty most used data sets in Figure 2.1 of Macià (2011) that either collection holds:
 # the number of papers that use each, and its names in the catalogue.

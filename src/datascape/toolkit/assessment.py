@@ -25,7 +25,7 @@ from datascape.reports import assessment as assessment_report
 from datascape.run.packaged import packaged_reference
 from datascape.run.reference import AXES, Reference, direction
 from datascape.stats.comparison import Comparison, check_alpha, compare
-from datascape.stats.run_statistics import mean_scores
+from datascape.stats.folds import mean_scores
 from datascape.toolkit.common import name_list, saved
 from datascape.toolkit.rules import describe_rules, held_out_precision
 

@@ -14,10 +14,10 @@ from datascape.generation.api import load_source
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import THESIS_LEARNERS
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.reports.comparison import p_statement
 from datascape.reports.text import json_records, text_table
 from datascape.run.packaged import packaged_reference
 from datascape.run.reference import AXES, REAL, direction
+from datascape.stats.wording import p_statement
 from datascape.toolkit.common import (
     figures,
     locate,
