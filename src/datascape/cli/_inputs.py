@@ -62,18 +62,10 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 def read_with_options(path: Path, arguments: argparse.Namespace) -> "Dataset":
     from datascape.io.reading import read
 
-    options = (
-        "ignore",
-        "keep",
-        "categorical",
-        "na",
-        "skip_unlabelled",
-        "header",
-        "separator",
-        "decimal",
-        "encoding",
+    # Each of `read`'s keywords is an option of the same name.
+    return read(
+        path, arguments.label, **{name: getattr(arguments, name) for name in read.__kwdefaults__ or ()}
     )
-    return read(path, arguments.label, **{option: getattr(arguments, option) for option in options})
 
 
 def data_files(argument: str) -> list[Path]:

@@ -3,10 +3,11 @@
 import codecs
 import gzip
 import io
+import math
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from datascape._utils.errors import DatascapeError
@@ -14,12 +15,7 @@ from datascape.io._limits import check_bytes
 
 SUFFIXES = (".arff", ".csv", ".dat", ".data", ".keel", ".parquet", ".pq", ".tab", ".tsv", ".txt")
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _FOREIGN = {
     rb"PK\x03\x04": "is a workbook or a zip archive; save the sheet as CSV, or unpack the archive",
     rb"\xd0\xcf\x11\xe0": "is an Excel workbook; save the sheet as CSV",
@@ -75,41 +71,39 @@ def _drain(file: io.BufferedIOBase) -> bytes:
     return content.getvalue()
 
 
-def _guess_encoding(content: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return encoding
-    head = content[:4096]
-    for start, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if head[start::2].count(0) > len(head) / 4:
-            return encoding
-    if not content.isascii():
-        for encoding in ("utf-8", "cp1252", "latin-1"):
-            try:
-                content.decode(encoding)
-            except UnicodeDecodeError:
-                continue
-            return encoding
-    return "utf-8"
+def read_text(path: str | Path) -> str:
+    """A text file in any usual encoding, with line feeds. Errors name the file."""
+    with naming(path):
+        return as_text(load(Path(path))).decode()
 
 
-def _refuse_foreign(content: bytes) -> None:
-    for signature, message in _FOREIGN.items():
-        if re.match(signature, content[:1024]):
-            raise DatascapeError(message)
+def _decode(content: bytes) -> str:
+    if b"\0" in content[:4096].rstrip(b"\0"):
+        from charset_normalizer import from_bytes
+
+        # A table is not prose, so no amount of punctuation may count against an encoding.
+        text = str(from_bytes(content, cp_isolation=_WIDE_ENCODINGS, threshold=math.inf).best())
+        if re.search("[\r\n]", text):
+            return text
+    # Between these charset-normalizer goes by language, and takes some tables in UTF-8 for Western ones.
+    for encoding in ("utf-8", "cp1252"):
+        with suppress(UnicodeDecodeError):
+            return content.decode(encoding)
+    return content.decode("latin-1")
 
 
 def as_text(content: bytes, encoding: str | None = None) -> bytes:
     """`content` in UTF-8, with no byte order mark, and with every line ending in a line feed."""
-    _refuse_foreign(content)
-    chosen = encoding or _guess_encoding(content)
-    if encoding or chosen != "utf-8":
+    for signature, message in _FOREIGN.items():
+        if re.match(signature, content[:1024]):
+            raise DatascapeError(message)
+    if encoding or not content.isascii() or b"\0" in content:
         try:
-            content = content.decode(chosen).encode()
+            content = (content.decode(encoding) if encoding else _decode(content)).encode()
         except LookupError:
-            raise DatascapeError(f"{chosen!r} is not a known text encoding") from None
+            raise DatascapeError(f"{encoding!r} is not a known text encoding") from None
         except UnicodeError:
-            raise DatascapeError(f"is not text in {chosen}; name its encoding with --encoding") from None
+            raise DatascapeError(f"is not text in {encoding}; name its encoding with --encoding") from None
     # Joined files hold a mark at each seam, and DOS ended a file with Ctrl-Z.
     content = content.replace(codecs.BOM_UTF8, b"").rstrip(b"\x1a\0")
     if b"\0" in content:
