@@ -82,7 +82,8 @@ def read_table(path: str | Path, *, strict: bool = True, **options: Any) -> pd.D
     with source.naming(path):
         if is_parquet(content := source.load(Path(path))):
             return stored_frame(content)[0]
-        table = _parse(content, path, **{"header": True} | options)
+        options.setdefault("header", True)
+        table = _parse(content, path, **options)
         for position, fault in table.faults.items():
             if position not in table.nominal or (strict and position):
                 raise DatascapeError(fault.partition("; correct it")[0])
