@@ -7,12 +7,13 @@ import pandas as pd
 from made_up_run import made_up_run
 
 from datascape.evaluation.protocols import Protocol
-from datascape.generation.store import open_run, seed_checksum
+from datascape.generation.store import seed_checksum
 from datascape.io.dataset import as_dataset
 from datascape.io.reading import read
 from datascape.io.tables import save_table
 from datascape.io.writing import write
 from datascape.learners.registry import BUILT_IN
+from datascape.run.folder import Run
 from datascape.run.scoring import score_collections
 
 SEED, SIZE, ROWS = 7, 3, 90
@@ -47,7 +48,5 @@ def made_up_contest(folder):
     record = {"format_version": 1, "config": {"seed": SEED, "contest": {"time_limit": 120}}}
     (folder / "provenance.json").write_text(json.dumps(record))
     scoring = (BUILT_IN["LDA"], Protocol(folds=2), ["accuracy"], SEED)
-    save_table(
-        score_collections(open_run(folder), tables["collections"], *scoring), folder / "scores.parquet"
-    )
+    save_table(score_collections(Run(folder), tables["collections"], *scoring), folder / "scores.parquet")
     return folder

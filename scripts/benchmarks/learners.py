@@ -40,9 +40,9 @@ def random_subsets(count: int) -> dict[str, list[Dataset]]:
 
 
 def sets_of_run(folder: Path, count: int) -> dict[str, list[Dataset]]:
-    from datascape.generation.store import open_run
+    from datascape.run.folder import Run
 
-    run = open_run(folder)
+    run = Run(folder)
     chosen = np.random.default_rng(0).permutation(list(run.ids))[:count]
     return {"landscape": [run.dataset(str(name)) for name in chosen]}
 

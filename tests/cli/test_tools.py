@@ -10,7 +10,7 @@ import datascape
 from datascape.cli import main
 from datascape.data.seeds import draw_seed
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.run.packaged import packaged_reference
+from datascape.run.packaged import packaged_run
 
 MODULE = """
 from datascape.learners import IBk
@@ -66,8 +66,8 @@ def test_recommend_gives_its_track_record(command):
 
 def test_isa_writes_the_toolkits_format(command):
     status, out, err = command("isa -o metadata.csv --format json --plot isa.svg")
-    table, reference = pd.read_csv("metadata.csv"), packaged_reference()
-    assert (status, err, strict(out)["instances"]) == (0, "", len(reference.problems))
+    table, run = pd.read_csv("metadata.csv"), packaged_run()
+    assert (status, err, strict(out)["instances"]) == (0, "", len(run.problems))
     assert list(table.columns[:16]) == [
         "instances",
         "source",
@@ -76,7 +76,7 @@ def test_isa_writes_the_toolkits_format(command):
     assert all(re.fullmatch(r"algo_\w+", name) for name in table.columns[16:]) and "algo_C4_5" in table
     assert table["instances"].is_unique and table.notna().all(axis=None)
     assert set(table.dtypes.iloc[2:].astype(str)) == {"float64"}
-    pim, stored = table.set_index("instances").loc["pim"], reference.scores.set_index(["dataset", "learner"])
+    pim, stored = table.set_index("instances").loc["pim"], run.scores.set_index(["dataset", "learner"])
     assert (pim["source"], pim["algo_NB"]) == ("UCI", pytest.approx(stored.at[("pim", "NB"), "accuracy"]))
     assert "algo_RF" in datascape.isa(collections="S1,UCI").metadata
 

@@ -6,10 +6,11 @@ import pandas as pd
 import pytest
 
 from datascape.data.seeds import build_seed
-from datascape.generation.store import open_run, seed_checksum
+from datascape.generation.store import seed_checksum
 from datascape.io.reading import read
 from datascape.io.tables import load_table, save_table
 from datascape.io.writing import write
+from datascape.run.folder import Run
 from datascape.thesis.drawing import draw, typeset
 from datascape.thesis.favoured import favoured_tables, likeness_tree
 from datascape.thesis.scatters import scatter_table, unpacked
@@ -39,7 +40,7 @@ def test_pima_is_drawn_but_never_stored(tmp_path):
     entry = {"id": "a", "seed": "ours", "mask": np.packbits(mask).tobytes(), "labels": None}
     sets = pd.DataFrame([entry | {"seed_checksum": seed_checksum(seed)}])
     save_table(sets, tmp_path / "masks.parquet")
-    table = scatter_table(open_run(tmp_path), sets.assign(learner="NB", status="confirmed"), {"ours": "pima"})
+    table = scatter_table(Run(tmp_path), sets.assign(learner="NB", status="confirmed"), {"ours": "pima"})
     assert len(table) == 1
     assert table[["x", "y", "class"]].isna().all(axis=None)
     store({"fig-7-9": table}, [tmp_path / "fig-7-9.csv"])
@@ -66,7 +67,7 @@ def test_every_verdict_is_drawn_and_typeset(run, tmp_path):
     names = ("landscape.parquet", "projection/grid.csv", "projection/components.csv")
     landscape, *projection = (load_table(run / name) for name in names)
     kinds = {"plain": "wave", "mixed": "file"}
-    tables = favoured_tables(open_run(run), favoured, pool, landscape, *projection, kinds)
+    tables = favoured_tables(Run(run), favoured, pool, landscape, *projection, kinds)
     store(tables, [tmp_path / f"{name}.csv" for name in tables])
 
     typeset(tmp_path / "table-7-3.csv", tmp_path / "table.tex")
@@ -82,7 +83,7 @@ def test_every_verdict_is_drawn_and_typeset(run, tmp_path):
     tree, grid, scatters, places = (draw(tmp_path / f"fig-7-{number}.csv") for number in (7, 8, 9, 10))
     assert {label.get_text() for label in tree.axes[0].get_yticklabels()} == {"A", "B_2", "C"}
     assert [label.get_text()[:4] for label in grid.axes[0].get_yticklabels()] == ["A (m", "B_2†", "C‡ ("]
-    assert sum(len(line.get_xdata()) for line in scatters.axes[0].lines) == open_run(run).mask("00001").sum()
+    assert sum(len(line.get_xdata()) for line in scatters.axes[0].lines) == Run(run).mask("00001").sum()
     labels = places.axes[0].texts
     assert {label.get_text() for label in labels} == {"A\nC", "B_2"}
     assert not any(a.get_window_extent().overlaps(b.get_window_extent()) for a, b in combinations(labels, 2))

@@ -67,5 +67,5 @@ def test_bad_arguments(run, tmp_path):
     with pytest.raises(DatascapeError, match="'S1' is not among"):
         score(run, tmp_path, "S1")
     (shutil.copytree(run, tmp_path / "run") / "provenance.json").unlink()
-    with pytest.raises(DatascapeError, match="needs the run's seed"):
+    with pytest.raises(DatascapeError, match="has no provenance.json"):
         score(tmp_path / "run", tmp_path)

@@ -14,12 +14,12 @@ from sklearn.svm import SVC
 
 import datascape
 from datascape import DatascapeError, DatascapeWarning
+from datascape.competence.rules import describe_rules, held_out_precision, learn_rules, rules_carry_over
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
 from datascape.learners.registry import THESIS_LEARNERS, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.run.packaged import packaged_reference
-from datascape.toolkit.rules import describe_rules, held_out_precision, learn_rules, rules_carry_over
+from datascape.run.packaged import packaged_run
 
 
 def assess(estimator, **options):
@@ -84,8 +84,8 @@ def test_a_local_class_that_fails_on_some_sets_is_scored_on_the_rest():
 
 
 def test_composite_estimators_are_copied_and_score_like_their_core():
-    reference = packaged_reference()
-    dataset = reference.dataset(reference.collection("S1")["rows"].idxmin())
+    run = packaged_run()
+    dataset = run.dataset(run.collection("S1")["rows"].idxmin())
     fitted = GaussianNB().fit([[0], [1]], ["a", "b"])
     search = GridSearchCV(make_pipeline(StandardScaler(), fitted), {"gaussiannb__priors": [None]}, cv=2)
     specs = [LearnerSpec.from_estimator(model) for model in (fitted, search.estimator, search)]

@@ -8,16 +8,16 @@ from scipy.stats import rankdata
 
 import datascape
 from datascape import DatascapeError, DatascapeWarning
-from datascape.run.packaged import packaged_reference
-from datascape.toolkit.fragility import fragility, overturning_drops
+from datascape.run.packaged import packaged_run
+from datascape.stats.fragility import fragility, overturning_drops
 
 
 @pytest.fixture(scope="module")
 def bed():
     """Reference sets from the two ends of the map, and a copy of one."""
-    reference = packaged_reference()
-    places = reference.collection("S1").query("rows < 300")["pc1"]
-    easy, hard = reference.dataset(places.idxmin()), reference.dataset(places.idxmax())
+    run = packaged_run()
+    places = run.collection("S1").query("rows < 300")["pc1"]
+    easy, hard = run.dataset(places.idxmin()), run.dataset(places.idxmax())
     return {"easy": easy, "hard": hard, "copy": (easy.X, easy.y)}
 
 
@@ -27,7 +27,7 @@ def result(bed):
 
 
 def test_sets_land_in_their_own_cells_and_a_copy_is_redundant(bed, result):
-    stored = packaged_reference().problems.loc[[bed["easy"].name, bed["hard"].name, bed["easy"].name]]
+    stored = packaged_run().problems.loc[[bed["easy"].name, bed["hard"].name, bed["easy"].name]]
     assert list(result.datasets["cell"]) == list(stored["cell"])
     assert result.datasets["repeats"].dropna().to_dict() == {"copy": "easy"}
     assert result.coverage["yours"] == result.regions["covered"].sum() == 2
@@ -36,14 +36,14 @@ def test_sets_land_in_their_own_cells_and_a_copy_is_redundant(bed, result):
 
 
 def test_the_coverage_of_random_uci_problems_agrees_with_drawing_them(result):
-    reference, rng = packaged_reference(), np.random.default_rng(0)
-    real, cells = reference.collection("UCI")["cell"].to_numpy(), set(reference.landscape["cell"])
+    run, rng = packaged_run(), np.random.default_rng(0)
+    real, cells = run.collection("UCI")["cell"].to_numpy(), set(run.map.spots["cell"])
     draws = [len(cells & set(rng.choice(real, 3, replace=False))) for _ in range(2000)]
     assert result.coverage["uci_at_your_size"] == pytest.approx(np.mean(draws), abs=0.1)
 
 
 def test_each_empty_cell_gets_one_filler_and_exported_ones_fill_theirs(result, tmp_path):
-    sampled = set(packaged_reference().collection("S1", "S2", "S3")["cell"])
+    sampled = set(packaged_run().collection("S1", "S2", "S3")["cell"])
     assert sorted(result.gaps["cell"]) == sorted(sampled - set(result.datasets["cell"]))
     index = result.export(tmp_path, 3)
     assert list(datascape.audit(tmp_path / name for name in index["file"]).datasets["cell"]) == list(

@@ -8,10 +8,11 @@ import pytest
 
 import datascape
 from datascape import DatascapeError, DatascapeWarning
+from datascape.competence.recommender import regrets, track_record
 from datascape.data.retrieval import packaged_pima
 from datascape.learners.registry import THESIS_LEARNERS
-from datascape.run.packaged import packaged_reference
-from datascape.toolkit.recommender import regrets, track_record
+from datascape.run.mean_scores import score_table
+from datascape.run.packaged import packaged_run
 
 
 @pytest.fixture(scope="module")
@@ -30,10 +31,10 @@ def test_the_ranking_follows_from_its_evidence(pima):
 
 
 def test_the_regret_equals_a_plain_recount(pima):
-    reference = packaged_reference()
-    known = reference.collection("UCI", "S1")
-    scores = reference.score_table(known.index, THESIS_LEARNERS, "accuracy").to_numpy()
-    points, families = reference.standardised(known), known["family"].to_numpy()
+    run = packaged_run()
+    known = run.collection("UCI", "S1")
+    scores = score_table(run, known.index, THESIS_LEARNERS, "accuracy").to_numpy()
+    points, families = run.map.standardised(known), known["family"].to_numpy()
     real = np.flatnonzero(known["collection"] == "UCI")
     means = {family: scores[real[families[real] == family]].mean(axis=0) for family in set(families[real])}
     found = {family: [] for family in means}

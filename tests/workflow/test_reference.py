@@ -10,9 +10,9 @@ from workflow_runs import ROOT, new_project, planned, snakemake
 
 import datascape
 from datascape.data.retrieval import packaged_pima
-from datascape.generation.store import open_run
 from datascape.io.tables import load_table
 from datascape.measures.registry import THESIS_MEASURES
+from datascape.run.folder import Run
 from datascape.thesis import publishing
 from datascape.thesis.drawing import PLOTS, TABLES, draw, typeset
 
@@ -30,7 +30,7 @@ def test_a_published_run_keeps_its_collections_without_pima(run, tmp_path):
     publishing.publish(run, sorted(run.glob("figures/fig-7-1.*")), ["yinyang"], tmp_path)
     assert {path.name for path in tmp_path.glob("figures/*")} == {"fig-7-1.csv", "fig-7-1.png"}
     assert [path.name for path in tmp_path.glob("data/*/*")] == ["yinyang.parquet"]
-    whole, published = open_run(run), open_run(tmp_path)
+    whole, published = Run(run), Run(tmp_path)
     assert set(published.ids) == set(load_table(run / "collections.csv")["id"])
     for name in published.ids:
         pd.testing.assert_frame_equal(published.dataset(name).X, whole.dataset(name).X)
@@ -45,7 +45,7 @@ def test_a_published_run_keeps_its_collections_without_pima(run, tmp_path):
 
     (tmp_path / "data/seeds/yinyang.parquet").unlink()
     with pytest.raises(datascape.DatascapeError, match="yinyang.parquet, which is missing"):
-        open_run(tmp_path).dataset(
+        Run(tmp_path).dataset(
             next(name for name in full.query("seed == 'yinyang'")["id"] if name in published.ids)
         )
 
@@ -72,7 +72,7 @@ def test_the_reference_holds_no_row_of_pima():
 
 
 def test_the_references_sets_measure_as_its_landscape_says():
-    run, landscape = open_run(REFERENCE), load_table(REFERENCE / "landscape.parquet").set_index("id")
+    run, landscape = Run(REFERENCE), load_table(REFERENCE / "landscape.parquet").set_index("id")
     assert len(run.ids) == 1200
     for name in run.ids[::40]:
         dataset = run.dataset(name)

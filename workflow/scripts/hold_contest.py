@@ -5,12 +5,12 @@ from job import logged
 from datascape.contest.entrants import entrant
 from datascape.contest.hosting import hold
 from datascape.contest.problems import Contest
-from datascape.generation.store import open_run
 from datascape.io.tables import load_table, save_table
+from datascape.run.folder import Run
 
 with logged(snakemake):
     entrants = [entrant(*entry).spec for entry in snakemake.params.entrants.items()]
-    run, collections = open_run(Path(snakemake.input.masks).parent), load_table(snakemake.input.collections)
+    run, collections = Run(Path(snakemake.input.masks).parent), load_table(snakemake.input.collections)
     contest = Contest(run, collections, snakemake.params.seed, snakemake.params.time_limit)
     results = hold(contest, entrants, Path(snakemake.input.public), Path(snakemake.output.predictions))
     save_table(results, snakemake.output.results)

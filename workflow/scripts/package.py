@@ -2,9 +2,9 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.run.packaged import save_reference
-from datascape.run.reduction import reduce_run
+from datascape.run.folder import Run
+from datascape.run.packaged import package
 
 with logged(snakemake):
     folder = Path(snakemake.output[0])
-    save_reference(reduce_run(folder.parent), folder)
+    package(Run(folder.parent), folder)

@@ -51,13 +51,13 @@ def run(arguments: argparse.Namespace) -> int:
     if re.fullmatch(r"(?i)contest|S\d([, ]+S\d)*", arguments.id):
         return _export_contest(arguments)
 
-    from datascape.generation.store import open_run
     from datascape.io.writing import write
+    from datascape.run.folder import Run
 
     output = arguments.output
     if output.exists() and not arguments.overwrite:
         raise DatascapeError(f"{output} exists; choose another name, or pass --overwrite")
-    dataset = open_run(arguments.run_dir).dataset(arguments.id)
+    dataset = Run(arguments.run_dir).dataset(arguments.id)
     if dataset.nominal.any() and not {".arff", ".parquet"} & set(map(str.lower, output.suffixes)):
         raise DatascapeError(
             f"{output}: this set has nominal attributes, which only .arff and .parquet can declare"

@@ -8,12 +8,12 @@ from datascape._utils.streams import derive_seed
 from datascape.competence.leaders import TIE, leaders
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
-from datascape.generation.store import StoredRun
 from datascape.learners.registry import LearnerSpec
+from datascape.run.folder import Run
 
 
 def find_dominance(
-    run: StoredRun,
+    run: Run,
     scores: pd.DataFrame,
     learners: Sequence[LearnerSpec],
     protocol: Protocol,

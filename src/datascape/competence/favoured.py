@@ -9,8 +9,8 @@ from datascape._utils.streams import derive_seed
 from datascape.competence.leaders import TIE, mean_accuracies
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
-from datascape.generation.store import StoredRun
 from datascape.learners.registry import LearnerSpec
+from datascape.run.folder import Run
 
 
 def _leads(means: pd.DataFrame) -> pd.DataFrame:
@@ -21,7 +21,7 @@ def _leads(means: pd.DataFrame) -> pd.DataFrame:
 
 
 def favoured_sets(
-    run: StoredRun, scores: pd.DataFrame, learners: Sequence[LearnerSpec], protocol: Protocol, seed: int
+    run: Run, scores: pd.DataFrame, learners: Sequence[LearnerSpec], protocol: Protocol, seed: int
 ) -> pd.DataFrame:
     """For each `learner`, the `id` of the set where its `lead` over the best other is widest.
 

@@ -10,13 +10,13 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape.competence.leaders import accuracy_table, winners
 from datascape.generation.landscape import RUN_COLUMNS
-from datascape.generation.store import StoredRun
+from datascape.run.folder import Run
 from datascape.sampling.projection import Projection
 
 S4_COLUMNS = ["collection", "id", "cell", "learner", "anchor", "distance", "row_overlap"]
 
 
-def _row_overlap(run: StoredRun, first: pd.Series, second: pd.Series) -> float:
+def _row_overlap(run: Run, first: pd.Series, second: pd.Series) -> float:
     """Shared rows over all rows of the two sets; sets of different seeds share none."""
     if first["seed"] != second["seed"]:
         return 0.0
@@ -25,7 +25,7 @@ def _row_overlap(run: StoredRun, first: pd.Series, second: pd.Series) -> float:
 
 
 def draw_s4(
-    run: StoredRun, landscape: pd.DataFrame, used: pd.Series, dominance: pd.DataFrame, size: int
+    run: Run, landscape: pd.DataFrame, used: pd.Series, dominance: pd.DataFrame, size: int
 ) -> pd.DataFrame:
     """Learners take turns, and so do the sets that each dominates (its anchors), widest lead first.
 

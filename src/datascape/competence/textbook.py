@@ -11,11 +11,12 @@ from datascape.competence.neighbourhoods import draw_s4, stability
 from datascape.evaluation.protocols import Scoring
 from datascape.evaluation.validation import evaluate
 from datascape.generation.landscape import SET_COLUMNS, assemble
-from datascape.generation.store import MASK_COLUMNS, open_run
+from datascape.generation.store import MASK_COLUMNS
 from datascape.io.reading import read
 from datascape.io.tables import load_table, save_table
 from datascape.io.writing import write
 from datascape.learners.registry import LearnerSpec
+from datascape.run.folder import Run
 from datascape.sampling.collections import draw_collections
 from datascape.sampling.projection import project
 
@@ -42,7 +43,7 @@ def probe_dominance(
     folder: Path, learners: Sequence[LearnerSpec], scoring: Scoring, margin: float
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The tables of dominance and of its stability in S4, for a folder that `lay_out` wrote."""
-    run, landscape = open_run(folder), load_table(folder / "landscape.parquet")
+    run, landscape = Run(folder), load_table(folder / "landscape.parquet")
     drawn = load_table(folder / "S1-S3.csv")
 
     def score(ids: pd.Series) -> pd.DataFrame:

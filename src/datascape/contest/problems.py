@@ -1,6 +1,5 @@
 """The contest's problems under their public names. All of it follows from a run's sets and its seed."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +10,9 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.streams import stream
-from datascape.generation.store import StoredRun, open_run
 from datascape.io.dataset import Dataset, assemble
-from datascape.io.tables import load_table
 from datascape.learners.table import unit_range
+from datascape.run.folder import Run
 from datascape.sampling.reserved import RESERVED_COLLECTIONS, reserved_split
 
 COLLECTIONS = ("S1", *RESERVED_COLLECTIONS)
@@ -40,7 +38,7 @@ class _Deal(NamedTuple):
 class Contest:
     """`collections` is the run's table of that name, and `time_limit` the seconds allowed for S3."""
 
-    run: StoredRun
+    run: Run
     collections: pd.DataFrame
     seed: int
     time_limit: float
@@ -119,11 +117,8 @@ def parse_collections(names: str | Iterable[str] | None, known: Sequence[str]) -
 
 def open_contest(folder: str | Path) -> Contest:
     """The contest of a run's folder, whether or not its files were ever written."""
-    run = open_run(folder)
-    path = run.folder / "provenance.json"
-    try:
-        config = json.loads(path.read_bytes())["config"]
-        seed, time_limit = int(config["seed"]), float(config.get("contest", {}).get("time_limit", 3600))
-    except (OSError, ValueError, KeyError, TypeError):
-        raise DatascapeError(f"{path} is missing or damaged, and the contest needs the run's seed") from None
-    return Contest(run, load_table(run.folder / "collections.csv"), seed, time_limit)
+    run = Run(folder)
+    if "seed" not in run.config:
+        raise DatascapeError(f"{run.folder / 'provenance.json'} is damaged: the contest needs the run's seed")
+    time_limit = run.config.get("contest", {}).get("time_limit", 3600)
+    return Contest(run, run.table("collections.csv"), run.config["seed"], float(time_limit))

@@ -17,6 +17,7 @@ def audit_map(
     grid: pd.DataFrame,
     landscape: pd.DataFrame,
     real: pd.DataFrame,
+    real_name: str,
     datasets: pd.DataFrame,
     fillers: pd.DataFrame,
     learners: pd.DataFrame | None,
@@ -32,7 +33,7 @@ def audit_map(
     open_map(axes, grid, real, datasets)
     backdrop(axes, landscape)
     redundant = datasets["repeats"].notna()
-    points(axes, real, "UCI", "o", "0.35", 9, facecolors="none", linewidths=0.5)
+    points(axes, real, shortened(real_name, 20), "o", "0.35", 9, facecolors="none", linewidths=0.5)
     points(axes, datasets[~redundant], "Yours", "D", COLOURS[1], 20, edgecolors="black", zorder=4)
     points(axes, datasets[redundant], "Yours, redundant", "D", COLOURS[1], 20, facecolors="white", zorder=3)
     points(axes, fillers, "Would fill a gap", "P", COLOURS[0], 30, linewidths=0, zorder=2)

@@ -1,54 +1,56 @@
-"""An assessment as text and as JSON."""
+"""The toolkit's `Assessment` as text and as JSON."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from datascape._utils.messages import listing
-from datascape.reports.text import json_records, text_table
-from datascape.run.reference import direction
+from datascape.competence.rules import (
+    FEWEST_TO_SPLIT,
+    can_be_held_out,
+    rules_carry_over,
+    seeds_above_base_rate,
+)
+from datascape.reports.text import counted, json_records, paragraph, section, text_table
+from datascape.run.mean_scores import direction
 from datascape.stats.comparison import Comparison
 from datascape.stats.conclusions import FEW_DATASETS
+from datascape.stats.significance import ranks, restore_ties
 from datascape.stats.wording import p_text
-from datascape.toolkit.common import counted, paragraph, section
-from datascape.toolkit.rules import rules_carry_over, seeds_above_base_rate
-
-if TYPE_CHECKING:
-    from datascape.toolkit.assessment import Assessment
 
 OUTCOMES = ["win", "close", "loss", "failed"]
 
 
-def _tally(assessment: "Assessment") -> pd.DataFrame:
+def _tally(assessment: Any) -> pd.DataFrame:
     sets = assessment.sets
     counts = pd.crosstab(sets["seed"], sets["outcome"]).reindex(columns=OUTCOMES, fill_value=0)
     counts.loc["all"] = counts.sum()
     return counts.assign(sets=counts.sum(axis=1)).reset_index()
 
 
-def _pooled(assessment: "Assessment") -> pd.DataFrame:
+def _pooled(assessment: Any) -> pd.DataFrame:
     scores = assessment.scores.dropna()
-    # Rounding restores the ties of means that were summed in another order.
-    merit = (direction(assessment.metric) * scores).round(12)
+    merit = scores.astype(float)
+    if len(merit):
+        merit[:] = restore_ties(direction(assessment.metric) * merit.to_numpy())
     gaps = merit.rsub(merit[assessment.name], axis=0).drop(columns=assessment.name)
-    table = pd.DataFrame({"rank": merit.rank(axis=1, ascending=False).mean(), "mean": scores.mean()})
+    rank = pd.DataFrame(ranks(merit.to_numpy()), columns=scores.columns).mean()
+    table = pd.DataFrame({"rank": rank, "mean": scores.mean()})
     duels = pd.DataFrame({"wins": (gaps > 0).sum(), "ties": (gaps == 0).sum(), "losses": (gaps < 0).sum()})
     return table.join(duels.astype("Int64")).sort_values("rank", kind="stable").reset_index(names="learner")
 
 
 def _differences(comparison: Comparison) -> tuple[list[str], list[str]]:
     """The rivals that the control significantly beats, and those that beat it."""
-    name, ranks, pairs = comparison.control, comparison.ranks, comparison.pairs
-    if len(ranks) == 2:
+    name, rank, pairs = comparison.control, comparison.ranks, comparison.pairs
+    if len(rank) == 2:
         found = comparison.different
-        return [worse for better, worse in found if better == name], [
-            b for b, worse in found if worse == name
-        ]
+        return [low for high, low in found if high == name], [high for high, low in found if low == name]
     apart = pairs.loc[(pairs["test"] == "holm") & pairs["significant"], "other"]
-    return [n for n in apart if ranks[n] > ranks[name]], [n for n in apart if ranks[n] < ranks[name]]
+    return [n for n in apart if rank[n] > rank[name]], [n for n in apart if rank[n] < rank[name]]
 
 
-def _within_seeds(assessment: "Assessment") -> pd.DataFrame:
+def _within_seeds(assessment: Any) -> pd.DataFrame:
     rows = [
         (seed, len(test.scores), test.ranks[assessment.name], test.p, *_differences(test))
         for seed, test in assessment.comparisons.items()
@@ -76,7 +78,15 @@ def _shared_region(overall: pd.Series) -> str:
     return f"{said}, so the region is not special to yours." if share > 0.5 else f"{said}."
 
 
-def _outcome_section(assessment: "Assessment") -> str:
+def _cautions(sets: pd.DataFrame) -> list[str]:
+    too_few = (
+        f"With {counted(len(sets), 'set')} from {counted(sets['seed'].nunique(), 'seed')}, the sample is too "
+        f"small to test rules on a held-out seed: that takes {FEWEST_TO_SPLIT} sets outside each seed."
+    )
+    return [] if can_be_held_out(sets) else [too_few]
+
+
+def _outcome_section(assessment: Any) -> str:
     tally = _tally(assessment)
     shown = [name for name in ["sets", *OUTCOMES] if name != "failed" or tally["failed"].any()]
     return section(
@@ -89,11 +99,13 @@ def _outcome_section(assessment: "Assessment") -> str:
     )
 
 
-def _domain_section(assessment: "Assessment") -> str:
+def _domain_section(assessment: Any) -> str:
     heading, competent = "Domain of competence", assessment.sets["outcome"].isin(["win", "close"])
     lead = f"It wins or is close on {competent.mean():.0%} of the sets."
     if competent.all():
         return section(heading, paragraph(lead, "There is nothing for a rule to tell apart."))
+    if too_few := _cautions(assessment.sets):
+        return section(heading, paragraph(lead, *too_few))
     if assessment.rules.empty:
         none = "No short rule marks a region where it does so more often than that, and on most sets."
         return section(heading, paragraph(lead, none))
@@ -132,7 +144,7 @@ def _domain_section(assessment: "Assessment") -> str:
     )
 
 
-def _test_section(assessment: "Assessment") -> str:
+def _test_section(assessment: Any) -> str:
     table, count, alpha = _within_seeds(assessment), assessment.scores.shape[1], assessment.alpha
     heading = "Comparison within each seed"
     if table.empty:
@@ -163,7 +175,7 @@ def _test_section(assessment: "Assessment") -> str:
     )
 
 
-def _pooled_section(assessment: "Assessment") -> str:
+def _pooled_section(assessment: Any) -> str:
     columns = {
         "learner": ("Learner", ""),
         "rank": ("Mean rank", ".2f"),
@@ -181,7 +193,7 @@ def _abridged(error: str) -> str:
     return error if len(error) <= 250 else f"{error[:100]} ... {error[-140:]}"
 
 
-def _failure_section(assessment: "Assessment") -> str:
+def _failure_section(assessment: Any) -> str:
     failures = assessment.failures
     reasons = [
         paragraph(f"On {listing(names.unique(), 3)}:", _abridged(error))
@@ -195,24 +207,26 @@ def _failure_section(assessment: "Assessment") -> str:
     return section("Failed fits", note, *reasons[:5], more)
 
 
-def as_text(assessment: "Assessment") -> str:
+def as_text(assessment: Any) -> str:
     sets = assessment.sets
+    seeds = counted(sets["seed"].nunique(), "seed problem")
     subject = paragraph(
         f"{assessment.name} against {', '.join(assessment.scores.columns[1:])}, by {assessment.metric} on "
-        f"the same folds of {len(sets)} generated sets from {sets['seed'].nunique()} seed problems."
+        f"the same folds of {len(sets)} generated sets from {seeds}."
     )
     parts = [_outcome_section, _domain_section, _test_section, _pooled_section]
     parts += [_failure_section] * (len(assessment.failures) > 0)
     return "\n\n".join([subject, *(part(assessment) for part in parts)])
 
 
-def as_dict(assessment: "Assessment") -> dict[str, Any]:
+def as_dict(assessment: Any) -> dict[str, Any]:
     sets = json_records(assessment.sets.reset_index())
     return {
         "name": assessment.name,
         "metric": assessment.metric,
         "margin": assessment.margin,
         "alpha": assessment.alpha,
+        "cautions": _cautions(assessment.sets),
         "outcomes": json_records(_tally(assessment)),
         "rules": json_records(assessment.rules),
         "rules_carry_over": rules_carry_over(assessment.held_out),

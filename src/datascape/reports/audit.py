@@ -1,37 +1,15 @@
-"""An audit as text and as JSON."""
+"""The toolkit's `Audit` as text and as JSON."""
 
-from typing import TYPE_CHECKING, Any
-
-import pandas as pd
+from typing import Any
 
 from datascape._utils.messages import listing
-from datascape.reports.text import json_records, text_table
-from datascape.toolkit.common import counted, figures, paragraph, section, undefined_measures
-from datascape.toolkit.fragility import Fragility
-from datascape.toolkit.gaps import REDUNDANT_WITHIN
-
-if TYPE_CHECKING:
-    from datascape.toolkit.auditing import Audit
+from datascape.reports.text import counted, figures, json_records, paragraph, section, text_table
+from datascape.stats.fragility import Fragility
 
 SHOWN_GAPS = 10
 
 
-def cautions(datasets: pd.DataFrame) -> list[str]:
-    """Why the place of some data sets says less than it seems to."""
-    undefined = {name: undefined_measures(row) for name, row in datasets.iterrows()}
-    cases = {
-        "Outside the landscape, so covering none of its cells": datasets.index[~datasets["on_landscape"]],
-        "More than two classes, unlike every reference problem, so placed only roughly": datasets.index[
-            datasets["classes"] > 2
-        ],
-        "Placed without the measures that are undefined": [
-            f"{name} ({', '.join(measures)})" for name, measures in undefined.items() if measures
-        ],
-    }
-    return [f"{case}: {listing(names, 20)}." for case, names in cases.items() if len(names)]
-
-
-def _place_section(audit: "Audit") -> str:
+def _place_section(audit: Any) -> str:
     columns = {
         "dataset": ("Data set", ""),
         "rows": ("Rows", ",d"),
@@ -40,14 +18,14 @@ def _place_section(audit: "Audit") -> str:
         "pc1": ("PC1", ".2f"),
         "pc2": ("PC2", ".2f"),
         "region": ("Region", ""),
-        "nearest_uci": ("Nearest in UCI", ""),
+        "nearest_uci": (f"Nearest in {audit.run.real_name}", ""),
         "uci_distance": ("Distance", ".2f"),
     }
     table = text_table(audit.datasets.reset_index(), columns)
-    return section("Your data sets", table, *map(paragraph, cautions(audit.datasets)))
+    return section("Your data sets", table, *map(paragraph, audit.cautions))
 
 
-def _coverage_section(audit: "Audit") -> str:
+def _coverage_section(audit: Any) -> str:
     cells, ranges, size = audit.coverage, audit.ranges.reset_index(), len(audit.datasets)
     for group in ("", "uci_", "sample_"):
         ends = ranges[[f"{group}min", f"{group}max"]].round(3).dropna()
@@ -55,7 +33,7 @@ def _coverage_section(audit: "Audit") -> str:
     columns = {
         "measure": ("Measure", ""),
         "range": ("Yours", ""),
-        "uci_range": ("UCI", ""),
+        "uci_range": (audit.run.real_name, ""),
         "sample_range": ("Landscape's sample", ""),
         "spanned": ("Of it, within yours", ".0%"),
     }
@@ -64,17 +42,17 @@ def _coverage_section(audit: "Audit") -> str:
         "Coverage",
         paragraph(
             f"With {counted(size, 'data set')}, you cover {cells['yours']} of the {cells['landscape']} "
-            f"cells that the landscape occupies. The {cells['uci_problems']} UCI problems cover "
-            f"{cells['uci']}, and {cells['uci_outside']} of them lie outside it.",
+            f"cells that the landscape occupies. The {cells['uci_problems']} {audit.run.real_name} problems "
+            f"cover {cells['uci']}, and {cells['uci_outside']} of them lie outside it.",
             chance if size < cells["uci_problems"] else "",
         ),
         text_table(ranges, columns),
     )
 
 
-def _redundancy_section(audit: "Audit") -> str:
+def _redundancy_section(audit: Any) -> str:
     repeated = audit.datasets.dropna(subset="repeats").reset_index()
-    near = f"within {REDUNDANT_WITHIN:g} standard deviations of another in its measures"
+    near = f"within {audit.redundant_within:g} standard deviations of another in its measures"
     if repeated.empty:
         return section("Redundancy", f"No data set lies {near}.")
     columns = {
@@ -86,13 +64,13 @@ def _redundancy_section(audit: "Audit") -> str:
     return section("Redundancy", note, text_table(repeated, columns))
 
 
-def _gap_section(audit: "Audit") -> str:
+def _gap_section(audit: Any) -> str:
     regions = {
         "region": ("Region", ""),
         "cells": ("Cells", "d"),
         "covered": ("Covered", "d"),
         "yours": ("Your sets", "d"),
-        "uci": ("UCI's", "d"),
+        "uci": (f"{audit.run.real_name}'s", "d"),
         "typically": ("Its problems typically have", ""),
     }
     fillers = {
@@ -102,6 +80,7 @@ def _gap_section(audit: "Audit") -> str:
         **{name: (name, ".2f") for name in ("F3", "L2", "N1", "T1")},
     }
     missing = list(audit.regions.index[audit.regions["covered"] == 0])
+    unfilled = audit.coverage["landscape"] - audit.coverage["yours"] - len(audit.gaps)
     shown = audit.gaps.head(SHOWN_GAPS).reset_index()
     return section(
         "Missing regions",
@@ -109,6 +88,7 @@ def _gap_section(audit: "Audit") -> str:
         text_table(audit.regions.reset_index(), regions),
         paragraph(
             f"{counted(len(audit.gaps), 'generated set')} would fill the empty cells, one each.",
+            f"The run's sample is too small to fill the other {unfilled}." * (unfilled > 0),
             f"The first {len(shown)}, from the widest gap down:" * (len(shown) > 1),
         ),
         text_table(shown, fillers) if len(shown) else "",
@@ -120,7 +100,7 @@ def _percent(share: float) -> str:
     return "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}"
 
 
-def _fragility_sentences(audit: "Audit", fragility: Fragility) -> list[str]:
+def _fragility_sentences(audit: Any, fragility: Fragility) -> list[str]:
     comparison, winner, fewest = fragility.comparison, fragility.winners[0], fragility.fewest_drops
     size = len(comparison.scores)
     if len(fragility.winners) > 1:
@@ -148,7 +128,7 @@ def _fragility_sentences(audit: "Audit", fragility: Fragility) -> list[str]:
     return said
 
 
-def _fragility_section(audit: "Audit", fragility: Fragility) -> str:
+def _fragility_section(audit: Any, fragility: Fragility) -> str:
     comparison = fragility.comparison
     columns = {
         "learner": ("Learner", ""),
@@ -171,14 +151,14 @@ def _fragility_section(audit: "Audit", fragility: Fragility) -> str:
     )
 
 
-def as_text(audit: "Audit") -> str:
+def as_text(audit: Any) -> str:
     parts = [part(audit) for part in (_place_section, _coverage_section, _redundancy_section, _gap_section)]
     if audit.fragility:
         parts.append(_fragility_section(audit, audit.fragility))
     return "\n\n".join(parts)
 
 
-def _fragility_dict(audit: "Audit", fragility: Fragility) -> dict[str, Any]:
+def _fragility_dict(audit: Any, fragility: Fragility) -> dict[str, Any]:
     return {
         "conclusion": " ".join(_fragility_sentences(audit, fragility)),
         "winners": fragility.winners,
@@ -194,11 +174,11 @@ def _fragility_dict(audit: "Audit", fragility: Fragility) -> dict[str, Any]:
     }
 
 
-def as_dict(audit: "Audit") -> dict[str, Any]:
+def as_dict(audit: Any) -> dict[str, Any]:
     tables = ("datasets", "ranges", "regions", "gaps")
     return {
         "coverage": audit.coverage,
-        "cautions": cautions(audit.datasets),
+        "cautions": audit.cautions,
         **{name: json_records(getattr(audit, name).reset_index()) for name in tables},
         "fragility": _fragility_dict(audit, audit.fragility) if audit.fragility else None,
     }

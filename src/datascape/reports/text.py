@@ -1,10 +1,14 @@
-"""Tables as aligned text and as JSON records."""
+"""The parts of a report: paragraphs, aligned tables and JSON records."""
 
+import textwrap
 from collections.abc import Container, Iterable, Mapping, Sequence
 from math import isfinite
 from typing import Any
 
+import numpy as np
 import pandas as pd
+
+WIDTH = 100
 
 
 def aligned(rows: Iterable[Sequence[str]], right: Container[int] = (), indent: int = 0) -> str:
@@ -34,3 +38,21 @@ def json_records(table: pd.DataFrame) -> list[dict[str, Any]]:
         {key: None if isinstance(cell, float) and not isfinite(cell) else cell for key, cell in row.items()}
         for row in table.to_dict("records")
     ]
+
+
+def paragraph(*sentences: str) -> str:
+    text = " ".join(filter(None, sentences))
+    return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def section(heading: str, *parts: str) -> str:
+    return "\n".join([heading.upper(), *filter(None, parts)])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def figures(number: float) -> str:
+    """Three significant figures, without an exponent."""
+    return np.format_float_positional(number, 3, unique=False, fractional=False, trim="-")

@@ -1,68 +1,45 @@
-"""Writing the reference tables, and reading them back from the installed package."""
+"""The run that the package carries: the thesis run, cut down to what the tools read."""
 
-import json
-from dataclasses import replace
 from functools import cache
-from importlib import resources
-from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import pandas as pd
 
-from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
 from datascape.data.seeds import SHAPES
 from datascape.generation.plan import seed_kind
-from datascape.io.reading import read
-from datascape.io.tables import load_table, save_table
-from datascape.io.writing import write
-from datascape.run.reference import REAL, Reference
+from datascape.io.stored import save_dataset
+from datascape.io.tables import save_table
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.run.folder import FURTHER, Run
+from datascape.run.map import AXES
+from datascape.run.mean_scores import fold_means, run_metrics
 
-FORMAT_VERSION = 1
-COLLECTIONS = ("S1", "S2", "S3", "S4", REAL)
-_ABOUT = "about.json"
-
-
-def save_reference(reference: Reference, folder: str | Path) -> None:
-    """Write S1-S4 and the real problems. Only a synthetic seed's rows are ours to hand out."""
-    folder = Path(folder)
-    problems = reference.collection(*COLLECTIONS)
-    save_table(problems.reset_index(), folder / "problems.parquet")
-    save_table(reference.scores[reference.scores["dataset"].isin(problems.index)], folder / "scores.parquet")
-    save_table(reference.landscape, folder / "landscape.parquet")
-    # Drawing them again would not do: numpy may change its streams, and sines differ between machines.
-    stored = [
-        name for name, seed in reference.about["seeds"].items() if seed_kind(name, seed["settings"]) in SHAPES
-    ]
-    for name in stored:
-        write(reference.seeds[name], folder / f"seed-{name}.parquet")
-    about = {**reference.about, "format_version": FORMAT_VERSION, "stored_seeds": stored}
-    write_text(json.dumps(about, indent=1) + "\n", folder / _ABOUT)
-
-
-def load_reference(folder: Traversable) -> Reference:
-    def table(name: str) -> pd.DataFrame:
-        with resources.as_file(folder / f"{name}.parquet") as path:
-            return load_table(path)
-
-    try:
-        about = json.loads((folder / _ABOUT).read_bytes())
-        version = about["format_version"]
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise DatascapeError(f"{folder / _ABOUT} is missing or damaged; install datascape again") from error
-    if version != FORMAT_VERSION:
-        raise DatascapeError(
-            f"{folder}: format version {version!r} is unknown; this datascape reads version {FORMAT_VERSION}"
-        )
-    reference = Reference(
-        about, table("problems").set_index("dataset"), table("scores"), table("landscape"), {}
-    )
-    for name in about["stored_seeds"]:
-        with resources.as_file(folder / f"seed-{name}.parquet") as path:
-            reference.add_seed(name, replace(read(path), name=name))
-    return reference
+FOLDER = Path(__file__).with_name("reference_tables")
 
 
 @cache
-def packaged_reference() -> Reference:
-    return load_reference(resources.files("datascape.run") / "reference_tables")
+def packaged_run() -> Run:
+    return Run(FOLDER)
+
+
+def chosen_run(run: str | Path | Run | None) -> Run:
+    """What a tool's argument `run` stands for."""
+    return packaged_run() if run is None else run if isinstance(run, Run) else Run(run)
+
+
+def package(run: Run, folder: Path) -> None:
+    """Write a run that has only S1-S4 and the real problems, with their folds averaged."""
+    kept = run.problems.index[run.problems["collection"] != FURTHER]
+    for name in ("provenance.json", "collections.csv", "measures/uci.csv"):
+        write_text((run.folder / name).read_text(encoding="utf-8"), folder / name)
+    landscape = run.landscape[["id", "seed", "rows", *THESIS_MEASURES, *AXES, "cell"]]
+    means = pd.concat([fold_means(run, metric) for metric in run_metrics(run)], axis=1).reset_index()
+    for name, table in (("landscape", landscape), ("masks", run.masks.reset_index()), ("scores", means)):
+        save_table(table[table.iloc[:, 0].isin(kept)], folder / f"{name}.parquet")
+    run.map.save(folder / "map")
+    # Only a synthetic seed's rows are ours to hand out. Drawing them again would not do: numpy may change
+    # its streams, and sines differ between machines.
+    for name in run.masks["seed"].unique():
+        if seed_kind(name, run.config["seeds"][name]) in SHAPES:
+            save_dataset(run.seed(name), folder / "data" / "seeds" / f"{name}.parquet")

@@ -8,9 +8,9 @@ from scipy.cluster.hierarchy import linkage, optimal_leaf_ordering
 from scipy.spatial.distance import squareform
 
 from datascape.competence.leaders import mean_accuracies
-from datascape.generation.store import StoredRun
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.plots.names import seed_title
+from datascape.run.folder import Run
 from datascape.sampling.projection import grid_rows
 from datascape.thesis.landscape import stacked
 from datascape.thesis.scatters import scatter_table
@@ -46,7 +46,7 @@ def _complexity(chosen: pd.DataFrame, s1: pd.DataFrame) -> pd.DataFrame:
 
 
 def favoured_tables(
-    run: StoredRun,
+    run: Run,
     favoured: pd.DataFrame,
     pool: pd.DataFrame,
     landscape: pd.DataFrame,

@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 
 from datascape.data.retrieval import packaged_pima
-from datascape.generation.store import StoredRun, unpack
+from datascape.generation.store import unpack
 from datascape.io.dataset import Dataset
 from datascape.learners.table import Schema, unit_range
 from datascape.plots.names import seed_title
+from datascape.run.folder import Run
 from datascape.thesis.landscape import stacked
 
 MOST_POINTS = 2000
@@ -54,7 +55,7 @@ def _points(seed: Dataset, across: int, up: int) -> pd.DataFrame:
     return pd.DataFrame({"x": values[across], "y": values[up], "class": _classes(seed)})
 
 
-def scatter_table(run: StoredRun, sets: pd.DataFrame, kinds: Mapping[str, str]) -> pd.DataFrame:
+def scatter_table(run: Run, sets: pd.DataFrame, kinds: Mapping[str, str]) -> pd.DataFrame:
     """`sets` has the `learner`, `status`, `id` and `seed` of each panel."""
     rows, points = {}, []
     for source, (name, members) in enumerate(sets.groupby("seed"), start=1):

@@ -17,22 +17,25 @@ from datascape._utils.messages import listing, warn
 from datascape._utils.streams import stream
 from datascape.competence.leaders import TIE
 from datascape.competence.problems import WITHOUT_ERROR_RATES
+from datascape.competence.rules import describe_rules, held_out_precision
+from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
 from datascape.learners.building import one_line
 from datascape.learners.registry import SCALINGS, THESIS_LEARNERS, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports import assessment as assessment_report
-from datascape.run.packaged import packaged_reference
-from datascape.run.reference import AXES, Reference, direction
+from datascape.run.folder import REAL, Run
+from datascape.run.map import AXES
+from datascape.run.mean_scores import direction, learners_on, score_table
+from datascape.run.packaged import chosen_run
 from datascape.stats.comparison import Comparison, check_alpha, compare
 from datascape.stats.folds import mean_scores
 from datascape.toolkit.common import name_list, saved
-from datascape.toolkit.rules import describe_rules, held_out_precision
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# Two from each seed, the fewest on which learners can be compared.
+# Two from each of the thesis's seeds, the fewest on which learners can be compared.
 FEWEST_SETS = 10
 
 
@@ -61,13 +64,14 @@ class Assessment:
     held_out: pd.DataFrame
     held_out_without_error_rates: pd.DataFrame
     comparisons: dict[str, Comparison]
+    run: Run
 
     def plot(self, path: str | Path | None = None) -> "Figure":
         """The map of wins and losses beside the ranks within each seed, saved if a path is given."""
         from datascape.plots.assessment import assessment_map
 
         ranks = pd.DataFrame({seed: comparison.ranks for seed, comparison in self.comparisons.items()})
-        grid = packaged_reference().grid
+        grid = self.run.map.grid
         return saved(assessment_map(grid, self.sets, ranks, self.name, self.metric, self.margin), path)
 
     def to_dict(self) -> dict[str, Any]:
@@ -89,34 +93,39 @@ def assess(
     scaling: str | None = None,
     alpha: float = 0.05,
     progress: bool = True,
+    run: str | Path | Run | None = None,
 ) -> Assessment:
-    """Score a classifier on the reference sample S1, on the folds on which its rivals were scored.
+    """Score a classifier on a run's sample S1, on the folds on which its rivals were scored.
 
     `estimator` is any scikit-learn classifier, which is copied and never changed, or the name of a
     built-in learner. A `random_state` left at None gets a fixed seed for each fit.
 
     `sets` takes only so many of the sample, evenly from the seeds. `against` names the rivals among
-    the built-in learners. The classifier counts as competent on a set where its `metric` is at most
+    the run's learners. The classifier counts as competent on a set where its `metric` is at most
     `margin` behind the best rival's. `scaling` is "standard", "range" or "none", fitted inside each
     fold; the default is "standard", or "range" for a classifier that takes no negative input.
+
+    `run` is a results folder, in place of the packaged thesis run. Its learners are then the default rivals.
     """
     check_alpha(alpha)
     if not isinstance(margin, Real) or not 0 <= margin < 1:
         raise DatascapeError(f"margin must be at least 0 and below 1, as 0.01 is, not {margin!r}")
-    spec, reference = _specify(estimator, scaling), packaged_reference()
-    sample = _sample(reference, sets)
-    rivals = reference.score_table(sample.index, name_list(against), metric)
+    spec, run = _specify(estimator, scaling), chosen_run(run)
+    sample = _sample(run, sets)
+    if against is THESIS_LEARNERS:
+        # The pool's other learners are scored on S1 alone.
+        against = [name for name in learners_on(run, "S2", REAL) if name in learners_on(run, "S1")]
+    rivals = score_table(run, sample.index, name_list(against), metric)
     if unscored := list(rivals.columns[rivals.isna().any()]):
         warn(f"ranks and tests leave out the sets on which these rivals have no score: {listing(unscored)}")
     name = " ".join(str(name or "").split()) or spec.name
     name = f"{name} (yours)" if name in rivals else name
 
+    protocol = Protocol.from_config(run.config["evaluation"]["protocol"])
     # A log gets a line now and then, and not ten a second.
     pace = 0.1 if sys.stderr.isatty() else 10
     with tqdm(sample.index, name, unit="set", leave=False, disable=not progress, mininterval=pace) as names:
-        folds = evaluate(
-            map(reference.dataset, names), [spec], reference.protocol, [metric], reference.about["seed"]
-        )
+        folds = evaluate(map(run.dataset, names), [spec], protocol, [metric], run.config["seed"])
     failures = folds.dropna(subset="error")[["dataset", "fold", "error"]].reset_index(drop=True)
     if failures["dataset"].nunique() == len(sample):
         raise DatascapeError(f"{name} failed on every set, first with {failures['error'].iloc[0]}")
@@ -141,6 +150,7 @@ def assess(
         held_out=held_out_precision(outcomes),
         held_out_without_error_rates=held_out_precision(outcomes, WITHOUT_ERROR_RATES),
         comparisons=comparisons,
+        run=run,
     )
 
 
@@ -158,12 +168,12 @@ def _specify(estimator: Any, scaling: str | None) -> LearnerSpec:
     return replace(spec, scaling=scaling or spec.scaling)
 
 
-def _sample(reference: Reference, size: int | None) -> pd.DataFrame:
+def _sample(run: Run, size: int | None) -> pd.DataFrame:
     """S1 in a fixed order in which the seeds take turns, so that a larger sample holds each smaller one."""
     if size is not None:
         require_count("sets", size, FEWEST_SETS)
-    sets = reference.collection("S1")
-    shuffled = sets.iloc[stream(reference.about["seed"], "assess").permutation(len(sets))]
+    sets = run.collection("S1")
+    shuffled = sets.iloc[stream(run.config["seed"], "assess").permutation(len(sets))]
     turns = shuffled.assign(turn=shuffled.groupby("family").cumcount())
     return turns.sort_values(["turn", "family"]).iloc[:size]
 

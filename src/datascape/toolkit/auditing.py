@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 from unicodedata import normalize
 
 import pandas as pd
@@ -17,17 +17,20 @@ from datascape.generation.folder import write_sets
 from datascape.io.dataset import Dataset
 from datascape.io.source import stem
 from datascape.reports import audit as audit_report
-from datascape.run.packaged import packaged_reference
-from datascape.run.reference import REAL
+from datascape.run.folder import REAL, Run
+from datascape.run.map import undefined_measures
+from datascape.run.packaged import chosen_run
 from datascape.stats.comparison import Comparison, compare
+from datascape.stats.fragility import Fragility, best_ranked, fragility, ranks_by_dataset
 from datascape.toolkit import gaps
-from datascape.toolkit.common import locate, saved
-from datascape.toolkit.fragility import Fragility, best_ranked, fragility, ranks_by_dataset
+from datascape.toolkit.common import knows_only_two_classes, locate, saved
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_RESAMPLES = 1_000_000
+# A landscape with fewer sets for each cell of its grid leaves cells empty by chance.
+FEWEST_SETS_A_CELL = 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,16 +53,37 @@ class Audit:
     ranges: pd.DataFrame
     regions: pd.DataFrame
     gaps: pd.DataFrame
+    run: Run
     fragility: Fragility | None = None
     unscored: tuple[str, ...] = ()
     unmeasured: tuple[str, ...] = ()
     winners_without_redundant: list[str] | None = None
+    redundant_within: ClassVar[float] = gaps.REDUNDANT_WITHIN
+
+    @property
+    def cautions(self) -> list[str]:
+        """Why the place of some data sets says less than it seems to."""
+        datasets, sets, cells = self.datasets, self.run.map.spots["sets"].sum(), self.run.map.bins**2
+        undefined = {name: undefined_measures(row) for name, row in datasets.iterrows()}
+        cases = {
+            "Outside the landscape, so covering none of its cells": datasets.index[~datasets["on_landscape"]],
+            "More than two classes, unlike every reference problem, so placed only roughly": datasets.index[
+                (datasets["classes"] > 2) & knows_only_two_classes(self.run)
+            ],
+            "Placed without the measures that are undefined": [
+                f"{name} ({', '.join(measures)})" for name, measures in undefined.items() if measures
+            ],
+        }
+        said = [f"{case}: {listing(names, 20)}." for case, names in cases.items() if len(names)]
+        if sets < FEWEST_SETS_A_CELL * cells:
+            said.append(f"The run is too small to judge coverage well: it has {sets} sets for {cells} cells.")
+        return said
 
     def fillers(self, count: int | None = None) -> list[Dataset]:
         """The first `count` sets of `gaps`, or all of them."""
         if count is not None:
             require_count("count", count, 1)
-        return [packaged_reference().dataset(name) for name in self.gaps.index[:count]]
+        return [self.run.dataset(name) for name in self.gaps.index[:count]]
 
     def export(self, folder: str | Path, count: int | None = None, overwrite: bool = False) -> pd.DataFrame:
         """Write `fillers(count)` as CSV files, and `index.csv`, which is also returned."""
@@ -70,11 +94,11 @@ class Audit:
         """The test bed on the map with the first `count` fillers, saved if a path is given."""
         from datascape.plots.audit import audit_map
 
-        reference = packaged_reference()
         figure = audit_map(
-            reference.grid,
-            reference.landscape,
-            reference.collection(REAL),
+            self.run.map.grid,
+            self.run.map.spots,
+            self.run.collection(REAL),
+            self.run.real_name,
             self.datasets,
             self.gaps.iloc[:count],
             self.fragility.learners if self.fragility else None,
@@ -95,26 +119,29 @@ def audit(
     *,
     resamples: int = 10_000,
     random_state: int = 0,
+    run: str | Path | Run | None = None,
 ) -> Audit:
     """Place data sets on the landscape and beside UCI, and find what they repeat and lack.
 
     `datasets` is a list of files, `Dataset`s or `(X, y)` pairs, or a mapping from names to such.
     `scores` is a table as `compare` takes it. To choose its metric, direction or learners, pass the
     result of `compare` instead. Its data sets are resampled `resamples` times.
+    `run` is a results folder, whose map and problems replace those of the packaged thesis run.
     """
     require_count("resamples", resamples, 1)
     require_count("random_state", random_state, 0)
     if resamples > MOST_RESAMPLES:
         raise DatascapeError(f"{resamples:,} resamples are more than the limit of {MOST_RESAMPLES:,}")
     comparison = scores if scores is None or isinstance(scores, Comparison) else compare(scores)
-    reference = packaged_reference()
-    placed = gaps.with_neighbours(locate(_named(datasets), reference), reference)
+    run = chosen_run(run)
+    placed = gaps.with_neighbours(locate(_named(datasets), run), run)
     result = Audit(
         placed,
-        gaps.cell_coverage(placed, reference),
-        gaps.measure_ranges(placed, reference),
-        gaps.regions(placed, reference),
-        gaps.gap_fillers(placed, reference),
+        gaps.cell_coverage(placed, run),
+        gaps.measure_ranges(placed, run),
+        gaps.regions(placed, run),
+        gaps.gap_fillers(placed, run),
+        run,
     )
     if comparison is None:
         return result

@@ -6,10 +6,11 @@ from scipy.spatial.distance import cdist
 from scipy.stats import hypergeom
 
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.run.reference import AXES, OFF_MAP, REAL, Reference
+from datascape.reports.text import figures
+from datascape.run.folder import REAL, Run
+from datascape.run.map import AXES, OFF_MAP
 from datascape.sampling.collections import DRAWN
 from datascape.sampling.projection import PROJECTED
-from datascape.toolkit.common import figures
 
 # In standard deviations of the landscape, as the root mean square over the measures.
 REDUNDANT_WITHIN = 0.2
@@ -23,10 +24,6 @@ _REGIONS = np.array(
 )
 
 
-def _landscape_cells(reference: Reference) -> np.ndarray:
-    return reference.landscape["cell"].unique()
-
-
 def region_names(cells: pd.Series | np.ndarray, bins: int) -> np.ndarray:
     """The ninth of the map in which each cell's centre lies."""
     cells = np.asarray(cells)
@@ -34,30 +31,30 @@ def region_names(cells: pd.Series | np.ndarray, bins: int) -> np.ndarray:
     return np.where(cells == OFF_MAP, "off the map", _REGIONS[across, up])
 
 
-def with_neighbours(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame:
+def with_neighbours(datasets: pd.DataFrame, run: Run) -> pd.DataFrame:
     """Adds each one's region, its nearest real problem, and the earlier data set that it repeats, if any.
 
     A data set can repeat only one that is kept, so dropping all the redundant ones loses nothing distinct.
     """
-    real = reference.distances(datasets, reference.collection(REAL))
+    real = run.map.distances(datasets, run.collection(REAL))
     kept: list[str] = []
     twins = {}
-    for name, distances in reference.distances(datasets, datasets).iterrows():
+    for name, distances in run.map.distances(datasets, datasets).iterrows():
         if kept and distances[kept].min() < REDUNDANT_WITHIN:
             twins[name] = (distances[kept].idxmin(), distances[kept].min())
         else:
             kept.append(name)
     return datasets.assign(
-        region=region_names(datasets["cell"], reference.bins),
-        on_landscape=datasets["cell"].isin(_landscape_cells(reference)),
+        region=region_names(datasets["cell"], run.map.bins),
+        on_landscape=datasets["cell"].isin(run.map.cells),
         nearest_uci=real.idxmin(axis=1),
         uci_distance=real.min(axis=1),
     ).join(pd.DataFrame.from_dict(twins, orient="index", columns=["repeats", "repeat_distance"]))
 
 
-def cell_coverage(datasets: pd.DataFrame, reference: Reference) -> dict[str, float]:
+def cell_coverage(datasets: pd.DataFrame, run: Run) -> dict[str, float]:
     """Cells of the landscape: all, the test bed's, UCI's, and those expected of as many UCI problems."""
-    cells, real = _landscape_cells(reference), reference.collection(REAL)["cell"]
+    cells, real = run.map.cells, run.collection(REAL)["cell"]
     crowds = real[real.isin(cells)].value_counts().to_numpy()
     missed = hypergeom.pmf(0, len(real), crowds, min(len(datasets), len(real)))
     return {
@@ -70,10 +67,10 @@ def cell_coverage(datasets: pd.DataFrame, reference: Reference) -> dict[str, flo
     }
 
 
-def measure_ranges(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame:
-    """Each measure's extremes, and the share of the reference sample that lies between the test bed's."""
-    sample = reference.collection(*DRAWN)[list(THESIS_MEASURES)]
-    groups = {"": datasets, "uci_": reference.collection(REAL), "sample_": sample}
+def measure_ranges(datasets: pd.DataFrame, run: Run) -> pd.DataFrame:
+    """Each measure's extremes, and the share of the run's sample that lies between the test bed's."""
+    sample = run.collection(*DRAWN)[list(THESIS_MEASURES)]
+    groups = {"": datasets, "uci_": run.collection(REAL), "sample_": sample}
     ends = [
         group[list(THESIS_MEASURES)].agg(["min", "max"]).T.add_prefix(prefix)
         for prefix, group in groups.items()
@@ -84,36 +81,37 @@ def measure_ranges(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame
     )
 
 
-def _character(sets: pd.DataFrame, reference: Reference) -> str:
+def _character(sets: pd.DataFrame, run: Run) -> str:
     """The three measures whose medians lie furthest from the landscape's mean."""
-    offsets = pd.Series(np.median(reference.standardised(sets), axis=0), index=PROJECTED)
+    offsets = pd.Series(np.median(run.map.standardised(sets), axis=0), index=PROJECTED)
     return ", ".join(
         f"{'high' if offsets[name] > 0 else 'low'} {name} ({figures(round(sets[name].median(), 2))})"
         for name in offsets.abs().nlargest(3).index
     )
 
 
-def regions(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame:
+def regions(datasets: pd.DataFrame, run: Run) -> pd.DataFrame:
     """By region: the landscape's cells, those covered, the data sets of the test bed and of UCI, its kind."""
-    cells, sample = _landscape_cells(reference), reference.collection(*DRAWN)
-    real = reference.collection(REAL)
+    cells, sample = run.map.cells, run.collection(*DRAWN)
+    real = run.collection(REAL)
     rows = []
-    for name, sets in sample.groupby(region_names(sample["cell"], reference.bins)):
-        own = cells[region_names(cells, reference.bins) == name]
+    names = region_names(cells, run.map.bins)
+    for name in np.unique(names):
+        own = cells[names == name]
         counts = [int(group["cell"].isin(own).sum()) for group in (datasets, real)]
-        rows.append(
-            (name, len(own), np.isin(own, datasets["cell"]).sum(), *counts, _character(sets, reference))
-        )
+        sets = sample[sample["cell"].isin(own)]
+        kind = _character(sets, run) if len(sets) else None
+        rows.append((name, len(own), np.isin(own, datasets["cell"]).sum(), *counts, kind))
     table = pd.DataFrame(rows, columns=["region", "cells", "covered", "yours", "uci", "typically"])
     return table.sort_values(["covered", "cells"], ascending=[True, False], kind="stable").set_index("region")
 
 
-def gap_fillers(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame:
+def gap_fillers(datasets: pd.DataFrame, run: Run) -> pd.DataFrame:
     """For each empty cell, its most central set of S1-S3. Each next one lies furthest from all before it.
 
     S4 is left out, since its sets were picked to favour a learner.
     """
-    sample = reference.collection(*DRAWN)
+    sample = run.collection(*DRAWN)
     sets = sample[~sample["cell"].isin(datasets["cell"])]
     offsets = ((sets[AXES] - sets.groupby("cell")[AXES].transform("mean")) ** 2).sum(axis=1)
     central = sets.loc[offsets.groupby(sets["cell"]).idxmin()]
@@ -125,5 +123,5 @@ def gap_fillers(datasets: pd.DataFrame, reference: Reference) -> pd.DataFrame:
         room = np.minimum(room, between[order[-1]])
         room[order[-1]] = -1
     chosen = central.iloc[order].rename(columns={"family": "seed"}).rename_axis("id")
-    chosen["region"] = region_names(chosen["cell"], reference.bins)
+    chosen["region"] = region_names(chosen["cell"], run.map.bins)
     return chosen[["seed", "rows", "region", "cell", *AXES, *THESIS_MEASURES]]

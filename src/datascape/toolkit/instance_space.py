@@ -13,10 +13,12 @@ from datascape._utils.files import write_text
 from datascape._utils.messages import listing, warn
 from datascape.io.spreadsheet import csv_table
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.run.packaged import packaged_reference
-from datascape.run.reduction import reduce_run
-from datascape.run.reference import AXES, REAL, direction
-from datascape.toolkit.common import counted, name_list, paragraph, saved
+from datascape.reports.text import counted, paragraph
+from datascape.run.folder import REAL, Run
+from datascape.run.map import AXES
+from datascape.run.mean_scores import direction, score_table
+from datascape.run.packaged import chosen_run
+from datascape.toolkit.common import name_list, saved
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -74,24 +76,24 @@ def check_output(path: Path, overwrite: bool) -> None:
 
 
 def isa(
-    run: str | Path | None = None,
+    run: str | Path | Run | None = None,
     *,
     metric: str = "accuracy",
     learners: str | Iterable[str] | None = None,
     collections: str | Iterable[str] | None = None,
 ) -> InstanceSpace:
-    """The measures and scores of a run's folder, or by default of the package's reference tables.
+    """The measures and scores of a run's folder, or by default of the packaged thesis run.
 
     `collections` picks among S1 to S4 and UCI. `learners` defaults to those scored on all the chosen
     collections. A problem that lacks a value is left out with a warning.
     """
-    reference = packaged_reference() if run is None else reduce_run(run)
-    present = list(reference.problems["collection"].unique())
+    run = chosen_run(run)
+    present = list(run.problems["collection"].unique())
     chosen = present if collections is None else name_list(collections)
     if unknown := [name for name in chosen if name not in present]:
         raise DatascapeError(f"there is no collection {unknown[0]!r}; choose from {', '.join(present)}")
-    problems = reference.collection(*chosen)
-    scores = reference.score_table(problems.index, None if learners is None else name_list(learners), metric)
+    problems = run.collection(*chosen)
+    scores = score_table(run, problems.index, None if learners is None else name_list(learners), metric)
     if learners is None:
         scores = scores.loc[:, scores.notna().groupby(problems["collection"]).any().all()]
 
@@ -109,7 +111,7 @@ def isa(
     sources = problems["family"].mask(problems["collection"] == REAL, REAL)
     table.insert(0, "source", sources)
     places = problems.loc[whole, AXES].assign(source=sources)
-    return InstanceSpace(table[whole].reset_index(names="instances"), metric, places, reference.grid)
+    return InstanceSpace(table[whole].reset_index(names="instances"), metric, places, run.map.grid)
 
 
 def _algorithm_columns(learners: Iterable[str]) -> list[str]:

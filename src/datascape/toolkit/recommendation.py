@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,23 +10,24 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import warn
+from datascape.competence.recommender import (
+    FEWEST_FAMILIES,
+    NEIGHBOURS,
+    TrackRecord,
+    nearest_problems,
+    regrets,
+    track_record,
+)
 from datascape.generation.api import load_source
 from datascape.io.dataset import Dataset
-from datascape.learners.registry import THESIS_LEARNERS
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.reports.text import json_records, text_table
-from datascape.run.packaged import packaged_reference
-from datascape.run.reference import AXES, REAL, direction
-from datascape.stats.wording import p_statement
-from datascape.toolkit.common import (
-    figures,
-    locate,
-    paragraph,
-    saved,
-    section,
-    undefined_measures,
-)
-from datascape.toolkit.recommender import ALPHA, TrackRecord, nearest_problems, regrets, track_record
+from datascape.reports import recommendation as recommendation_report
+from datascape.reports.text import figures
+from datascape.run.folder import REAL, Run
+from datascape.run.map import AXES, undefined_measures
+from datascape.run.mean_scores import direction, learners_on, score_table
+from datascape.run.packaged import chosen_run
+from datascape.toolkit.common import knows_only_two_classes, locate, saved
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,7 +38,7 @@ FAMILIAR = 0.95
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Recommendation:
-    """The thesis's learners in the order in which to try them. `print` it for a report.
+    """A run's learners in the order in which to try them. `print` it for a report.
 
     problem: the data set's size, measures and place on the map.
     ranking: by learner, best first, its mean `regret` on the neighbours and on how many it is `best`.
@@ -52,6 +53,7 @@ class Recommendation:
     neighbours: pd.DataFrame
     cautions: list[str]
     track_record: TrackRecord
+    run: Run
 
     @property
     def learner(self) -> str:
@@ -62,6 +64,11 @@ class Recommendation:
         """Whether such advice beats always choosing one learner."""
         record = self.track_record
         baseline = f"always choosing the best single learner ({record.best_single})"
+        if record.families < FEWEST_FAMILIES:
+            return (
+                f"The run has {record.families} families of real problems, too few to show whether this "
+                f"ranking beats {baseline}."
+            )
         if record.beats_baseline:
             return f"On held-out problems, this ranking beats {baseline}."
         beat = "significantly beat" if record.regret < record.baseline_regret else "beat"
@@ -71,11 +78,10 @@ class Recommendation:
         """The data set among its neighbours, and each learner's regret on them; saved if a path is given."""
         from datascape.plots.recommendation import recommendation_map
 
-        reference = packaged_reference()
         regret = regrets(direction(self.metric) * self.neighbours[self.ranking.index])
         figure = recommendation_map(
-            reference.grid,
-            reference.landscape,
+            self.run.map.grid,
+            self.run.map.spots,
             self.problem,
             self.neighbours,
             regret,
@@ -86,68 +92,64 @@ class Recommendation:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON."""
-        record = self.track_record
-        return {
-            "dataset": self.problem.name,
-            "metric": self.metric,
-            "learner": self.learner,
-            "verdict": self.verdict,
-            "cautions": self.cautions,
-            "problem": json_records(self.problem.to_frame().T)[0],
-            "ranking": json_records(self.ranking.reset_index()),
-            "neighbours": json_records(self.neighbours.reset_index()),
-            "track_record": vars(record)
-            | {
-                "beats_baseline": record.beats_baseline,
-                "problems": json_records(record.problems.reset_index()),
-            },
-        }
+        return recommendation_report.as_dict(self)
 
     def __repr__(self) -> str:
-        return _as_text(self)
+        return recommendation_report.as_text(self)
 
 
-def recommend(X: Any, y: Any = None, *, metric: str = "accuracy") -> Recommendation:
-    """Rank the thesis's eight learners by their `metric` on the known problems of most similar complexity.
+def recommend(
+    X: Any, y: Any = None, *, metric: str = "accuracy", run: str | Path | Run | None = None
+) -> Recommendation:
+    """Rank a run's learners by their `metric` on the known problems of most similar complexity.
 
     Give attributes and classes as for `measure`, or else one `Dataset` or file. No learner is run. A
-    `DatascapeWarning` says when the data lie outside what is known.
+    `DatascapeWarning` says when the data lie outside what is known. `run` is a results folder, in
+    place of the packaged thesis run with its eight learners.
     """
     if isinstance(X, Dataset | str | Path) != (y is None):
         raise DatascapeError("give the attributes X and the classes y, or else one Dataset or file")
-    reference = packaged_reference()
-    known, scores, record = _knowledge(metric)
-    located = locate([load_source(X if y is None else (X, y))], reference)
+    run = chosen_run(run)
+    known, scores, record = _knowledge(run, metric)
+    located = locate([load_source(X if y is None else (X, y))], run)
     problem = located.astype(object).iloc[0]
-    nearest = nearest_problems(reference.distances(located, known).iloc[0], known["family"])
+    nearest = nearest_problems(run.map.distances(located, known).iloc[0], known["family"])
     regret = regrets(direction(metric) * scores.loc[nearest.index])
     ranking = pd.DataFrame({"regret": regret.mean(), "best": (regret == 0).sum()})
     neighbours = known.loc[nearest.index, ["collection", "family", *AXES]].assign(distance=nearest)
-    cautions = list(_cautions(problem, known, nearest.iloc[0], record))
+    cautions = list(_cautions(problem, known, nearest, record, run))
     for caution in cautions:
         warn(f"{problem.name}: {caution}")
     ranking = ranking.sort_values("regret", kind="stable")
-    return Recommendation(problem, metric, ranking, neighbours.join(scores), cautions, record)
+    return Recommendation(problem, metric, ranking, neighbours.join(scores), cautions, record, run)
 
 
-@cache
-def _knowledge(metric: str) -> tuple[pd.DataFrame, pd.DataFrame, TrackRecord]:
-    """The problems on which all eight learners have a score, those scores, and the held-out record."""
-    reference = packaged_reference()
-    scores = reference.score_table(reference.collection(REAL, "S1").index, THESIS_LEARNERS, metric).dropna()
-    known = reference.problems.loc[scores.index]
-    distances = reference.distances(known[known["collection"] == REAL], known)
+@lru_cache(maxsize=8)
+def _knowledge(run: Run, metric: str) -> tuple[pd.DataFrame, pd.DataFrame, TrackRecord]:
+    """The problems on which all the learners have a score, those scores, and the held-out record."""
+    scores = score_table(run, run.collection(REAL, "S1").index, learners_on(run, REAL), metric).dropna()
+    known = run.problems.loc[scores.index]
+    if known.loc[known["collection"] == REAL, "family"].nunique() < 2:
+        raise DatascapeError(
+            f"{run.folder} is too small to recommend from: that takes real problems of two families, "
+            f"with the {metric} of every learner"
+        )
+    distances = run.map.distances(known[known["collection"] == REAL], known)
     return known, scores, track_record(distances, regrets(direction(metric) * scores), known["family"])
 
 
-def _cautions(problem: pd.Series, known: pd.DataFrame, distance: float, record: TrackRecord) -> Iterator[str]:
-    usual = record.problems["distance"].quantile(FAMILIAR)
+def _cautions(
+    problem: pd.Series, known: pd.DataFrame, nearest: pd.Series, record: TrackRecord, run: Run
+) -> Iterator[str]:
+    distance, usual = nearest.iloc[0], record.problems["distance"].quantile(FAMILIAR)
+    if len(nearest) < NEIGHBOURS:
+        yield f"the run is too small for {NEIGHBOURS} neighbours: it knows {len(nearest)} families"
     if distance > usual:
         yield (
             f"it is unlike anything known: the nearest problem lies at {distance:.2f}, while "
-            f"{FAMILIAR:.0%} of the UCI problems have one of another family within {usual:.2f}"
+            f"{FAMILIAR:.0%} of the {run.real_name} problems have one of another family within {usual:.2f}"
         )
-    if problem["classes"] > 2:
+    if problem["classes"] > 2 and knows_only_two_classes(run):
         yield f"it has {problem['classes']} classes, and every known problem has two"
     beyond = [
         f"{name} {figures(problem[name])} (known: {figures(values.min())} to {figures(values.max())})"
@@ -158,52 +160,3 @@ def _cautions(problem: pd.Series, known: pd.DataFrame, distance: float, record: 
         yield f"it lies outside the range of the known problems in {', '.join(beyond)}"
     if undefined := undefined_measures(problem):
         yield f"it was matched without {', '.join(undefined)}, for lack of a value"
-
-
-def _duel(record: TrackRecord) -> str:
-    differ = (record.problems["recommended"] != record.problems["baseline"]).sum()
-    if not differ:
-        return "The two chose the same learner on every problem."
-    return (
-        f"They choose differently on {differ} of the problems; the ranking is better in {record.better} and "
-        f"worse in {record.worse} of the families (Wilcoxon, {p_statement(record.p, ALPHA)})."
-    )
-
-
-def _as_text(result: Recommendation) -> str:
-    record, learners, count = result.track_record, list(result.ranking.index), len(result.neighbours)
-    level = result.ranking.index[result.ranking["regret"] <= result.ranking["regret"].iloc[0] + 1e-12]
-    lead = paragraph(
-        f"{result.problem.name}: the {count} nearest known problems favour {' and '.join(level)}, "
-        f"by {result.metric}."
-    )
-    ranking = {"learner": ("Learner", ""), "regret": ("Mean regret", ".4f"), "best": ("Times best", "d")}
-    cautions = [paragraph(f"Caution: {caution}.") for caution in result.cautions]
-    evidence = {"dataset": ("Problem", ""), "distance": ("Distance", ".2f")}
-    return "\n\n".join(
-        [
-            "\n".join([lead, paragraph(result.verdict), *cautions]),
-            section(
-                "Ranking",
-                f"Regret is how far a learner's {result.metric} lies behind the best one's on a problem.",
-                text_table(result.ranking.reset_index(), ranking),
-            ),
-            section(
-                "Evidence",
-                "The nearest problem of each family, by the measures, in standard deviations.",
-                text_table(
-                    result.neighbours.reset_index(), evidence | {name: (name, ".3f") for name in learners}
-                ),
-            ),
-            section(
-                "Track record",
-                paragraph(
-                    f"Over {len(record.problems)} UCI problems in {record.families} families, each family "
-                    f"held out in turn, the first choice has a mean regret of {record.regret:.4f}.",
-                    f"The best single learner, also chosen without that family, has "
-                    f"{record.baseline_regret:.4f}.",
-                    _duel(record),
-                ),
-            ),
-        ]
-    )

@@ -1,8 +1,5 @@
 import json
 import shutil
-import zipfile
-from dataclasses import replace
-from importlib import resources
 
 import numpy as np
 import pandas as pd
@@ -12,23 +9,22 @@ from made_up_run import made_up_run
 import datascape
 from datascape import DatascapeError
 from datascape.data.seeds import build_seed
-from datascape.generation.store import open_run, seed_checksum
+from datascape.generation.store import seed_checksum
 from datascape.io.tables import save_table
 from datascape.learners.registry import THESIS_LEARNERS
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.run.packaged import load_reference, packaged_reference, save_reference
-from datascape.run.reduction import reduce_run
-from datascape.run.reference import OFF_MAP
+from datascape.run.folder import Run
+from datascape.run.map import OFF_MAP
+from datascape.run.mean_scores import score_table
+from datascape.run.packaged import FOLDER, package, packaged_run
 from datascape.sampling.projection import project
-
-TABLES = resources.files("datascape.run") / "reference_tables"
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     """A run's folder with made-up measures and scores over real seeds."""
     folder, tables, rng = tmp_path_factory.mktemp("run"), made_up_run(size=5), np.random.default_rng(0)
-    settings = {"pima": {"label_noise": 0.1}, "wave": {"rows": 90}}
+    settings = {"pima": {}, "wave": {"rows": 90}}
     seeds = {name: build_seed(name, own, 7) for name, own in settings.items()}
     for name, seed in seeds.items():
         datascape.write(seed, folder / f"data/seeds/{name}.parquet")
@@ -56,14 +52,19 @@ def run(tmp_path_factory):
     return folder
 
 
-def test_saved_tables_rebuild_a_runs_sets_without_holding_pima(run, tmp_path):
-    save_reference(reduce_run(run), tmp_path)
-    assert [path.name for path in tmp_path.glob("seed-*")] == ["seed-wave.parquet"]
-    reference, stored = load_reference(tmp_path), open_run(run)
-    assert (reference.protocol.folds, reference.about["measures"], reference.bins) == (3, {"C": 1}, 4)
+def test_a_packaged_run_gives_what_its_run_gave_without_holding_pima(run, tmp_path):
+    package(Run(run), tmp_path)
+    assert [path.name for path in tmp_path.glob("data/*/*")] == ["wave.parquet"]
+    reference, stored = Run(tmp_path), Run(run)
+    assert (reference.config, reference.map.bins) == (stored.config, 4)
+    pd.testing.assert_frame_equal(reference.problems, stored.problems, check_exact=True)
+    first, second = (
+        score_table(each, stored.problems.index, None, "log_loss") for each in (reference, stored)
+    )
+    assert first.equals(second)
     sets = reference.collection("S1", "S2", "S3", "S4")
-    assert len(sets) == 20 and reference.landscape["sets"].sum() == 240
-    assert reference.place(sets)["cell"].equals(sets["cell"])
+    assert len(sets) == 20 and reference.map.spots["sets"].sum() == 240
+    assert reference.map.place(sets)["cell"].equals(sets["cell"])
     for name in sets.index:
         assert seed_checksum(reference.dataset(name)) == seed_checksum(stored.dataset(name))
 
@@ -81,63 +82,56 @@ def test_isa_of_a_run_averages_its_folds_and_names_what_it_leaves_out(run):
 def test_an_unfinished_run_is_named(run, tmp_path):
     shutil.copytree(run, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("scores.*"))
     with pytest.raises(DatascapeError, match="has no scores.parquet"):
-        reduce_run(tmp_path)
+        datascape.isa(tmp_path)
 
 
 def test_the_package_is_small_and_complete():
-    reference = packaged_reference()
-    assert sum(len(file.read_bytes()) for file in TABLES.iterdir()) < 2_000_000
-    assert not any("pima" in file.name for file in TABLES.iterdir())
+    reference = packaged_run()
+    assert sum(file.stat().st_size for file in FOLDER.rglob("*.*")) < 2_000_000
+    assert not any("pima" in file.name for file in FOLDER.rglob("*"))
     assert set(reference.problems["collection"]) == {"S1", "S2", "S3", "S4", "UCI"}
     known = reference.collection("S1", "UCI").index
-    assert reference.score_table(known, THESIS_LEARNERS, "accuracy").notna().all(axis=None)
+    assert score_table(reference, known, THESIS_LEARNERS, "accuracy").notna().all(axis=None)
     assert set(reference.problems.loc[["pim", "tao"], "family"]) <= set(reference.collection("S1")["family"])
 
 
 def test_packaged_sets_have_their_stored_measures_and_places():
-    reference = packaged_reference()
+    reference = packaged_run()
     sets = reference.collection("S1", "S2", "S3", "S4")
-    pd.testing.assert_frame_equal(reference.place(sets), sets[["pc1", "pc2", "cell"]])
+    pd.testing.assert_frame_equal(reference.map.place(sets), sets[["pc1", "pc2", "cell"]])
     for name, stored in sets.sort_values("rows").groupby("family").head(1).iterrows():
         dataset = reference.dataset(name)
-        measured = datascape.measure(dataset.X, dataset.y, **reference.about["measures"])
+        measured = datascape.measure(dataset.X, dataset.y, **reference.config["measures"])
         np.testing.assert_allclose(
             measured, stored[list(THESIS_MEASURES)].astype(float), rtol=1e-6, atol=1e-9
         )
 
 
 def test_a_far_problem_is_off_the_map_and_an_undefined_measure_is_passed_over():
-    reference = packaged_reference()
+    reference = packaged_run()
     problem = reference.collection("S1").head(1)
-    assert reference.place(problem.assign(T2=1e30))["cell"].item() == OFF_MAP
-    assert reference.place(problem.assign(N2=np.nan)).notna().all(axis=None)
-    assert reference.distances(problem.assign(N2=np.nan), problem).iloc[0, 0] == 0
-
-
-def test_the_tables_load_from_an_archive(tmp_path):
-    with zipfile.ZipFile(tmp_path / "a wheel.zip", "w") as archive:
-        for file in TABLES.iterdir():
-            archive.writestr(f"tables/{file.name}", file.read_bytes())
-    loaded = load_reference(zipfile.Path(tmp_path / "a wheel.zip", "tables/"))
-    assert loaded.scores.equals(packaged_reference().scores)
+    assert reference.map.place(problem.assign(T2=1e30))["cell"].item() == OFF_MAP
+    assert reference.map.place(problem.assign(N2=np.nan)).notna().all(axis=None)
+    assert reference.map.distances(problem.assign(N2=np.nan), problem).iloc[0, 0] == 0
 
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("about.json", b'{"format_version": 99}', "format version 99 is unknown"),
-        ("about.json", b"{", "damaged"),
+        ("provenance.json", b'{"format_version": 99}', "format version 99 is unknown"),
+        ("map/map.json", b"{", "damaged"),
         ("scores.parquet", b"PAR1", "scores.parquet"),
     ],
 )
 def test_damaged_tables_are_refused(tmp_path, name, content, cause):
-    for file in TABLES.iterdir():
-        (tmp_path / file.name).write_bytes(content if file.name == name else file.read_bytes())
+    shutil.copytree(FOLDER, tmp_path, dirs_exist_ok=True)
+    (tmp_path / name).write_bytes(content)
     with pytest.raises(DatascapeError, match=cause):
-        load_reference(tmp_path)
+        datascape.isa(tmp_path)
 
 
-def test_another_seed_never_stands_in():
-    reference = replace(packaged_reference(), seeds={})
-    with pytest.raises(DatascapeError, match="not the one"):
-        reference.add_seed("pima", build_seed("pima", {"label_noise": 0.01}))
+def test_another_seed_never_stands_in(tmp_path):
+    shutil.copytree(FOLDER, tmp_path, dirs_exist_ok=True)
+    datascape.write(build_seed("pima", {"label_noise": 0.01}), tmp_path / "data/seeds/pima.parquet")
+    with pytest.raises(DatascapeError, match="is not the seed"):
+        Run(tmp_path).seed("pima")

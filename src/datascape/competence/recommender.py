@@ -13,6 +13,8 @@ from datascape.stats import significance
 
 NEIGHBOURS = 10
 ALPHA = 0.05
+# With fewer, Wilcoxon's test cannot reach ALPHA.
+FEWEST_FAMILIES = 6
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,7 @@ from datascape.measures.registry import THESIS_MEASURES
 
 _DEPTH, _LEAVES = 3, 5
 _LEAST_SETS, _LEAST_SHARE = 5, 0.05
+FEWEST_TO_SPLIT = 2 * _LEAST_SETS
 # Strict, because the sets of a seed are not independent.
 _LUCK = 0.01
 
@@ -115,6 +116,11 @@ def held_out_precision(sets: pd.DataFrame, measures: Sequence[str] = THESIS_MEAS
 
     rows = [row(seed, sets["seed"] == seed) for seed in sorted(sets["seed"].unique())]
     return pd.DataFrame([*rows, row("all", sets["seed"].notna())])
+
+
+def can_be_held_out(sets: pd.DataFrame) -> bool:
+    """Whether enough sets lie outside every seed to learn a rule from."""
+    return bool(len(sets) - sets["seed"].value_counts().max() >= FEWEST_TO_SPLIT)
 
 
 def seeds_above_base_rate(held_out: pd.DataFrame) -> int:

@@ -1,0 +1,127 @@
+"""A results folder, read. Every scoring job imports this, so it imports no reader, learner or statistic."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from datascape._utils.errors import DatascapeError
+from datascape.data.retrieval import packaged_pima
+from datascape.evaluation.merging import SCORE_KEYS
+from datascape.generation.store import rebuild, seed_checksum, unpack
+from datascape.io.dataset import Dataset
+from datascape.io.stored import load_dataset
+from datascape.io.tables import load_table
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.run.map import AXES, Map
+from datascape.run.provenance import check_format
+
+# The collection of the real problems, wherever they came from, and that of sets scored besides S1-S4.
+REAL, FURTHER = "UCI", "further"
+
+
+class Run:
+    """The sets, scores and map of a run. Each part is read on first use, so the run may be under way."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        check_format(self.folder)
+        if not (self.folder / "masks.parquet").is_file():
+            raise DatascapeError(
+                f"{folder} is not a run's folder, such as results/quick: it has no masks.parquet"
+            )
+        self.masks = self.table("masks.parquet").set_index("id")
+        self._seeds: dict[str, Dataset] = {}
+
+    def _file(self, name: str) -> Path:
+        if not (self.folder / name).is_file():
+            raise DatascapeError(f"{self.folder} has no {name}; let the workflow finish first")
+        return self.folder / name
+
+    def table(self, name: str) -> pd.DataFrame:
+        return load_table(self._file(name))
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        return json.loads(self._file("provenance.json").read_bytes()).get("config", {})
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self.masks.index)
+
+    def seed(self, name: str) -> Dataset:
+        """The seed, once it is known to be the one that the sets were cut from."""
+        if name not in self._seeds:
+            path = self.folder / "data" / "seeds" / f"{name}.parquet"
+            # A published run holds no row of Pima, which comes from its package instead.
+            seed = load_dataset(path) if path.exists() else packaged_pima()
+            if (self.masks.loc[self.masks["seed"] == name, "seed_checksum"] != seed_checksum(seed)).any():
+                cause = "is not the seed that they were cut from: its checksum differs"
+                raise DatascapeError(
+                    f"the run's sets need {path}, which {cause if path.exists() else 'is missing'}"
+                )
+            self._seeds[name] = seed
+        return self._seeds[name]
+
+    def _entry(self, set_id: str) -> tuple[Dataset, pd.Series]:
+        if set_id not in self.masks.index:
+            raise DatascapeError(f"{self.folder} has no set {set_id!r}; its masks.parquet lists the ids")
+        entry = self.masks.loc[set_id]
+        return self.seed(entry["seed"]), entry
+
+    def mask(self, set_id: str) -> np.ndarray:
+        """Which rows of its seed the set holds."""
+        seed, entry = self._entry(set_id)
+        return unpack(entry["mask"], len(seed))
+
+    def dataset(self, set_id: str) -> Dataset:
+        """A generated set, exactly as it was measured and scored."""
+        seed, entry = self._entry(set_id)
+        return rebuild(seed, set_id, entry["mask"], entry["labels"])
+
+    @cached_property
+    def landscape(self) -> pd.DataFrame:
+        return self.table("landscape.parquet")
+
+    @cached_property
+    def map(self) -> Map:
+        # The packaged run keeps its map, since it has no room for the landscape that gives it.
+        if (self.folder / "map").is_dir():
+            return Map.load(self.folder / "map")
+        return Map.fit(self.landscape, *(self.table(f"projection/{n}.csv") for n in ("grid", "components")))
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """A row a fold, with the pool's scores on S1 if the run has them."""
+        names = ["scores.parquet", *["pool.parquet"] * (self.folder / "pool.parquet").is_file()]
+        scores = pd.concat(map(self.table, names), ignore_index=True)
+        return scores.drop_duplicates(scores.columns.intersection(SCORE_KEYS))
+
+    @cached_property
+    def problems(self) -> pd.DataFrame:
+        """Each scored problem's collection, family (its seed, if generated), size, measures and place."""
+        sets = self.landscape[self.landscape["id"].isin(self.scores["dataset"])].set_index("id")
+        sets = sets.assign(
+            collection=self.table("collections.csv").set_index("id")["collection"],
+            family=sets["seed"],
+            attributes=[self.seed(name).X.shape[1] for name in sets["seed"]],
+        ).fillna({"collection": FURTHER})
+        real = self.table("measures/uci.csv").set_index("dataset")
+        parts = [
+            sets.sort_values(["collection", "id"]),
+            real.join(self.map.place(real)).assign(collection=REAL),
+        ]
+        columns = ["collection", "family", "rows", "attributes", *THESIS_MEASURES, *AXES, "cell"]
+        return pd.concat([part[columns] for part in parts]).rename_axis("dataset")
+
+    def collection(self, *names: str) -> pd.DataFrame:
+        return self.problems[self.problems["collection"].isin(names)]
+
+    @property
+    def real_name(self) -> str:
+        """What a report calls the real problems."""
+        name = self.config.get("data", {}).get("collection", "dcol")
+        return REAL if name in ("packaged", "dcol", "ucipp") else Path(name).name or "real"
