@@ -1,6 +1,6 @@
 """The `datascape` command.
 
-Each subcommand is a module with `register(commands)` and `run(arguments) -> exit status`. It
+Each subcommand is a module with `add_arguments(parser)` and `run(arguments) -> exit status`. It
 imports the library inside `run`, so that `--help` answers at once.
 """
 
@@ -16,20 +16,30 @@ from typing import NoReturn
 import datascape
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.files import NO_ROOM
+from datascape.cli._results import check_outputs
 
-COMMANDS = (
-    "measure",
-    "split",
-    "generate",
-    "export",
-    "compare",
-    "assess",
-    "audit",
-    "recommend",
-    "isa",
-    "score",
-    "init",
-)
+GROUPS = {
+    "reproduce the thesis": {
+        "init": "write the workflow and its configs to a folder, where `snakemake` then runs",
+    },
+    "test a classifier": {
+        "compare": "rank learners over data sets and test their differences",
+        "assess": "map where a classifier wins and loses against the thesis's learners",
+        "audit": "find what a test bed covers, repeats and lacks, and how fragile its winner is",
+        "score": "check and score predictions for a run's contest",
+        "isa": "write the scored problems as the metadata.csv of Instance Space Analysis",
+    },
+    "understand a data set": {
+        "measure": "measure how hard the classification problems in data files are",
+        "recommend": "rank the thesis's learners for a data set, by the nearest known problems",
+    },
+    "make data": {
+        "generate": "evolve data sets of a chosen complexity",
+        "split": "write stratified folds, or each class against the rest",
+        "export": "write one generated set of a run as a file, or the files of its contest",
+    },
+}
+COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 BAD_INPUT = 2
 INTERRUPTED = 130
 BROKEN_PIPE = 141
@@ -46,12 +56,23 @@ def report(kind: str, message: object) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="datascape", description=datascape.__doc__)
+    groups = (
+        "\n".join([f"{purpose}:", *(f"  {name:<11}{summary}" for name, summary in group.items())])
+        for purpose, group in GROUPS.items()
+    )
+    parser = _Parser(
+        prog="datascape",
+        description="\n\n".join([datascape.__doc__ or "", *groups]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--version", action="version", version=f"datascape {datascape.__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in COMMANDS:
-        module = import_module(f"datascape.cli.{name}")
-        module.register(commands).set_defaults(run=module.run)
+    commands = parser.add_subparsers(
+        metavar="COMMAND", required=True, help="one of the above; each has --help"
+    )
+    for name, summary in COMMANDS.items():
+        module, own = import_module(f"datascape.cli.{name}"), commands.add_parser(name, description=summary)
+        module.add_arguments(own)
+        own.set_defaults(command=module.run)
     return parser
 
 
@@ -69,7 +90,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("always", DatascapeWarning)
             warnings.showwarning = lambda message, *_, **__: report("warning", message)
-            status: int = arguments.run(arguments)
+            check_outputs(arguments)
+            status: int = arguments.command(arguments)
         sys.stdout.flush()
         return status
     except DatascapeError as error:

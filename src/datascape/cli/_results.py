@@ -1,4 +1,4 @@
-"""What the commands that report a result share: `--format` and `--plot`."""
+"""What the commands that report a result share: `--run`, `--format` and `--plot`."""
 
 import argparse
 import json
@@ -6,17 +6,27 @@ from pathlib import Path
 from typing import Any
 
 
+def add_run_option(parser: argparse.ArgumentParser) -> None:
+    purpose = "a results folder, such as results/quick, to use in place of the packaged thesis run"
+    parser.add_argument("--run", metavar="RUN_DIR", type=Path, help=purpose)
+
+
 def add_output_options(parser: argparse.ArgumentParser, plot: str) -> None:
     parser.add_argument("--format", choices=("text", "json"), default="text", help="(default: text)")
     parser.add_argument("--plot", metavar="OUT", type=Path, help=f"draw {plot} to a .png, .pdf or .svg")
 
 
-def check_plot(arguments: argparse.Namespace) -> None:
+def check_outputs(arguments: argparse.Namespace) -> None:
     """Refuse a bad name before the long work."""
-    if arguments.plot:
+    if getattr(arguments, "plot", None):
         from datascape.plots.style import figure_format
 
         figure_format(arguments.plot)
+
+
+def options(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """The flags that are arguments of the same name in the library."""
+    return {name: getattr(arguments, name) for name in names}
 
 
 def show(result: Any, arguments: argparse.Namespace, **plotting: Any) -> None:

@@ -11,8 +11,10 @@ from typing import Any
 
 from datascape._utils.errors import DatascapeError
 from datascape.cli._inputs import whole_number
-from datascape.cli._results import add_output_options, check_plot, show
+from datascape.cli._results import add_output_options, add_run_option, options, show
 from datascape.learners.registry import BUILT_IN, SCALINGS, THESIS_LEARNERS, LearnerSpec
+
+_RUNS_LEARNERS = ",".join(THESIS_LEARNERS)
 
 
 def _parameter(text: str) -> tuple[str, Any]:
@@ -25,9 +27,7 @@ def _parameter(text: str) -> tuple[str, Any]:
         return name, {"true": True, "false": False, "null": None}.get(value, value)
 
 
-def register(commands: Any) -> argparse.ArgumentParser:
-    summary = "map where a classifier wins and loses against the thesis's learners"
-    parser: argparse.ArgumentParser = commands.add_parser("assess", help=summary, description=summary)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "classifier",
@@ -45,17 +45,12 @@ def register(commands: Any) -> argparse.ArgumentParser:
         help="a parameter, as a Python literal or a word; may be repeated",
     )
     add("--name", help="what to call it (default: as in MODULE:CLASS)")
-    add(
-        "--sets",
-        metavar="N",
-        type=whole_number(10),
-        help="use only N sets, evenly from the seeds (default: all)",
-    )
+    add("--sets", metavar="N", type=whole_number(10), help="only N, evenly from the seeds (default: all)")
     add(
         "--against",
         metavar="A,B,...",
-        default=",".join(THESIS_LEARNERS),
-        help="the built-in learners to set it against (default: the thesis's eight)",
+        default=_RUNS_LEARNERS,
+        help="the learners to set it against (default: the run's, which for the thesis are eight)",
     )
     add("--metric", metavar="NAME", default="accuracy", help="(default: accuracy)")
     add(
@@ -66,14 +61,12 @@ def register(commands: Any) -> argparse.ArgumentParser:
         help="how far behind the best rival still counts as competent (default: 0.01)",
     )
     add(
-        "--scaling",
-        choices=SCALINGS,
-        help="of its input (default: standard, or range if it takes no negatives)",
+        "--scaling", choices=SCALINGS, help="of its input (default: standard; range if it takes no negatives)"
     )
     add("--alpha", metavar="A", type=float, default=0.05, help="the significance level (default: 0.05)")
     add("--quiet", action="store_true", help="show no progress")
+    add_run_option(parser)
     add_output_options(parser, "the map of wins and losses")
-    return parser
 
 
 def _parts(target: str) -> tuple[str, str]:
@@ -112,17 +105,16 @@ def _classifier(target: str, params: dict[str, Any]) -> Any:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    check_plot(arguments)
     from datascape.toolkit.assessment import assess
 
     target = arguments.classifier
     called = target if target in BUILT_IN else _parts(target)[1]
-    options = {
-        name: getattr(arguments, name) for name in ("sets", "against", "metric", "margin", "scaling", "alpha")
-    }
+    chosen = options(arguments, "sets", "metric", "margin", "scaling", "alpha", "run")
+    if arguments.against is not _RUNS_LEARNERS:
+        chosen["against"] = arguments.against
     # What the user's code prints must not end up in the report.
     with redirect_stdout(sys.stderr):
         classifier = _classifier(target, dict(arguments.param))
-        result = assess(classifier, name=arguments.name or called, progress=not arguments.quiet, **options)
+        result = assess(classifier, name=arguments.name or called, progress=not arguments.quiet, **chosen)
     show(result, arguments)
     return 0

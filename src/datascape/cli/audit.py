@@ -3,60 +3,35 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from datascape._utils.errors import DatascapeError
 from datascape.cli import report
-from datascape.cli._inputs import (
-    add_reading_options,
-    data_files,
-    dataset_names,
-    read_with_options,
-    whole_number,
-)
-from datascape.cli._results import add_output_options, check_plot, show
+from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
+from datascape.cli._results import add_output_options, add_run_option, options, show
 from datascape.cli.compare import add_score_options, compare_with_options
+from datascape.io.folders import data_files, dataset_names
 
 
-def register(commands: Any) -> argparse.ArgumentParser:
-    summary = "find what a test bed covers, repeats and lacks, and how fragile its winner is"
-    parser: argparse.ArgumentParser = commands.add_parser("audit", help=summary, description=summary)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a data set as for `measure`, or a folder")
+    add_run_option(parser)
     add_output_options(parser, "the test bed on the landscape")
 
     add = parser.add_argument_group("filling the gaps").add_argument
     add("-o", "--output", metavar="DIR", type=Path, help="write the sets that would fill them, and index.csv")
-    add(
-        "--count",
-        metavar="N",
-        type=whole_number(1),
-        help="only the first N (default: one for each empty cell)",
-    )
+    add("--count", metavar="N", type=whole_number(1), help="only the first N (default: one an empty cell)")
     add("--overwrite", action="store_true", help="replace earlier sets in DIR")
 
     group = parser.add_argument_group("fragility")
     add = group.add_argument
-    add(
-        "--scores",
-        metavar="SCORES",
-        type=Path,
-        help="the learners' scores on these data sets, as for `compare`",
-    )
+    add("--scores", metavar="SCORES", type=Path, help="the learners' scores on them, as for `compare`")
     add_score_options(group)
     add("--resamples", metavar="N", type=whole_number(1), default=10_000, help="(default: 10000)")
-    add(
-        "--random-state",
-        metavar="N",
-        type=whole_number(0),
-        default=0,
-        help="seeds the resamples (default: 0)",
-    )
+    add("--random-state", metavar="N", type=whole_number(0), default=0, help="of the resamples (default: 0)")
     add_reading_options(parser)
-    return parser
 
 
 def run(arguments: argparse.Namespace) -> int:
-    check_plot(arguments)
     from tqdm import tqdm
 
     from datascape.generation.folder import check_folder
@@ -73,9 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     names = dataset_names(list(paths.values()))
     with tqdm(names.items(), unit="file", leave=False, disable=None) as files:
         datasets = (replace(read_with_options(path, arguments), name=name) for path, name in files)
-        result = audit(
-            datasets, comparison, resamples=arguments.resamples, random_state=arguments.random_state
-        )
+        result = audit(datasets, comparison, **options(arguments, "resamples", "random_state", "run"))
     show(result, arguments, **({"count": arguments.count} if arguments.count else {}))
     if arguments.output:
         index = result.export(arguments.output, arguments.count, arguments.overwrite)

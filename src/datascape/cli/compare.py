@@ -5,7 +5,6 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from datascape.cli._results import check_plot
 from datascape.io.source import naming
 
 if TYPE_CHECKING:
@@ -46,9 +45,7 @@ def compare_with_options(arguments: argparse.Namespace, **more: Any) -> "Compari
         return compare(scores, **options, **more)
 
 
-def register(commands: Any) -> argparse.ArgumentParser:
-    summary = "rank learners over data sets and test their differences"
-    parser: argparse.ArgumentParser = commands.add_parser("compare", help=summary, description=summary)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     shapes = "a row per data set and a column per learner, or with the columns dataset, learner and a metric"
     add("scores", metavar="SCORES", type=Path, help=f"CSV or Parquet, with {shapes}")
@@ -63,11 +60,9 @@ def register(commands: Any) -> argparse.ArgumentParser:
         default="nemenyi",
         help="the test that --plot shows: all pairs, or against the control (default: nemenyi)",
     )
-    return parser
 
 
 def run(arguments: argparse.Namespace) -> int:
-    check_plot(arguments)
     comparison = compare_with_options(arguments, control=arguments.control)
     if arguments.plot:
         from datascape.plots.critical_difference import critical_difference

@@ -3,31 +3,21 @@
 import argparse
 import re
 from pathlib import Path
-from typing import Any
 
 from datascape._utils.errors import DatascapeError
 
 
-def register(commands: Any) -> argparse.ArgumentParser:
-    summary = "write one generated set of a run as a file, or the files of its contest"
-    parser: argparse.ArgumentParser = commands.add_parser("export", help=summary, description=summary)
-    parser.add_argument("run_dir", metavar="RUN_DIR", type=Path, help="a run's folder, such as results/quick")
-    parser.add_argument(
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("run_dir", metavar="RUN_DIR", type=Path, help="a run's folder, such as results/quick")
+    add(
         "id",
         metavar="ID",
-        help="an id from its landscape.parquet or collections.csv; or, for the contest's files, "
-        "`contest` or some of S1,S2,S3,S4",
+        help="an id from its collections.csv or landscape; `contest`; or some of S1,S2,S3,S4",
     )
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="OUT",
-        type=Path,
-        required=True,
-        help="a set's .csv, .arff or .parquet, or the folder for the contest's public/ and answers/",
-    )
-    parser.add_argument("--overwrite", action="store_true", help="replace files that are already there")
-    return parser
+    outputs = "a set's .csv, .arff or .parquet, or the folder for the contest's public/ and answers/"
+    add("-o", "--output", metavar="OUT", type=Path, required=True, help=outputs)
+    add("--overwrite", action="store_true", help="replace files that are already there")
 
 
 def _export_contest(arguments: argparse.Namespace) -> int:

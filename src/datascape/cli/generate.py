@@ -3,59 +3,44 @@
 import argparse
 import inspect
 from pathlib import Path
-from typing import Any
 
 from datascape._utils.errors import DatascapeError
 from datascape.cli._inputs import add_reading_options, read_with_options
 from datascape.measures.registry import MISSING_TREATMENTS, NOMINAL_METRICS, SCALINGS, parse_names
 
 
-def register(commands: Any) -> argparse.ArgumentParser:
-    summary = "evolve data sets of a chosen complexity"
-    parser: argparse.ArgumentParser = commands.add_parser("generate", help=summary, description=summary)
-    parser.add_argument(
-        "seed", metavar="SEED", help="a file, or checkerboard, spiral, wave, yinyang, clusters, pima"
-    )
-    parser.add_argument(
-        "-o", "--output", metavar="DIR", type=Path, required=True, help="gets the sets and index.csv"
-    )
-    parser.add_argument("--overwrite", action="store_true", help="replace earlier sets in DIR")
-    parser.add_argument("--count", metavar="N", type=int, help="how many sets to write, best first (10)")
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("seed", metavar="SEED", help="a file, or checkerboard, spiral, wave, yinyang, clusters, pima")
+    add("-o", "--output", metavar="DIR", type=Path, required=True, help="gets the sets and index.csv")
+    add("--overwrite", action="store_true", help="replace earlier sets in DIR")
+    add("--count", metavar="N", type=int, help="how many sets to write, best first (10)")
 
-    aims = parser.add_argument_group("aims (at least one; the first three may be repeated)")
-    aims.add_argument("--min", dest="minimise", metavar="MEASURE", action="append", help="make it small")
-    aims.add_argument("--max", dest="maximise", metavar="MEASURE", action="append", help="make it large")
-    aims.add_argument(
-        "--want", metavar="MEASURE=VALUE", action="append", help="hit this value, such as N1=0.4"
-    )
-    aims.add_argument("--like", metavar="FILE", help="match the measures of this data set")
-    aims.add_argument("--like-label", metavar="COL", help="the class of that data set (the last column)")
-    aims.add_argument("--tolerance", metavar="GAP", type=float, help="how near counts as hit (0.01)")
+    add = parser.add_argument_group("aims (at least one; the first three may be repeated)").add_argument
+    add("--min", dest="minimise", metavar="MEASURE", action="append", help="make it small")
+    add("--max", dest="maximise", metavar="MEASURE", action="append", help="make it large")
+    add("--want", metavar="MEASURE=VALUE", action="append", help="hit this value, such as N1=0.4")
+    add("--like", metavar="FILE", help="match the measures of this data set")
+    add("--like-label", metavar="COL", help="the class of that data set (the last column)")
+    add("--tolerance", metavar="GAP", type=float, help="how near counts as hit (0.01)")
 
-    limits = parser.add_argument_group("limits (the defaults ease for a small or uneven seed)")
-    limits.add_argument("--min-rows", metavar="N", type=int, help="the fewest rows of a set (150)")
-    limits.add_argument(
-        "--min-minority", metavar="SHARE", type=float, help="the smallest class's least share (0.2)"
-    )
+    add = parser.add_argument_group("limits (the defaults ease for a small or uneven seed)").add_argument
+    add("--min-rows", metavar="N", type=int, help="the fewest rows of a set (150)")
+    add("--min-minority", metavar="SHARE", type=float, help="the smallest class's least share (0.2)")
 
-    search = parser.add_argument_group("search")
-    search.add_argument(
-        "--relabel", action="store_true", help="keep all rows and flip classes, instead of picking rows"
-    )
-    search.add_argument(
-        "--operators", choices=("guided", "textbook"), help="guided (default), or plain bit flips"
-    )
-    search.add_argument("--population", metavar="N", type=int, help="sets in a generation (134)")
-    search.add_argument("--generations", metavar="N", type=int, help="more reach further (50)")
-    search.add_argument("--random-state", metavar="N", type=int, help="another number gives other sets (0)")
+    add = parser.add_argument_group("search").add_argument
+    add("--relabel", action="store_true", help="keep all rows and flip classes, instead of picking rows")
+    add("--operators", choices=("guided", "textbook"), help="guided (default), or plain bit flips")
+    add("--population", metavar="N", type=int, help="sets in a generation (134)")
+    add("--generations", metavar="N", type=int, help="more reach further (50)")
+    add("--random-state", metavar="N", type=int, help="another number gives other sets (0)")
 
-    measuring = parser.add_argument_group("measuring, as in `datascape measure`")
-    measuring.add_argument("--scaling", choices=SCALINGS)
-    measuring.add_argument("--nominal", choices=NOMINAL_METRICS)
-    measuring.add_argument("--missing", choices=MISSING_TREATMENTS)
-    measuring.add_argument("--C", type=float)
+    add = parser.add_argument_group("measuring, as in `datascape measure`").add_argument
+    add("--scaling", choices=SCALINGS)
+    add("--nominal", choices=NOMINAL_METRICS)
+    add("--missing", choices=MISSING_TREATMENTS)
+    add("--C", type=float)
     add_reading_options(parser)
-    return parser
 
 
 def _wishes(words: list[str]) -> dict[str, str]:

@@ -4,16 +4,12 @@ import argparse
 import shlex
 import warnings
 from pathlib import Path
-from typing import Any
 
 from datascape._utils.errors import DatascapeWarning
 
 
-def register(commands: Any) -> argparse.ArgumentParser:
-    summary = "write the workflow and its configs to a folder, where `snakemake` then runs"
-    parser: argparse.ArgumentParser = commands.add_parser("init", help=summary, description=summary)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path, help="made if need be; no file is overwritten")
-    return parser
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -8,13 +8,8 @@ from typing import TYPE_CHECKING
 
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape.cli import BAD_INPUT, report
-from datascape.cli._inputs import (
-    add_reading_options,
-    data_files,
-    dataset_names,
-    read_with_options,
-    whole_number,
-)
+from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
+from datascape.io.folders import data_files, dataset_names
 from datascape.measures.registry import MISSING_TREATMENTS, NOMINAL_METRICS, SCALINGS, parse_names
 
 if TYPE_CHECKING:
@@ -32,13 +27,8 @@ def _cost(text: str) -> float:
     raise argparse.ArgumentTypeError(f"must be a positive number, not {text!r}")
 
 
-def register(commands: argparse._SubParsersAction) -> argparse.ArgumentParser:
-    parser: argparse.ArgumentParser = commands.add_parser(
-        "measure",
-        help="the 14 complexity measures of data files",
-        description="Measure how hard classification problems are. A file that cannot be measured is "
-        "reported, the others are still measured, and the exit status is 2.",
-    )
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "A file that cannot be measured is reported, the others go on, and the exit status is 2."
     parser.add_argument(
         "files",
         nargs="+",
@@ -73,15 +63,10 @@ def register(commands: argparse._SubParsersAction) -> argparse.ArgumentParser:
     )
     group.add_argument("--threads", metavar="N", type=whole_number(1, 1024), help="(default: every core)")
     add_reading_options(parser)
-    return parser
 
 
 def run(arguments: argparse.Namespace) -> int:
     measures = parse_names(arguments.measures)
-    if arguments.plot:
-        from datascape.plots.style import figure_format
-
-        figure_format(arguments.plot)
 
     import pandas as pd
     from tqdm import tqdm

@@ -3,28 +3,25 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from datascape.cli._inputs import add_reading_options, dataset_names, read_with_options
-from datascape.cli._results import add_output_options, check_plot, show
+from datascape.cli._inputs import add_reading_options, read_with_options
+from datascape.cli._results import add_output_options, add_run_option, show
+from datascape.io.folders import dataset_names
 
 
-def register(commands: Any) -> argparse.ArgumentParser:
-    summary = "rank the thesis's learners for a data set, by the nearest known problems"
-    parser: argparse.ArgumentParser = commands.add_parser("recommend", help=summary, description=summary)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="a data set, as for `measure`")
     parser.add_argument("--metric", metavar="NAME", default="accuracy", help="(default: accuracy)")
+    add_run_option(parser)
     add_output_options(parser, "the data set among its neighbours")
     add_reading_options(parser)
-    return parser
 
 
 def run(arguments: argparse.Namespace) -> int:
-    check_plot(arguments)
     path = arguments.file
     dataset = replace(read_with_options(path, arguments), name=dataset_names([path])[path])
 
     from datascape.toolkit.recommendation import recommend
 
-    show(recommend(dataset, metric=arguments.metric), arguments)
+    show(recommend(dataset, metric=arguments.metric, run=arguments.run), arguments)
     return 0

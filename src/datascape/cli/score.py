@@ -4,10 +4,9 @@ import argparse
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from datascape.cli import BAD_INPUT, report
-from datascape.cli._results import check_plot
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,9 +14,7 @@ if TYPE_CHECKING:
     from datascape.contest.scoring import Scorecard
 
 
-def register(commands: Any) -> argparse.ArgumentParser:
-    summary = "check and score predictions for a run's contest"
-    parser: argparse.ArgumentParser = commands.add_parser("score", help=summary, description=summary)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("run_dir", metavar="RUN_DIR", type=Path, help="a run's folder, such as results/reference")
     add("predictions", metavar="PREDICTIONS_DIR", type=Path, help="holds S2-001.csv, S2-002.csv, ...")
@@ -29,7 +26,6 @@ def register(commands: Any) -> argparse.ArgumentParser:
         help="json also has each problem's accuracy, and the faults (default: table)",
     )
     add("--plot", metavar="OUT", type=Path, help="map the accuracy over the landscape: .png, .pdf or .svg")
-    return parser
 
 
 def _by_collection(summary: "pd.DataFrame") -> "pd.DataFrame":
@@ -78,7 +74,6 @@ def _plot(card: "Scorecard", run_dir: Path, path: Path) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from datascape.contest.scoring import score
 
-    check_plot(arguments)
     card = score(arguments.run_dir, arguments.predictions, arguments.collections)
     for fault in card.faults:
         report("error", fault)

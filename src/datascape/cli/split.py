@@ -23,12 +23,8 @@ _FORMATS = {".csv": "csv", ".tsv": "csv", ".parquet": "parquet", ".pq": "parquet
 Parts = dict[str, Callable[[], "Dataset"]]
 
 
-def register(commands: argparse._SubParsersAction) -> argparse.ArgumentParser:
-    parser: argparse.ArgumentParser = commands.add_parser(
-        "split",
-        help="write stratified folds, or each class against the rest",
-        description="Cut a data set into files, class last, and list them.",
-    )
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "The files have the class last, and their names are printed."
     parser.add_argument(
         "file", metavar="FILE", type=Path, help="ARFF, KEEL, CSV, TSV or Parquet, gzipped or not"
     )
@@ -53,7 +49,6 @@ def register(commands: argparse._SubParsersAction) -> argparse.ArgumentParser:
     )
     parser.add_argument("--overwrite", action="store_true", help="replace files that are already there")
     add_reading_options(parser)
-    return parser
 
 
 def run(arguments: argparse.Namespace) -> int:
