@@ -4,11 +4,11 @@ import pytest
 
 from datascape import measure
 from datascape.io.dataset import as_dataset
-from datascape.measures._kernels.boruvka import spanning_tree
-from datascape.measures._kernels.point_searches import Cloud
+from datascape.measures._searches import Cloud
+from datascape.measures._spanning_tree import spanning_tree
 from datascape.measures.inputs import attribute_table, check_settings
 from datascape.measures.problem import Problem
-from datascape.measures.threads import Crew
+from datascape.measures.threads import Workers
 
 pytestmark = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
 
@@ -64,7 +64,7 @@ def test_every_route_gives_prims_own_tree(problems, list_length):
         filled = naive.fill(X, y, nominal)
         settings = check_settings("range", "overlap", "class", 1, 0)
         cloud = Problem(*attribute_table(as_dataset(frame, y)), y, settings).cloud()
-        parents = spanning_tree(Cloud(cloud.points, cloud.metric, cloud.labels, Crew(), list_length))
+        parents = spanning_tree(Cloud(cloud.points, cloud.metric, cloud.labels, Workers(), list_length))
         assert np.array_equal(parents, naive.prim(naive.squared_distances(filled, filled, X, y, nominal)))
 
 

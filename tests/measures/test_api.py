@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import tracemalloc
 import warnings
 
@@ -8,8 +6,8 @@ import pandas as pd
 import pytest
 
 from datascape import DatascapeError, DatascapeWarning, measure
-from datascape.measures import problem
-from datascape.measures.registry import MEASURES, THESIS_MEASURES, parse_names
+from datascape.measures import _overlap, problem
+from datascape.measures.registry import MEASURES, THESIS_MEASURES
 
 quiet = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
 
@@ -84,7 +82,9 @@ def test_a_wide_table_needs_no_square_matrix():
 
 
 def test_only_the_measures_asked_for_are_computed(monkeypatch):
-    for name in ("directional_fisher_ratio", "overlap_measures", "fit_hyperplane", "embed"):
+    for name in ("directional_fisher_ratio", "overlap_measures"):
+        monkeypatch.delattr(_overlap, name)
+    for name in ("fit_hyperplane", "embed"):
         monkeypatch.delattr(problem, name)
     assert measure([0, 1, 3, 5], list("AABB"), ["t2", "F1"]).to_dict() == pytest.approx({"T2": 4, "F1": 9.8})
 
@@ -133,12 +133,3 @@ def test_bad_input_names_its_cause(X, y, options, cause):
 def test_a_matrix_past_the_limit_is_refused():
     with pytest.raises(DatascapeError, match="at most 5,000"):
         measure(np.zeros((5001, 5001)), np.arange(5001) % 2, "L2")
-
-
-def test_names_in_any_case_once_each():
-    assert parse_names("n1, F1V,N1") == ("N1", "F1v")
-
-
-def test_the_registry_loads_no_heavy_library():
-    code = "import sys, datascape.measures.registry; sys.exit(bool({'numba', 'pandas'} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from datascape.measures.threads import Crew, usable_threads
+from datascape.measures.threads import Workers, usable_threads
 
 
 def test_threads_follow_the_environment(monkeypatch):
@@ -16,38 +16,37 @@ def test_threads_follow_the_environment(monkeypatch):
 
 
 def test_ctrl_c_stops_every_worker():
-    crew, ended = Crew(2), threading.Semaphore(0)
+    workers, ended = Workers(2), threading.Semaphore(0)
 
     def endless(position):
         try:
             if position == 1:
                 os.kill(os.getpid(), signal.SIGINT)
             while True:
-                crew.advance(0)
+                workers.advance(0)
         finally:
             ended.release()
 
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            crew.run(lambda: crew.map(endless, [0, 1]), work=1e12, steps=1)
+            workers.run(lambda: workers.hand_out(endless, [0, 1]), work=1e12, steps=1)
     finally:
         signal.signal(signal.SIGINT, previous)
     assert ended.acquire(timeout=30) and ended.acquire(timeout=30)
 
 
-@pytest.mark.parametrize("slow", [0, 1])
-def test_a_thread_that_has_finished_helps_with_nested_work(slow):
-    crew, outer, inner = Crew(2), threading.Barrier(2, timeout=30), threading.Barrier(2, timeout=30)
+@pytest.mark.parametrize("busy", [0, 1])
+def test_a_worker_that_has_finished_helps_with_nested_work(busy):
+    workers, both = Workers(2), threading.Barrier(2, timeout=30)
 
     def task(position):
-        outer.wait()
-        return sorted(crew.map(lambda _: inner.wait(), range(2))) if position == slow else None
+        return sorted(workers.map(lambda _: both.wait(), range(2 * (position == busy))))
 
-    assert crew.run(lambda: crew.map(task, range(2)), work=1e12, steps=1)[slow] == [0, 1]
+    assert workers.run(lambda: workers.hand_out(task, range(2)), work=1e12, steps=1)[busy] == [0, 1]
 
 
 def test_a_failure_in_any_worker_reaches_the_caller():
-    crew = Crew(3)
+    workers = Workers(3)
     with pytest.raises(ZeroDivisionError):
-        crew.run(lambda: crew.map(lambda number: 1 / number, range(-20, 20)), work=1e12, steps=1)
+        workers.run(lambda: workers.map(lambda number: 1 / number, range(-20, 20)), work=1e12, steps=1)

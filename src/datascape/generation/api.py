@@ -166,11 +166,12 @@ def generate(
         raise DatascapeError(
             f"{dataset.name}: no set was found within the limits with {', '.join(goal.measures)} defined"
         )
-    sets = _best(offer(space, outcome.first(count)), goal).reset_index(drop=True)
+    listed = parse_names([*THESIS_MEASURES, *goal.measures])
+    sets = _best(offer(space, outcome.first(count), measures=listed), goal).reset_index(drop=True)
     datasets = [
         rebuild(space.seed, *entry) for entry in sets[["id", "mask", "labels"]].itertuples(index=False)
     ]
     return Generated(
-        sets[["id", "rows", "minority", *THESIS_MEASURES, *(["gap"] if goal.wanted else []), "pareto"]],
+        sets[["id", "rows", "minority", *listed, *(["gap"] if goal.wanted else []), "pareto"]],
         datasets,
     )

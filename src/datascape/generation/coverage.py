@@ -9,7 +9,7 @@ import pandas as pd
 from datascape.measures.registry import MEASURES, THESIS_MEASURES
 
 BINS = 10
-BOUNDED = tuple(name for name, measure in MEASURES.items() if measure.bounds == (0, 1))
+BOUNDED = tuple(name for name in THESIS_MEASURES if MEASURES[name].bounds == (0, 1))
 PAIRS = tuple(combinations(BOUNDED, 2))
 
 

@@ -105,10 +105,12 @@ def search(
     )
 
 
-def offer(space: SearchSpace, outcome: Outcome, from_archive: int = 0) -> pd.DataFrame:
-    """The final population and then some of the archive, with all 14 measures, NaN where undefined."""
+def offer(
+    space: SearchSpace, outcome: Outcome, from_archive: int = 0, measures: tuple[str, ...] = THESIS_MEASURES
+) -> pd.DataFrame:
+    """The final population and then some of the archive, with their `measures`, NaN where undefined."""
     final = {genome.tobytes() for genome in outcome.genomes}
     extra = [genome for genome in outcome.archived if genome.tobytes() not in final][:from_archive]
     genomes = np.vstack([outcome.genomes, *extra])
     sets = space.describe(genomes).assign(pareto=np.append(outcome.pareto, np.zeros(len(extra), bool)))
-    return sets.join(pd.DataFrame(space.score(genomes, THESIS_MEASURES), columns=list(THESIS_MEASURES)))
+    return sets.join(pd.DataFrame(space.score(genomes, measures), columns=list(measures)))

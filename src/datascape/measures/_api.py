@@ -11,10 +11,11 @@ import pandas as pd
 from datascape._utils.checks import is_whole
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape.io.dataset import as_dataset
+from datascape.measures.dispatch import compute, planned_steps
 from datascape.measures.inputs import attribute_table, check_settings, check_size
-from datascape.measures.problem import Findings, Problem, planned_steps
+from datascape.measures.problem import Problem
 from datascape.measures.registry import parse_names
-from datascape.measures.threads import MAX_THREADS, Crew, one_blas_thread, usable_threads
+from datascape.measures.threads import MAX_THREADS, Workers, one_blas_thread, usable_threads
 
 
 def measure(
@@ -77,30 +78,28 @@ def measure(
     m, n = table.shape
     check_size(n, is_nominal, len(present), names, settings)
 
-    crew = Crew(min(int(threads or usable_threads()), MAX_THREADS))
+    workers = Workers(min(int(threads or usable_threads()), MAX_THREADS))
+    remarks = list(_gap_remarks(table, dataset.X.columns, missing))
     # Of two classes, each against the rest is the same problem.
     split = per_class and len(present) > 2
 
-    def measure_all() -> list[Findings]:
-        labellings = (codes == code for code in present) if split else [codes]
-        return [
-            Problem(table, is_nominal, labelling, settings, crew).measure(names) for labelling in labellings
-        ]
+    def measure_one(code: int | None) -> list[float]:
+        problem = Problem(table, is_nominal, codes if code is None else codes == code, settings, workers)
+        values, prefix = compute(problem, names), "" if code is None else f"class {str(categories[code])!r}: "
+        for remark, columns in sorted(problem.remarks.items()):
+            remarks.append(prefix + remark.replace("{columns}", _some(dataset.X.columns, sorted(columns))))
+        return values
 
-    steps = len(present) * planned_steps(names, n, 1) if split else planned_steps(names, n, len(present))
+    singled = present.tolist() if split else [None]
     with one_blas_thread("F1v" in names):
-        results = crew.run(
-            measure_all, work=n * m * (n + 100 * len(present)) * (len(present) if split else 1), steps=steps
+        rows = workers.run(
+            lambda: [measure_one(code) for code in singled],
+            work=len(singled) * n * m * (n + 100 * len(present)),
+            steps=len(singled) * planned_steps(names, n, 1 if split else len(present)),
         )
-
-    remarks = list(_gap_remarks(table, dataset.X.columns, missing))
-    for position, findings in enumerate(results):
-        prefix = f"class {str(categories[present[position]])!r}: " if split else ""
-        remarks += [prefix + remark for remark in _remarks(findings, names, dataset.X.columns)]
     for remark in remarks:
         warnings.warn(remark, DatascapeWarning, stacklevel=2)
 
-    rows = [[findings.values[name] for name in names] for findings in results]
     if not per_class:
         return pd.Series(np.array(rows[0]), index=_name_index(names).view())
     classes = categories[present].rename("class")
@@ -112,8 +111,8 @@ def _name_index(names: tuple[str, ...]) -> pd.Index:
     return pd.Index(names)
 
 
-def _some(columns: Sequence[Any]) -> str:
-    listed = ", ".join(repr(str(column)) for column in columns[:3])
+def _some(names: pd.Index, columns: Sequence[int] | np.ndarray) -> str:
+    listed = ", ".join(repr(str(names[column])) for column in columns[:3])
     return listed if len(columns) <= 3 else f"{listed} and {len(columns) - 3:,} more"
 
 
@@ -124,23 +123,9 @@ def _gap_remarks(table: np.ndarray, columns: pd.Index, missing: str) -> Iterator
     counts = gaps.sum(axis=1)
     empty = counts == table.shape[1]
     if empty.any():
-        yield f"no value at all in {_some(columns[empty].tolist())}: measured as constant"
+        yield f"no value at all in {_some(columns, np.flatnonzero(empty))}: measured as constant"
     if count := int(counts[~empty].sum()):
-        where = _some(columns[(counts > 0) & ~empty].tolist())
+        where = _some(columns, np.flatnonzero((counts > 0) & ~empty))
         source = "the column" if missing == "overall" else "the class"
         values = "value" if count == 1 else "values"
         yield f"filled {count:,} missing {values} in {where} with the mean or mode of {source}"
-
-
-def _remarks(findings: Findings, names: tuple[str, ...], columns: pd.Index) -> Iterator[str]:
-    if findings.separating:
-        separating = _some(columns[sorted(findings.separating)].tolist())
-        yield f"F1 skips {separating}, which is constant within each class and yet separates them"
-    if "F1" in names and np.isnan(findings.values["F1"]):
-        yield "F1 is undefined: no attribute varies within the classes"
-    if findings.flat_direction:
-        yield "F1v is too low: the classes are separable along a direction in which neither varies"
-    if findings.unconverged:
-        yield "L1 to L3 may be inexact: the SVM did not converge; try a smaller C"
-    if "N2" in names and np.isnan(findings.values["N2"]):
-        yield "N2 is undefined: every row coincides with a row of another class"

@@ -9,7 +9,7 @@ import numpy as np
 from datascape._utils.checks import is_whole
 from datascape._utils.errors import DatascapeError
 from datascape.io.dataset import Dataset
-from datascape.measures._kernels.batch import Settings
+from datascape.measures._kernels.preparation import Settings
 from datascape.measures.registry import MISSING_TREATMENTS, NOMINAL_METRICS, SCALINGS
 
 MIN_C, MAX_C = 1e-6, 1e4

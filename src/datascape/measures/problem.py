@@ -1,51 +1,34 @@
-"""One labelled table: its measures, and the tree, spheres and hyperplane behind them."""
+"""One labelled table, and the parts that its measures share: neighbours, a tree, spheres, a hyperplane."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 
-from datascape.measures._kernels.batch import Settings
-from datascape.measures._kernels.boruvka import LIST_LENGTH, prefers_lists, spanning_tree
 from datascape.measures._kernels.distance import embed, interpolate
-from datascape.measures._kernels.linearity import linear_measures
-from datascape.measures._kernels.neighbourhood import boundary_share, distance_ratio, leave_one_out_error
-from datascape.measures._kernels.overlap import directional_fisher_ratio, fisher_ratio, overlap_measures
-from datascape.measures._kernels.point_searches import Cloud
-from datascape.measures._kernels.preparation import Sample, prepare
+from datascape.measures._kernels.preparation import Sample, Settings, prepare
 from datascape.measures._kernels.spheres import Spheres
 from datascape.measures._kernels.svm import MAX_STEPS, fit_hyperplane
-from datascape.measures.inputs import NEEDS_DISTANCES
-from datascape.measures.threads import Crew
+from datascape.measures._searches import Cloud
+from datascape.measures._spanning_tree import list_length, spanning_tree
+from datascape.measures.threads import Workers, once
 
-TWO_CLASS = frozenset({"F1", "F1v", "F2", "F3", "F4", "L1", "L2", "L3"})
-
-
-@dataclass
-class Findings:
-    """Values by name, and what the user should be told about them."""
-
-    values: dict[str, float] = field(default_factory=dict)
-    separating: set[int] = field(default_factory=set)  # attributes that F1 skipped
-    flat_direction: bool = False  # one that F1v missed
-    unconverged: bool = False
-
-    def add_remarks(self, other: "Findings") -> None:
-        self.separating |= other.separating
-        self.flat_direction |= other.flat_direction
-        self.unconverged |= other.unconverged
+Function = Callable[[Any], float]
+TWO_CLASS: set[Function] = set()
+APART: set[Function] = set()
 
 
-def planned_steps(names: Collection[str], rows: int, classes: int) -> int:
-    """Roughly the steps that `Problem.measure` reports to its crew: one for each row in each pass."""
-    passes = sum(name in names for name in ("N1", "N4", "N4", "T1"))
-    passes += any(name in names for name in ("N1", "N2", "N3"))
-    passes += any(name in names for name in ("N1", "N2", "N3", "T1"))
-    return rows * passes + bool(TWO_CLASS.intersection(names)) * classes * _pair_steps(rows)
+def two_class(function: Function) -> Function:
+    """Mark a measure that takes two classes. With more, its value is the mean over `Problem.pairs`."""
+    TWO_CLASS.add(function)
+    return function
 
 
-def _pair_steps(rows: int) -> int:
-    return rows // 50 + 1
+def apart(function: Function) -> Function:
+    """Mark a long measure that shares little work with the others, so that it may run beside them."""
+    APART.add(function)
+    return function
 
 
 class Problem:
@@ -57,19 +40,48 @@ class Problem:
         nominal: np.ndarray,
         codes: np.ndarray,
         settings: Settings,
-        crew: Crew | None = None,
+        workers: Workers | None = None,
     ) -> None:
-        self.settings, self.crew = settings, crew or Crew()
+        self.settings, self.workers = settings, workers or Workers()
         self.sample: Sample = prepare(table, nominal, codes.astype(np.int64), settings.fill_by_class)
+        self.wanted: Collection[str] = ()  # lets a shared part do no more than these measures need
+        self.parts: dict[object, object] = {}
+        self.remarks: dict[str, set[int]] = {}
 
-    def cloud(self, for_tree: bool = False) -> Cloud:
+    def but(self, **changes: Any) -> Self:
+        """A copy with other attributes, and with no part worked out yet."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self) | changes, parts={})
+        return other
+
+    def warn(self, remark: str, *columns: int) -> None:
+        """Tell the user, once. The names of the `columns` take the place of `{columns}`."""
+        self.remarks.setdefault(remark, set()).update(columns)
+
+    def pairs(self) -> list[Callable[[], "Problem"]]:
+        """Makers of the two-class problems: each class against the rest."""
+        known, _, _, nominal, labels, _, starts = self.sample
+
+        def against_the_rest(label: int) -> "Problem":
+            codes = (labels == label).astype(np.int64)
+            return self.but(sample=prepare(known, nominal, codes, self.settings.fill_by_class))
+
+        classes = len(starts) - 1
+        return [lambda: self] if classes == 2 else [partial(against_the_rest, one) for one in range(classes)]
+
+    @once
+    def cloud(self) -> Cloud:
         points, metric = embed(self.sample, self.settings.scaling, self.settings.vdm)
-        k = LIST_LENGTH if for_tree and prefers_lists(points) else 1
-        return Cloud(points, metric, self.sample.labels, self.crew, k)
+        k = list_length(points) if "N1" in self.wanted else 1
+        return Cloud(points, metric, self.sample.labels, self.workers, k)
+
+    def interpolated(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """N4's points, their labels, and where each class starts."""
+        return interpolate(self.sample, self.cloud().points, self.cloud().metric, self.settings.seed)
 
     def tree(self) -> np.ndarray:
         """N1's tree, as each row's parent. Row 0 is its own."""
-        return spanning_tree(self.cloud(for_tree=True))
+        return spanning_tree(self.cloud())
 
     def spheres(self) -> Spheres:
         """T1's spheres. With range scaling their radii are on the unit scale."""
@@ -77,70 +89,8 @@ class Problem:
 
     def hyperplane(self) -> tuple[np.ndarray, float]:
         """The SVM's weights and bias on the unit scale, for two classes. It is negative for that of row 0."""
-        return fit_hyperplane(self.sample.unit, self.sample.labels, self.settings.C, self.crew.signals())[:2]
-
-    def measure(self, names: Collection[str]) -> Findings:
-        m, n = self.sample.unit.shape
-        findings = Findings({"T2": n / m})
-        tasks: list[Callable[[Collection[str], Findings], None]] = []
-        if NEEDS_DISTANCES.intersection(names):
-            tasks.append(self._measure_distances)
-        if TWO_CLASS.intersection(names):
-            tasks.append(self._measure_pairs)
-        self.crew.map(lambda task: task(names, findings), tasks)
-        return findings
-
-    def _measure_pairs(self, names: Collection[str], findings: Findings) -> None:
-        sample, classes = self.sample, len(self.sample.starts) - 1
-
-        def against_the_rest(label: int) -> Findings:
-            codes = sample.labels == label
-            return Problem(sample.known, sample.nominal, codes, self.settings, self.crew)._measure_pair(names)
-
-        pairs = (
-            [self._measure_pair(names)] if classes == 2 else self.crew.map(against_the_rest, range(classes))
-        )
-        for name in pairs[0].values:
-            findings.values[name] = sum(pair.values[name] for pair in pairs) / len(pairs)
-        for pair in pairs:
-            findings.add_remarks(pair)
-
-    def _measure_pair(self, names: Collection[str]) -> Findings:
-        sample, findings = self.sample, Findings()
-        values = findings.values
-        if "F1" in names:
-            values["F1"], separating = fisher_ratio(sample)
-            findings.separating = {separating} - {-1}
-        if "F1v" in names:
-            values["F1v"], findings.flat_direction = directional_fisher_ratio(sample)
-        if "F2" in names or "F3" in names or "F4" in names:
-            values["F2"], values["F3"], values["F4"] = overlap_measures(sample, "F4" in names)
-        if "L1" in names or "L2" in names or "L3" in names:
-            weights, bias, steps = fit_hyperplane(
-                sample.unit, sample.labels, self.settings.C, self.crew.signals()
-            )
-            findings.unconverged = steps == MAX_STEPS
-            linear = linear_measures(sample, weights, bias, self.settings.seed, "L3" in names)
-            values["L1"], values["L2"], values["L3"] = linear
-        self.crew.advance(_pair_steps(len(sample.labels)))
-        return findings
-
-    def _measure_distances(self, names: Collection[str], findings: Findings) -> None:
-        cloud, values = self.cloud(for_tree="N1" in names), findings.values
-
-        def between_rows() -> None:
-            if "N2" in names or "N3" in names:
-                values["N2"] = distance_ratio(cloud.friends(), cloud.enemies())
-                values["N3"] = leave_one_out_error(cloud.friends(), cloud.enemies())
-            if "N1" in names:
-                values["N1"] = boundary_share(spanning_tree(cloud), cloud.labels)
-            if "T1" in names:
-                values["T1"] = np.count_nonzero(cloud.spheres().absorbed == 0) / len(cloud.labels)
-
-        def from_interpolated_points() -> None:
-            if "N4" in names:
-                values["N4"] = cloud.error_on(
-                    *interpolate(self.sample, cloud.points, cloud.metric, self.settings.seed)
-                )
-
-        self.crew.map(lambda task: task(), [between_rows, from_interpolated_points])
+        sample, signals = self.sample, self.workers.signals()
+        weights, bias, steps = fit_hyperplane(sample.unit, sample.labels, self.settings.C, signals)
+        if steps == MAX_STEPS:
+            self.warn("L1 to L3 may be inexact: the SVM did not converge; try a smaller C")
+        return weights, bias

@@ -8,7 +8,9 @@ from datascape._utils.errors import DatascapeError
 from datascape.io.dataset import Dataset, as_dataset
 from datascape.measures._api import measure
 from datascape.measures._kernels.batch import score_population
+from datascape.measures.dispatch import compute
 from datascape.measures.inputs import attribute_table, check_settings, check_size
+from datascape.measures.problem import Problem
 from datascape.measures.registry import THESIS_MEASURES, parse_names
 from datascape.measures.threads import one_blas_thread
 
@@ -51,10 +53,9 @@ class SubsetScorer:
             )
         codes = self._codes if labels is None else self._checked(np.asarray(labels), masks.shape)
 
-        wanted, scores = (
-            np.array([name in names for name in THESIS_MEASURES]),
-            np.full((len(masks), len(THESIS_MEASURES)), np.nan),
-        )
+        scores = np.full((len(masks), len(THESIS_MEASURES)), np.nan)
+        wanted = np.array([name in names for name in THESIS_MEASURES])
+        others = [name for name in names if name not in THESIS_MEASURES]
         batch = max(1, int(_CALL_WORK / (n * n * m + 1)))
         with one_blas_thread("F1v" in names):
             for start in range(0, len(masks), batch):
@@ -63,7 +64,17 @@ class SubsetScorer:
                 score_population(
                     self._table, self._nominal, masks[part], own, wanted, self._settings, scores[part]
                 )
-        return scores.take([THESIS_MEASURES.index(name) for name in names], axis=1)
+        if others:
+            scores = np.hstack((scores, self._one_by_one(masks, np.broadcast_to(codes, masks.shape), others)))
+        return scores.take([[*THESIS_MEASURES, *others].index(name) for name in names], axis=1)
+
+    def _one_by_one(self, masks: np.ndarray, codes: np.ndarray, names: list[str]) -> np.ndarray:
+        scores = np.full((len(masks), len(names)), np.nan)
+        for score, mask, own in zip(scores, masks, codes, strict=True):
+            if len(np.unique(own[mask])) > 1:
+                table = np.ascontiguousarray(self._table[:, mask])
+                score[:] = compute(Problem(table, self._nominal, own[mask], self._settings), names)
+        return scores
 
     def _checked(self, labels: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
         if labels.shape != shape or labels.dtype.kind not in "iub":

@@ -1,13 +1,11 @@
 """Threads for long measurements, with a progress bar and a prompt stop on Ctrl-C."""
 
 import os
-import sys
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, wraps
 from typing import Any, TypeVar
 
 import numpy as np
@@ -43,110 +41,82 @@ def one_blas_thread(needed: bool) -> AbstractContextManager[Any]:
     return _thread_pools().limit(limits=1, user_api="blas") if needed else nullcontext()
 
 
-@dataclass(eq=False)
-class _Batch:
-    function: Callable[[Any], Any]
-    items: Sequence[Any]
-    results: list[Any]
-    taken: int = 0
-    finished: int = 0
+def once(make: Callable[[Any], Result]) -> Callable[[Any], Result]:
+    """Keep what `make` gives for each owner, in its `parts`. Threads that ask meanwhile wait for it."""
+
+    @wraps(make)
+    def kept(owner: Any) -> Result:
+        with owner.parts.setdefault((make, "lock"), threading.Lock()):
+            if make not in owner.parts:
+                owner.parts[make] = make(owner)
+            return owner.parts[make]
+
+    return kept
 
 
-class Crew:
-    """At most `threads` workers. A new crew works in the calling thread until `run` says otherwise."""
+class Workers:
+    """At most `threads` workers. Outside `run`, all work stays in the calling thread."""
 
     def __init__(self, threads: int = 1) -> None:
-        self.threads = threads
+        self.threads, self._halted = threads, False
         self._signals: list[np.ndarray] = []
-        self._news = threading.Condition()
-        self._open: list[_Batch] = []  # those with an item that nobody has taken
-        self._sharing = False
-        self._halted = threading.Event()
-        self._failure: BaseException | None = None
+        self._pool: ThreadPoolExecutor | None = None
 
     def signals(self) -> np.ndarray:
         """A pair for one task: it stops once the first is set, and counts its steps in the second."""
-        pair = np.zeros(2, np.int64)
-        self._signals.append(pair)
-        pair[0] = self._halted.is_set()
+        self._signals.append(pair := np.zeros(2, np.int64))
+        pair[0] = self._halted
         return pair
 
     def advance(self, steps: int) -> None:
         """Count finished steps, and end the task here if the user has interrupted."""
-        if self._halted.is_set():
+        if self._halted:
             raise CancelledError
         self.signals()[1] = steps
 
     def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        """`function` of each item. Calls may nest: a thread that waits takes on other work meanwhile."""
-        if not self._sharing or len(items) < 2:
-            return [function(item) for item in items]
-        batch = _Batch(function, items, [None] * len(items))
-        with self._news:
-            self._open.append(batch)
-            self._news.notify_all()
-        self._work(until=batch)
-        return batch.results
+        """`function` of each item. The caller works through them and idle workers help, so calls nest."""
+        waiting, results = iter(range(len(items))), {}
 
-    def _work(self, until: _Batch | None = None) -> None:
-        while True:
-            with self._news:
-                if self._halted.is_set():
-                    raise CancelledError
-                if until and until.finished == len(until.items):
-                    return
-                if not self._open:
-                    self._news.wait()
-                    continue
-                batch = until if until and until in self._open else self._open[0]
-                position, batch.taken = batch.taken, batch.taken + 1
-                if batch.taken == len(batch.items):
-                    self._open.remove(batch)
-            batch.results[position] = batch.function(batch.items[position])
-            with self._news:
-                batch.finished += 1
-                if batch.finished == len(batch.items):
-                    self._news.notify_all()
+        def drain() -> None:
+            for position in waiting:
+                results[position] = function(items[position])
 
-    def _halt(self) -> None:
-        with self._news:
-            self._halted.set()
-            self._news.notify_all()
-        for pair in self._signals:
-            pair[0] = 1
+        spare = range(min(self.threads, len(items)) - 1)
+        helpers = [self._pool.submit(drain) for _ in spare] if self._pool else []
+        drain()
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+        return [results[position] for position in range(len(items))]
 
-    def _halt_after(self, job: Callable[[], None]) -> None:
-        try:
-            job()
-        except CancelledError:
-            pass
-        except BaseException as failure:
-            self._failure = self._failure or failure
-        self._halt()
+    def hand_out(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """The same for the task of `run`, which only waits: a worker that ends early is then free to help."""
+        return list((self._pool.map if self._pool else map)(function, items))
 
     def run(self, task: Callable[[], Result], work: float, steps: int) -> Result:
         """Run a task of about `steps` steps, leaving this thread free to draw the bar and hear Ctrl-C."""
         if work < (_WORTH_SHARING if self.threads > 1 else _WORTH_WATCHING):
             self.threads = 1
             return task()
-        results: list[Result] = []
-        self._sharing = self.threads > 1
+        pool = ThreadPoolExecutor(self.threads + 1, "datascape")  # one more, for `task` to wait in
+        self._pool = pool if self.threads > 1 else None
         try:
-            for job in [lambda: results.append(task()), *[self._work] * (self.threads - 1)]:
-                threading.Thread(target=self._halt_after, args=(job,), name="datascape").start()
-            if not self._halted.wait(_SECONDS_BEFORE_BAR):
-                self._watch(steps)
+            running = pool.submit(task)
+            if wait([running], _SECONDS_BEFORE_BAR).not_done:
+                self._watch(running, steps)
+            return running.result()
         finally:
-            self._halt()
-        if self._failure:
-            raise self._failure
-        return results[0]
+            self._halted = True
+            for pair in self._signals:
+                pair[0] = 1
+            pool.shutdown(wait=False, cancel_futures=True)
 
-    def _watch(self, steps: int) -> None:
+    def _watch(self, running: Future[Any], steps: int) -> None:
         from tqdm import tqdm
 
         layout = "measuring {percentage:3.0f}%|{bar}| {elapsed}"
-        with tqdm(total=steps, bar_format=layout, file=sys.stderr, disable=None, leave=False) as bar:
-            while not self._halted.wait(0.2):
+        with tqdm(total=steps, bar_format=layout, disable=None, leave=False) as bar:
+            while wait([running], 0.2).not_done:
                 bar.n = min(sum(int(pair[1]) for pair in self._signals), 0.99 * steps)
                 bar.refresh()

@@ -2,8 +2,7 @@
 
 import json
 import math
-import unicodedata
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping
 
 import pandas as pd
 
@@ -12,6 +11,7 @@ from datascape.io.dataset import Dataset
 from datascape.io.spreadsheet import csv_table
 from datascape.measures.registry import MEASURES
 from datascape.reports.latex import latex_table
+from datascape.reports.text import aligned, json_records
 
 # Up to this many problems stand side by side, with each measure's meaning on its own line.
 _SIDE_BY_SIDE = 3
@@ -30,9 +30,8 @@ def render(table: pd.DataFrame, style: str, summaries: Mapping[str, str]) -> str
     if style == "latex":
         return latex_table(table)
     if style == "json":
-        records = table.astype(object).where(table.notna(), None).to_dict("records")
-        return json.dumps(records, indent=2) + "\n"
-    return _aligned([[f"{name}:", text] for name, text in summaries.items()]) + "\n" + _text(table)
+        return json.dumps(json_records(table), indent=2) + "\n"
+    return aligned([f"{name}:", text] for name, text in summaries.items()) + f"\n\n{_text(table)}\n"
 
 
 def _number(value: float) -> str:
@@ -50,31 +49,7 @@ def _text(table: pd.DataFrame) -> str:
     if len(table) <= _SIDE_BY_SIDE:
         columns = [[": ".join(parts) for parts in names], *values.T.to_numpy().tolist()]
         rows = [[line[0], *cells, *line[1:]] for line, cells in zip(legend, columns, strict=True)]
-        return _aligned(rows, right=range(1, len(table) + 1))
+        return aligned(rows, right=range(1, len(table) + 1))
     rows = [[*parts, *cells] for parts, cells in zip(names, values.to_numpy().tolist(), strict=True)]
-    return (
-        _aligned([labels + measures, *rows], right=range(len(labels), table.shape[1]))
-        + "\n"
-        + _aligned(legend)
-    )
-
-
-def _width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(letter) else 1 + (unicodedata.east_asian_width(letter) in "WF")
-        for letter in text
-    )
-
-
-def _aligned(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> str:
-    # A name must not move the terminal's cursor.
-    rows = [
-        ["".join(letter if letter.isprintable() else " " for letter in cell) for cell in row] for row in rows
-    ]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-
-    def padded(position: int, cell: str) -> str:
-        space = " " * (widths[position] - _width(cell))
-        return space + cell if position in right else cell + space
-
-    return "".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() + "\n" for row in rows)
+    values = aligned([labels + measures, *rows], right=range(len(labels), table.shape[1]))
+    return f"{values}\n\n{aligned(legend)}"

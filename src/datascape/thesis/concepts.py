@@ -13,7 +13,6 @@ from scipy.spatial import ConvexHull
 
 from datascape._utils.streams import stream
 from datascape.measures import measure
-from datascape.measures._kernels.distance import interpolate
 from datascape.measures.inputs import check_settings
 from datascape.measures.problem import Problem
 
@@ -145,8 +144,7 @@ def _nonlinearity(rng: np.random.Generator) -> pd.DataFrame:
     start = -bias * weights / (weights @ weights)
     end = start + np.array([-weights[1], weights[0]]) / np.linalg.norm(weights)
     plane = pd.DataFrame([("plane", *start, *end)], columns=["part", "x", "y", "x2", "y2"])
-    cloud = problem.cloud()
-    between = Scene(*interpolate(problem.sample, cloud.points, cloud.metric, _DEFAULTS.seed)[:2])
+    between = Scene(*problem.interpolated()[:2])
     members = [np.flatnonzero(between.labels == label) for label in (0, 1)]
     hulls = [between.part("hull", rows[ConvexHull(between.points[rows]).vertices]) for rows in members]
 

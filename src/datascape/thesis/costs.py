@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.streams import stream
+from datascape.measures.dispatch import compute
 from datascape.measures.inputs import check_settings
 from datascape.measures.problem import Problem
 from datascape.measures.registry import MEASURES, THESIS_MEASURES
-from datascape.measures.threads import Crew, one_blas_thread
+from datascape.measures.threads import one_blas_thread
 
 # The worst case for n prepared rows, m attributes and c classes; k = min(n, m), and S is one SVM's cost.
 BOUNDS = {
@@ -28,9 +29,8 @@ _LEAST_SECONDS, _LEAST_CALLS = 0.005, 2
 
 
 def summary_table() -> pd.DataFrame:
-    rows = [
-        (name, about.family, about.meaning, *about.bounds, about.harder) for name, about in MEASURES.items()
-    ]
+    abouts = {name: MEASURES[name] for name in THESIS_MEASURES}
+    rows = [(name, about.group, about.meaning, *about.bounds, about.harder) for name, about in abouts.items()]
     return pd.DataFrame(rows, columns=["measure", "family", "meaning", "least", "greatest", "harder"])
 
 
@@ -43,7 +43,7 @@ def _seconds(problem: Problem, name: str) -> float:
     """The mean CPU time of a call."""
     calls, spent, start = 0, 0.0, time.process_time()
     while calls < _LEAST_CALLS or spent < _LEAST_SECONDS:
-        problem.measure([name])
+        compute(problem, [name])
         calls, spent = calls + 1, time.process_time() - start
     return spent / calls
 
@@ -53,7 +53,7 @@ def _gaussian_problem(rows: int, attributes: int, random_state: int) -> Problem:
     labels = np.arange(rows) % 2
     table = stream(random_state, "costs").normal(size=(attributes, rows)) + labels * 2 / np.sqrt(attributes)
     settings = check_settings("range", "overlap", "class", C=0.05, random_state=0)
-    return Problem(table, np.zeros(attributes, bool), labels, settings, Crew(1))
+    return Problem(table, np.zeros(attributes, bool), labels, settings)
 
 
 def cost_table(
@@ -63,7 +63,7 @@ def cost_table(
     by_rows, by_attributes = [(n, attributes[1]) for n in rows], [(rows[1], m) for m in attributes]
     seconds = {}
     with one_blas_thread(True):
-        _gaussian_problem(*by_rows[0], random_state).measure(THESIS_MEASURES)  # loads the kernels
+        compute(_gaussian_problem(*by_rows[0], random_state), THESIS_MEASURES)  # loads the kernels
         for size in dict.fromkeys(by_rows + by_attributes):
             problem = _gaussian_problem(*size, random_state)
             seconds[size] = {name: _seconds(problem, name) for name in THESIS_MEASURES}

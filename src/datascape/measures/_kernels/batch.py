@@ -1,47 +1,25 @@
-"""Many small problems in one compiled call, on one thread."""
+"""The search's short cut: the thesis's 14 measures of many small problems in one compiled call.
 
-from typing import NamedTuple
+It gives the values that the registry's functions give. A new measure needs nothing here.
+"""
 
 import numpy as np
 
 from datascape._utils.jit import kernel
+from datascape.measures._kernels import nearest, neighbourhood
 from datascape.measures._kernels.distance import embed, interpolate
 from datascape.measures._kernels.kd_tree import build_index
 from datascape.measures._kernels.linearity import linear_measures
-from datascape.measures._kernels.nearest import (
-    ENEMIES,
-    EVERYONE,
-    FRIENDS,
-    excluding_self,
-    no_neighbours,
-    search,
-)
-from datascape.measures._kernels.neighbourhood import (
-    boundary_share,
-    distance_ratio,
-    leave_one_out_error,
-    misled,
-    packet_order,
-)
+from datascape.measures._kernels.nearest import ENEMIES, EVERYONE, FRIENDS, no_neighbours, search
 from datascape.measures._kernels.overlap import directional_fisher_ratio, fisher_ratio, overlap_measures
-from datascape.measures._kernels.preparation import prepare
+from datascape.measures._kernels.preparation import Settings, prepare
 from datascape.measures._kernels.prim import dense_tree
 from datascape.measures._kernels.simd import item, plain
 from datascape.measures._kernels.spheres import absorb, grow_spheres
 from datascape.measures._kernels.svm import MAX_STEPS, fit_hyperplane
 
-# Columns, in the order of the registry.
+# Columns, in the order of THESIS_MEASURES.
 F1, F1V, F2, F3, F4, L1, L2, L3, N1, N2, N3, N4, T1, T2 = range(14)
-
-
-class Settings(NamedTuple):
-    """The options of `measure`, as kernels take them."""
-
-    scaling: int
-    vdm: bool
-    fill_by_class: bool
-    C: float
-    seed: int
 
 
 @kernel
@@ -98,9 +76,8 @@ def score_population(
                     score[F2 + column] += value
             if linear:
                 weights, bias, steps = fit_hyperplane(pair.unit, pair.labels, settings.C, signals)
-                for column, value in enumerate(
-                    linear_measures(pair, weights, bias, settings.seed, wanted[L3])
-                ):
+                errors = linear_measures(pair, weights, bias, settings.seed, wanted[L3])
+                for column, value in enumerate(errors):
                     # A search would seek out any set on which the solver fails, so such a set gets no value.
                     score[L1 + column] += value if steps < MAX_STEPS else np.nan
         for column in range(N1):
@@ -110,19 +87,21 @@ def score_population(
             continue
         points, metric = embed(sample, settings.scaling, settings.vdm)
         if wanted[N1]:
-            score[N1] = boundary_share(dense_tree(points, metric, signals), labels)
+            score[N1] = neighbourhood.boundary_share(dense_tree(points, metric, signals), labels)
         if not indexed:
             continue
         index = build_index(points, metric, sample.members, sample.starts)
-        friends, enemies, nobody = no_neighbours(n, one), no_neighbours(n, one), excluding_self(one - 1)
+        friends, enemies = no_neighbours(n, one), no_neighbours(n, one)
+        nobody = nearest.excluding_self(one - 1)
         if wanted[N2] or wanted[N3]:
-            search(index, points, labels, index.order, plain(FRIENDS), excluding_self(n), friends)
+            search(index, points, labels, index.order, plain(FRIENDS), nearest.excluding_self(n), friends)
         if wanted[N2] or wanted[N3] or wanted[T1]:
             # N3 alone has no use for an enemy beyond the nearest friend.
             for row in range(0 if wanted[N2] or wanted[T1] else n):
                 enemies.tags[row, 0] = friends.tags[row, 0]
             search(index, points, labels, index.order, plain(ENEMIES), nobody, enemies)
-            score[N2], score[N3] = distance_ratio(friends, enemies), leave_one_out_error(friends, enemies)
+            score[N2] = neighbourhood.distance_ratio(friends, enemies)
+            score[N3] = neighbourhood.leave_one_out_error(friends, enemies)
         if wanted[T1]:
             spheres, kept = grow_spheres(index, enemies.squares), n
             absorb(index, labels, index.order, spheres)
@@ -131,6 +110,6 @@ def score_population(
             score[T1] = kept / n
         if wanted[N4]:
             queries, truths, starts = interpolate(sample, points, metric, settings.seed)
-            chosen, found = packet_order(index, queries, starts), no_neighbours(2 * n, one)
+            chosen, found = neighbourhood.packet_order(index, queries, starts), no_neighbours(2 * n, one)
             search(index, queries, truths, chosen, plain(EVERYONE), nobody, found)
-            score[N4] = len(misled(found, chosen, truths, labels)) / (2 * n)
+            score[N4] = len(neighbourhood.misled(found, chosen, truths, labels)) / (2 * n)

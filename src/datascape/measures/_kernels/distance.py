@@ -62,13 +62,7 @@ def _common_factor(filled: np.ndarray, nominal: np.ndarray) -> float:
 @kernel
 def embed(sample: Sample, scaling: int, vdm: bool) -> tuple[np.ndarray, Metric]:
     """The points, rows × coordinates, and their metric."""
-    filled, unit, nominal, labels, starts = (
-        sample.filled,
-        sample.unit,
-        sample.nominal,
-        sample.labels,
-        sample.starts,
-    )
+    known, filled, unit, nominal, labels, members, starts = sample
     m, n = filled.shape
     numeric, width = 0, len(starts) - 1 if vdm else 1
     for j in range(m):
@@ -83,8 +77,8 @@ def embed(sample: Sample, scaling: int, vdm: bool) -> tuple[np.ndarray, Metric]:
             stretch = (high - low) * factor if scaling == NONE else 1.0
             if scaling == STD and high > low:
                 for row in range(n):
-                    column[row] = unit[j, row] if sample.known[j, row] == sample.known[j, row] else np.nan
-                stretch = 0.25 / np.sqrt(moments(column, sample.members, nominal[j])[1])
+                    column[row] = unit[j, row] if known[j, row] == known[j, row] else np.nan
+                stretch = 0.25 / np.sqrt(moments(column, members, nominal[j])[1])
             for row in range(n):
                 points[row, plain] = (
                     (filled[j, row] - low) * factor if scaling == NONE else unit[j, row] * stretch
@@ -94,7 +88,7 @@ def embed(sample: Sample, scaling: int, vdm: bool) -> tuple[np.ndarray, Metric]:
         if vdm:
             counts, totals = np.zeros((int(high) + 1, width)), np.zeros(width)
             for row in range(n):
-                if sample.known[j, row] == sample.known[j, row]:
+                if known[j, row] == known[j, row]:
                     counts[int(filled[j, row]), labels[row]] += 1
                     totals[labels[row]] += 1
             for row in range(n):
@@ -115,11 +109,8 @@ def interpolate(
     """N4's 2n points, their labels, and where each class starts. A nominal value is one of the two rows'."""
     nominal, classes = sample.nominal, len(sample.starts) - 1
     n, size = points.shape
-    between, labels, starts = (
-        np.empty((2 * n, size)),
-        np.zeros(2 * n, np.int64),
-        np.zeros(classes + 1, np.int64),
-    )
+    between = np.empty((2 * n, size))
+    labels, starts = np.zeros(2 * n, np.int64), np.zeros(classes + 1, np.int64)
     for label in range(classes):
         rows = sample.members[sample.starts[label] : sample.starts[label + 1]]
         starts[label + 1] = first_point(sample.starts, label + 1)
@@ -134,8 +125,7 @@ def interpolate(
                     grouped += metric.width
                 else:
                     origin = item(points, first * size + plain)
-                    between[point, plain] = origin + weight(key, j) * (
-                        item(points, second * size + plain) - origin
-                    )
+                    way = item(points, second * size + plain) - origin
+                    between[point, plain] = origin + weight(key, j) * way
                     plain += 1
     return between, labels, starts

@@ -38,8 +38,7 @@ def linear_measures(
             key, first, second = parents(seed, point, rows)
             output = item(outputs, first) + bias
             for j in range(m):
-                output += (
-                    weights[j] * weight(key, j) * (item(unit, j * n + second) - item(unit, j * n + first))
-                )
+                way = item(unit, j * n + second) - item(unit, j * n + first)
+                output += weights[j] * weight(key, j) * way
             misses += _error(output * (2 * label - 1))
     return distance / n, errors / n, misses / (2 * n) if interpolate else np.nan

@@ -9,34 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from datascape._utils.jit import kernel, step
+from datascape.measures._kernels import screening, simd
 from datascape.measures._kernels.distance import squared_distances
 from datascape.measures._kernels.kd_tree import CHILD, MAX_DEPTH, START, STOP, Index
-from datascape.measures._kernels.screening import (
-    STRIP,
-    Packet,
-    fill_packet,
-    new_packet,
-    push_children,
-    reaches_box,
-    screen,
-    widen,
-)
-from datascape.measures._kernels.simd import (
-    WIDTH,
-    bits,
-    convert,
-    gather,
-    item,
-    load,
-    lowest_bit,
-    maximum,
-    minimum,
-    plain,
-    spread,
-    store,
-    view,
-    where,
-)
+from datascape.measures._kernels.screening import STRIP, Packet, screen, widen
+from datascape.measures._kernels.simd import WIDTH, item, load, maximum, minimum, plain, spread, store, view
 
 ROW = 0x7FFFFFFF  # masks a tag's row; as a row it means that none was found
 NOTHING = 0x7F000000 << 32 | ROW  # further than any row, and nearer than an excluded one
@@ -81,7 +58,7 @@ def excluding_self(rows: int) -> Exclusions:
 @step
 def _limit(slots: np.ndarray, allowance: Any, size: int) -> Any:
     worst = load(slots, (len(slots) - 1) * WIDTH)
-    return widen(view(convert(worst >> 32, np.int32), np.float32), allowance, size)
+    return widen(view(simd.convert(worst >> 32, np.int32), np.float32), allowance, size)
 
 
 @step
@@ -104,13 +81,13 @@ def _search_class(
     while depth and leaves:
         depth -= 1
         node = item(stack, depth)
-        reaching = bits(reaches_box(index, packet, node, limit))
+        reaching = simd.bits(screening.reaches_box(index, packet, node, limit))
         if len(exclusions.node_groups):
-            reaching &= bits(group != item(exclusions.node_groups, node))
+            reaching &= simd.bits(group != item(exclusions.node_groups, node))
         if not reaching:
             continue
         if item(nodes, 4 * node + CHILD):
-            depth = push_children(index, packet, node, stack, depth)
+            depth = screening.push_children(index, packet, node, stack, depth)
             continue
         leaves -= 1
         stop = item(nodes, 4 * node + STOP)
@@ -119,14 +96,15 @@ def _search_class(
             if not passed:
                 continue
             while passed:
-                row = item(index.order, start + lowest_bit(passed))
+                row = item(index.order, start + simd.lowest_bit(passed))
                 passed &= passed - 1
                 squares = squared_distances(packet.exact, plain(0), index.points, row, index.metric)
                 if len(exclusions.groups):
-                    squares = where(group != item(exclusions.groups, row), squares, np.inf)
-                tag = convert(view(convert(squares, np.float32), np.int32), np.int64) << 32 | row
+                    squares = simd.where(group != item(exclusions.groups, row), squares, np.inf)
+                rounded = view(simd.convert(squares, np.float32), np.int32)
+                tag = simd.convert(rounded, np.int64) << 32 | row
                 if len(exclusions.floors):
-                    tag = where(tag > floor, tag, NOTHING)
+                    tag = simd.where(tag > floor, tag, NOTHING)
                 nearest = minimum(squares, nearest)
                 for at in range(0, len(slots) * WIDTH, WIDTH):
                     held = load(slots, at)
@@ -148,22 +126,19 @@ def search(
 ) -> None:
     """Improve `found` for the `chosen` queries, which should come class by class and near ones together."""
     tags, k = found.tags, found.tags.shape[1]
-    packet, slots, stack = (
-        new_packet(queries.shape[1]),
-        np.zeros((k, WIDTH), np.int64),
-        np.zeros(MAX_DEPTH, np.int64),
-    )
+    packet = screening.new_packet(queries.shape[1])
+    slots, stack = np.zeros((k, WIDTH), np.int64), np.zeros(MAX_DEPTH, np.int64)
     lanes, floats = np.zeros(WIDTH, np.int64), np.empty(WIDTH)
     leaves, start = 2 + len(index.nodes) // 32 if among & GLANCE else -1, plain(0)
     while start < len(chosen):
-        count, allowance = fill_packet(packet, queries, labels, chosen, start, lanes)
+        count, allowance = screening.fill_packet(packet, queries, labels, chosen, start, lanes)
         for slot in range(k):
-            store(slots, slot * WIDTH, gather(tags, lanes, 0, k, slot))
+            store(slots, slot * WIDTH, simd.gather(tags, lanes, 0, k, slot))
         group = floor = load(lanes, 0)
         if len(exclusions.groups):
-            group = gather(exclusions.groups, lanes, 0, 1, 0)
+            group = simd.gather(exclusions.groups, lanes, 0, 1, 0)
         if len(exclusions.floors):
-            floor = gather(exclusions.floors, lanes, 0, 1, 0)
+            floor = simd.gather(exclusions.floors, lanes, 0, 1, 0)
         nearest = spread(np.inf)
         for turn in range(0 if among & FRIENDS else 1, index.classes if among & ENEMIES else 1):
             root = (labels[lanes[0]] + turn) % index.classes

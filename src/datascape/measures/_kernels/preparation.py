@@ -5,17 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from datascape._utils.jit import kernel, step
-from datascape.measures._kernels.simd import (
-    WIDTH,
-    item,
-    largest,
-    load,
-    maximum,
-    minimum,
-    plain,
-    smallest,
-    spread,
-)
+from datascape.measures._kernels import simd
+from datascape.measures._kernels.simd import WIDTH, item, load, maximum, minimum, plain, spread
+
+
+class Settings(NamedTuple):
+    """The options of `measure`, as kernels take them."""
+
+    scaling: int
+    vdm: bool
+    fill_by_class: bool
+    C: float
+    seed: int
 
 
 class Sample(NamedTuple):
@@ -38,7 +39,7 @@ def extremes(table: np.ndarray, start: int, stop: int) -> tuple[float, float]:
         values = load(table, start)
         lows, highs = minimum(values, lows), maximum(values, highs)
         start += WIDTH
-    low, high = smallest(lows), largest(highs)
+    low, high = simd.smallest(lows), simd.largest(highs)
     for at in range(start, stop):
         value = item(table, at)
         low, high = value if value < low else low, value if value > high else high

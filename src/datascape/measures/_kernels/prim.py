@@ -5,21 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from datascape._utils.jit import kernel, step
+from datascape.measures._kernels import simd
 from datascape.measures._kernels.distance import Metric, squared_distances
-from datascape.measures._kernels.simd import (
-    WIDTH,
-    convert,
-    gather,
-    load,
-    maximum,
-    minimum,
-    padded,
-    smallest,
-    spread,
-    store,
-    view,
-    where,
-)
+from datascape.measures._kernels.simd import WIDTH, load, maximum, minimum, spread, store, view
 
 # A key holds the bits of a float32, which sort as the number does. JOINED is below every key as a
 # signed integer, so nothing replaces it, and above every key as an unsigned one, so it is never next.
@@ -43,16 +31,15 @@ def _relax(
     least, first = view(spread(np.int32(_JOINED)), np.uint32), spread(np.int32(0))
     for at in range(0, count, WIDTH):
         squares = squared_distances(waiting.tiles, at * points.shape[1], points, row, metric)
-        offer, key = view(convert(squares, np.float32), np.int32), load(waiting.keys, at)
+        offer, key = view(simd.convert(squares, np.float32), np.int32), load(waiting.keys, at)
         # Turns only grow. A maximum spares the masked store, which is slow on some processors.
-        store(
-            waiting.turns, at, maximum(load(waiting.turns, at), where(key > offer, spread(np.int32(turn)), 0))
-        )
+        taken = simd.where(key > offer, spread(np.int32(turn)), 0)
+        store(waiting.turns, at, maximum(load(waiting.turns, at), taken))
         key = minimum(key, offer)
         store(waiting.keys, at, key)
         lower = minimum(view(key, np.uint32), least)
-        first, least = where(lower == least, first, at), lower
-    return smallest(where(least == smallest(least), first + load(lanes, 0), count))
+        first, least = simd.where(lower == least, first, at), lower
+    return simd.smallest(simd.where(least == simd.smallest(least), first + load(lanes, 0), count))
 
 
 @step
@@ -68,7 +55,7 @@ def _close_gaps(waiting: _Waiting, count: int, points: np.ndarray) -> int:
     store(keys, count, spread(np.int32(_JOINED)))
     for at in range(0, count, WIDTH):
         for j in range(size):
-            store(tiles, at * size + j * WIDTH, gather(points, rows, at, size, j))
+            store(tiles, at * size + j * WIDTH, simd.gather(points, rows, at, size, j))
     return count
 
 
@@ -79,12 +66,9 @@ def dense_tree(points: np.ndarray, metric: Metric, signals: np.ndarray) -> np.nd
     Another thread may set `signals[0]` to abandon the work, and read the rows joined in `signals[1]`.
     """
     n, size = points.shape
-    rows, keys, turns = (
-        np.zeros(n + WIDTH, np.int32),
-        np.zeros(n + WIDTH, np.int32),
-        np.zeros(n + WIDTH, np.int32),
-    )
-    waiting, lanes = _Waiting(rows, np.empty(padded(n) * size), keys, turns), np.zeros(WIDTH, np.int32)
+    room = n + WIDTH
+    rows, keys, turns = np.zeros(room, np.int32), np.zeros(room, np.int32), np.zeros(room, np.int32)
+    waiting, lanes = _Waiting(rows, np.empty(simd.padded(n) * size), keys, turns), np.zeros(WIDTH, np.int32)
     parents, joined = np.zeros(n, np.int64), np.zeros(n, np.int64)
     for row in range(n):
         keys[row], rows[row] = _FAR if row else _JOINED, row

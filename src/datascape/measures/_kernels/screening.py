@@ -9,23 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from datascape._utils.jit import kernel, step
+from datascape.measures._kernels import simd
 from datascape.measures._kernels.kd_tree import AXIS, CHILD, Index
-from datascape.measures._kernels.simd import (
-    WIDTH,
-    absolute,
-    add_square,
-    bits,
-    convert,
-    four_bytes,
-    gather,
-    item,
-    load,
-    maximum,
-    minimum,
-    spread,
-    store,
-    view,
-)
+from datascape.measures._kernels.simd import WIDTH, convert, item, load, maximum, minimum, spread, view
 
 # Rows screened before the limit is tightened again.
 STRIP = 32
@@ -63,11 +49,11 @@ def fill_packet(
         lanes[lane] = item(chosen, start + min(lane, count - 1))
     norms = spread(np.float32(0))
     for j in range(size):
-        store(packet.exact, j * WIDTH, gather(queries, lanes, 0, size, j))
+        simd.store(packet.exact, j * WIDTH, simd.gather(queries, lanes, 0, size, j))
         rough = convert(load(packet.exact, j * WIDTH), np.float32)
-        store(packet.rough, j * WIDTH, rough)
-        store(packet.codes, j * WIDTH, (convert(minimum(rough, 2.0**30), np.int32) & 255) * _EACH_BYTE)
-        norms = add_square(norms, rough)
+        simd.store(packet.rough, j * WIDTH, rough)
+        simd.store(packet.codes, j * WIDTH, (convert(minimum(rough, 2.0**30), np.int32) & 255) * _EACH_BYTE)
+        norms = simd.add_square(norms, rough)
     return count, norms * 2.0**-34 + 1e-36
 
 
@@ -87,25 +73,19 @@ def reaches_box(index: Index, packet: Packet, node: int, limit: Any) -> Any:
     size, sums = index.rough.shape[1], spread(np.float32(0))
     for j in range(size):
         query = load(packet.rough, j * WIDTH)
-        inside = minimum(
-            maximum(query, item(index.boxes, 2 * node * size + j)),
-            item(index.boxes, (2 * node + 1) * size + j),
-        )
-        gap = query - inside
+        low, high = item(index.boxes, 2 * node * size + j), item(index.boxes, (2 * node + 1) * size + j)
+        gap = query - minimum(maximum(query, low), high)
         if j >= index.metric.numeric:
-            gap = minimum(absolute(gap), index.metric.cap)
-        sums = add_square(sums, gap)
+            gap = minimum(simd.absolute(gap), index.metric.cap)
+        sums = simd.add_square(sums, gap)
     return sums <= limit
 
 
 @step
 def push_children(index: Index, packet: Packet, node: int, stack: np.ndarray, depth: int) -> int:
     """Put a node's children on the stack, the one nearer to the packet on top."""
-    size, child, axis = (
-        index.rough.shape[1],
-        item(index.nodes, 4 * node + CHILD),
-        item(index.nodes, 4 * node + AXIS),
-    )
+    size = index.rough.shape[1]
+    child, axis = item(index.nodes, 4 * node + CHILD), item(index.nodes, 4 * node + AXIS)
     right = item(packet.rough, axis * WIDTH + WIDTH // 2) > item(index.boxes, (2 * child + 1) * size + axis)
     stack[np.uint64(depth)], stack[np.uint64(depth + 1)] = child + 1 - right, child + right
     return depth + 2
@@ -119,18 +99,18 @@ def _screen_floats(index: Index, packet: Packet, start: int, count: int, limit: 
         a = b = c = d = spread(np.float32(0))
         for j in range(index.metric.numeric):
             query = load(packet.rough, j * WIDTH)
-            a = add_square(a, query - item(rough, at + j))
-            b = add_square(b, query - item(rough, at + size + j))
-            c = add_square(c, query - item(rough, at + 2 * size + j))
-            d = add_square(d, query - item(rough, at + 3 * size + j))
+            a = simd.add_square(a, query - item(rough, at + j))
+            b = simd.add_square(b, query - item(rough, at + size + j))
+            c = simd.add_square(c, query - item(rough, at + 2 * size + j))
+            d = simd.add_square(d, query - item(rough, at + 3 * size + j))
         for j in range(index.metric.numeric, size):
             query = load(packet.rough, j * WIDTH)
-            a = add_square(a, minimum(absolute(query - item(rough, at + j)), cap))
-            b = add_square(b, minimum(absolute(query - item(rough, at + size + j)), cap))
-            c = add_square(c, minimum(absolute(query - item(rough, at + 2 * size + j)), cap))
-            d = add_square(d, minimum(absolute(query - item(rough, at + 3 * size + j)), cap))
-        four = (bits(a <= limit) != 0) + 2 * (bits(b <= limit) != 0)
-        passed |= (four + 4 * (bits(c <= limit) != 0) + 8 * (bits(d <= limit) != 0)) << offset
+            a = simd.add_square(a, minimum(simd.absolute(query - item(rough, at + j)), cap))
+            b = simd.add_square(b, minimum(simd.absolute(query - item(rough, at + size + j)), cap))
+            c = simd.add_square(c, minimum(simd.absolute(query - item(rough, at + 2 * size + j)), cap))
+            d = simd.add_square(d, minimum(simd.absolute(query - item(rough, at + 3 * size + j)), cap))
+        four = (simd.bits(a <= limit) != 0) + 2 * (simd.bits(b <= limit) != 0)
+        passed |= (four + 4 * (simd.bits(c <= limit) != 0) + 8 * (simd.bits(d <= limit) != 0)) << offset
     return passed
 
 
@@ -143,10 +123,10 @@ def _screen_bytes(index: Index, packet: Packet, start: int, count: int, limit: A
         a = b = view(spread(np.int32(0)), np.uint8)
         for j in range(size):
             query, at = view(load(packet.codes, j * WIDTH), np.uint8), j * stride + start + offset
-            a += convert(query == view(spread(four_bytes(index.codes, at)), np.uint8), np.uint8)
-            b += convert(query == view(spread(four_bytes(index.codes, at + 4)), np.uint8), np.uint8)
-        if bits(needed <= maximum(a, b)):
-            first, second = bits(needed <= a), bits(needed <= b)
+            a += convert(query == view(spread(simd.four_bytes(index.codes, at)), np.uint8), np.uint8)
+            b += convert(query == view(spread(simd.four_bytes(index.codes, at + 4)), np.uint8), np.uint8)
+        if simd.bits(needed <= maximum(a, b)):
+            first, second = simd.bits(needed <= a), simd.bits(needed <= b)
             for row in range(4):
                 found = ((first >> row) & _EVERY_FOURTH != 0) + 16 * ((second >> row) & _EVERY_FOURTH != 0)
                 passed |= found << (offset + row)

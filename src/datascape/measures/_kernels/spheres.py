@@ -5,29 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from datascape._utils.jit import kernel, step
+from datascape.measures._kernels import screening, simd
 from datascape.measures._kernels.distance import squared_distances
 from datascape.measures._kernels.kd_tree import CHILD, MAX_DEPTH, START, STOP, Index
-from datascape.measures._kernels.screening import (
-    STRIP,
-    Packet,
-    fill_packet,
-    new_packet,
-    push_children,
-    reaches_box,
-    screen,
-    widen,
-)
-from datascape.measures._kernels.simd import (
-    WIDTH,
-    bits,
-    convert,
-    gather,
-    item,
-    lowest_bit,
-    maximum,
-    plain,
-    where,
-)
+from datascape.measures._kernels.screening import STRIP, Packet, screen, widen
+from datascape.measures._kernels.simd import WIDTH, item, maximum, plain
 
 AGAINST_ROUNDING = 1e-9
 
@@ -73,11 +55,8 @@ def _squared_reach(orders: Any, larger: float, epsilon: float) -> Any:
 @step
 def _limit(orders: Any, larger: float, epsilon: float, allowance: Any, size: int) -> Any:
     """The screens' limit for that reach; negative in a lane that no such sphere can absorb."""
-    return where(
-        orders < larger,
-        widen(convert(_squared_reach(orders, larger, epsilon), np.float32), allowance, size),
-        -1.0,
-    )
+    reach = simd.convert(_squared_reach(orders, larger, epsilon), np.float32)
+    return simd.where(orders < larger, widen(reach, allowance, size), -1.0)
 
 
 @step
@@ -93,41 +72,40 @@ def _absorb_packet(
         depth -= 1
         node = item(stack, depth)
         highest = item(spheres.node_orders, node)
-        if not bits(orders < highest):
+        if not simd.bits(orders < highest):
             continue
-        if not bits(reaches_box(index, packet, node, _limit(orders, highest, epsilon, allowance, size))):
+        limit = _limit(orders, highest, epsilon, allowance, size)
+        if not simd.bits(screening.reaches_box(index, packet, node, limit)):
             continue
         if item(nodes, 4 * node + CHILD):
-            depth = push_children(index, packet, node, stack, depth)
+            depth = screening.push_children(index, packet, node, stack, depth)
             continue
         end = item(nodes, 4 * node + STOP)
         for start in range(item(nodes, 4 * node + START), end, strip):
             stop, highest = min(start + strip, end), 0.0
             for at in range(start, stop):
                 highest = max(highest, item(spheres.indexed_orders, at))
-            if not bits(orders < highest):
+            if not simd.bits(orders < highest):
                 continue
-            passed, before = (
-                screen(index, packet, start, stop, _limit(orders, highest, epsilon, allowance, size)),
-                orders,
-            )
+            passed = screen(index, packet, start, stop, _limit(orders, highest, epsilon, allowance, size))
+            before = orders
             while passed:
-                row = item(index.order, start + lowest_bit(passed))
+                row = item(index.order, start + simd.lowest_bit(passed))
                 passed &= passed - 1
                 squares = squared_distances(packet.exact, plain(0), index.points, row, index.metric)
                 reach = _squared_reach(before, item(spheres.orders, row), epsilon)
-                orders = where(reach <= squares, orders, np.inf)
-    return bits(orders == np.inf)
+                orders = simd.where(reach <= squares, orders, np.inf)
+    return simd.bits(orders == np.inf)
 
 
 @kernel
 def absorb(index: Index, labels: np.ndarray, chosen: np.ndarray, spheres: Spheres) -> None:
     """Mark those of the `chosen` rows whose sphere lies inside a larger one of their class."""
-    packet, stack = new_packet(index.points.shape[1]), np.zeros(MAX_DEPTH, np.int64)
+    packet, stack = screening.new_packet(index.points.shape[1]), np.zeros(MAX_DEPTH, np.int64)
     lanes, start = np.zeros(WIDTH, np.int64), plain(0)
     while start < len(chosen):
-        count, allowance = fill_packet(packet, index.points, labels, chosen, start, lanes)
-        orders = gather(spheres.orders, lanes, 0, 1, 0)
+        count, allowance = screening.fill_packet(packet, index.points, labels, chosen, start, lanes)
+        orders = simd.gather(spheres.orders, lanes, 0, 1, 0)
         absorbed = _absorb_packet(index, packet, labels[lanes[0]], spheres, orders, allowance, stack)
         for lane in range(count):
             spheres.absorbed[lanes[lane]] = absorbed >> lane & 1

@@ -11,24 +11,9 @@ are, also when every row of a class lies on the margin.
 import numpy as np
 
 from datascape._utils.jit import kernel, step
+from datascape.measures._kernels import simd
 from datascape.measures._kernels.quickselect import split_at
-from datascape.measures._kernels.simd import (
-    WIDTH,
-    absolute,
-    bits,
-    item,
-    largest,
-    load,
-    lowest_bit,
-    maximum,
-    minimum,
-    padded,
-    plain,
-    spread,
-    store,
-    total,
-    where,
-)
+from datascape.measures._kernels.simd import WIDTH, item, load, maximum, minimum, plain, spread, store
 
 MAX_STEPS = 5000
 _BATCH = 128  # band rows gathered at a time, to stay in cache
@@ -39,20 +24,18 @@ def _dot(left: np.ndarray, left_at: int, right: np.ndarray, right_at: int, count
     sums = spread(0.0)
     for at in range(0, count, WIDTH):
         sums += load(left, left_at + at) * load(right, right_at + at)
-    return total(sums)
+    return simd.total(sums)
 
 
 @kernel
 def _factor(matrix: np.ndarray, floors: np.ndarray) -> np.ndarray:
     """The Cholesky factor, with rows padded by zeros. Rounding cannot push a pivot below its floor."""
     size = len(floors)
-    stride = padded(size)
+    stride = simd.padded(size)
     lower = np.zeros((size, stride))
     for i in range(size):
         for j in range(i + 1):
-            rest = (
-                matrix[i, j] - _dot(lower, i * stride, lower, j * stride, j) if size > WIDTH else matrix[i, j]
-            )
+            rest = matrix[i, j] - (_dot(lower, i * stride, lower, j * stride, j) if size > WIDTH else 0.0)
             for k in range(0 if size > WIDTH else j):
                 rest -= lower[i, k] * lower[j, k]
             lower[i, j] = np.sqrt(max(rest, floors[i])) if i == j else rest / lower[j, j]
@@ -86,13 +69,13 @@ def _slopes(
         free = load(alpha, at) + load(slack, at) * sigma
         slope = minimum(maximum(free, 0.0), C)
         store(slopes, at, slope)
-        change = absolute(slope - load(alpha, at))
+        change = simd.absolute(slope - load(alpha, at))
         mass, squares, most = mass + slope, squares + change * change, maximum(most, change)
-        inside = bits(slope == free)
+        inside = simd.bits(slope == free)
         while inside:
-            band[np.uint64(count)] = at + lowest_bit(inside)
+            band[np.uint64(count)] = at + simd.lowest_bit(inside)
             count, inside = count + 1, inside & (inside - 1)
-    return count, total(mass), total(squares), largest(most)
+    return count, simd.total(mass), simd.total(squares), simd.largest(most)
 
 
 @step
@@ -108,7 +91,7 @@ def _curvature(
     for start in range(0, len(band), _BATCH):
         count = min(_BATCH, len(band) - start)
         for i in range(size):
-            store(batch, i * _BATCH + padded(count) - WIDTH, spread(0.0))
+            store(batch, i * _BATCH + simd.padded(count) - WIDTH, spread(0.0))
             for k in range(count):
                 batch[i, k] = item(design, i * stride + item(band, start + k))
             for j in range(i + 1):
@@ -136,12 +119,12 @@ def _step_length(
             free = load(alpha, at) + (load(slack, at) - moved * length) * sigma
             slope = minimum(maximum(free, 0.0), C)
             rises += (load(slopes, at) - slope) * moved
-            curves += where(slope == free, moved * moved, 0.0)
-        derivative = length * bend + total(rises) - descent
+            curves += simd.where(slope == free, moved * moved, 0.0)
+        derivative = length * bend + simd.total(rises) - descent
         if abs(derivative) <= 0.05 * descent:
             break
         low, high = (length, high) if derivative < 0 else (low, length)
-        length -= derivative / (bend + sigma * total(curves))
+        length -= derivative / (bend + sigma * simd.total(curves))
         # With an empty band the line is flat, and Newton would overshoot by more than bisection can undo.
         if high == np.inf:
             length = length if low < length < 8 * low else 8 * low
@@ -208,16 +191,16 @@ def fit_hyperplane(
     Setting `halt[0]` from another thread abandons the fit.
     """
     m, n = unit.shape
-    stride, wide = padded(n), m > n
+    stride, wide = simd.padded(n), m > n
     design = np.zeros((min(m, n) + 1, stride))
     if wide:
         # Any n coordinates with the same inner products pose the same problem.
-        rows, products, floors = np.zeros((n, padded(m))), np.zeros((n, n)), np.zeros(n)
+        rows, products, floors = np.zeros((n, simd.padded(m))), np.zeros((n, n)), np.zeros(n)
         for i in range(n):
             for j in range(m):
                 rows[i, j] = unit[j, i]
             for k in range(i + 1):
-                products[i, k] = _dot(rows, i * padded(m), rows, k * padded(m), m)
+                products[i, k] = _dot(rows, i * simd.padded(m), rows, k * simd.padded(m), m)
             floors[i] = 1e-13 * (1 + products[i, i])
             products[i, i] += floors[i]
         lower = _factor(products, floors)

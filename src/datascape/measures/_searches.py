@@ -1,25 +1,18 @@
 """A large problem's points, with searches that are shared among threads."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
+from datascape.measures._kernels import nearest
 from datascape.measures._kernels.distance import Metric
 from datascape.measures._kernels.kd_tree import Index, build_index
-from datascape.measures._kernels.nearest import (
-    ENEMIES,
-    FRIENDS,
-    GLANCE,
-    Exclusions,
-    Neighbours,
-    excluding_self,
-    no_neighbours,
-    search,
-)
+from datascape.measures._kernels.nearest import ENEMIES, FRIENDS, GLANCE, Exclusions, Neighbours
 from datascape.measures._kernels.neighbourhood import misled, packet_order
 from datascape.measures._kernels.simd import WIDTH
 from datascape.measures._kernels.spheres import Spheres, absorb, grow_spheres
-from datascape.measures.threads import Crew
+from datascape.measures.threads import Workers, once
 
 # Pairs × coordinates between two looks at Ctrl-C: a fraction of a second at worst.
 _CHUNK_WORK = 4e9
@@ -29,48 +22,41 @@ class Cloud:
     """Labelled points. Each of them keeps its `k` nearest friends and enemies once they are asked for."""
 
     def __init__(
-        self, points: np.ndarray, metric: Metric, labels: np.ndarray, crew: Crew, k: int = 1
+        self, points: np.ndarray, metric: Metric, labels: np.ndarray, workers: Workers, k: int = 1
     ) -> None:
-        self.points, self.metric, self.labels, self.crew, self.k = points, metric, labels, crew, k
+        self.points, self.metric, self.labels, self.workers, self.k = points, metric, labels, workers, k
+        self.parts: dict[object, object] = {}
         starts = np.concatenate(([0], np.bincount(labels).cumsum()))
         self.index: Index = build_index(points, metric, np.argsort(labels, kind="stable"), starts)
 
     def _in_chunks(self, function: Callable[[np.ndarray], None], chosen: np.ndarray, counted: bool) -> None:
         def work(chunk: np.ndarray) -> None:
             function(chunk)
-            self.crew.advance(len(chunk) * counted)
+            self.workers.advance(len(chunk) * counted)
 
-        share = len(chosen) if self.crew.threads == 1 else max(len(chosen) / (8 * self.crew.threads), 256)
+        threads = self.workers.threads
+        share = len(chosen) if threads == 1 else max(len(chosen) / (8 * threads), 256)
         size = WIDTH * (int(min(share, _CHUNK_WORK / self.points.size)) // WIDTH + 1)
-        self.crew.map(work, [chosen[start : start + size] for start in range(0, len(chosen), size)])
+        self.workers.map(work, [chosen[start : start + size] for start in range(0, len(chosen), size)])
 
     def search_rows(
         self, rows: np.ndarray, among: int, exclusions: Exclusions, found: Neighbours, counted: bool = True
     ) -> Neighbours:
         """Search from some of the points themselves."""
-        index, points, labels = self.index, self.points, self.labels
-        self._in_chunks(
-            lambda chunk: search(index, points, labels, chunk, among, exclusions, found), rows, counted
-        )
+        search = partial(nearest.search, self.index, self.points, self.labels)
+        self._in_chunks(lambda chunk: search(chunk, among, exclusions, found), rows, counted)
         return found
 
-    # Not cached_property, whose lock before Python 3.12 is shared by all instances.
-    _friends: Neighbours | None = None
-    _enemies: Neighbours | None = None
-
+    @once
     def friends(self) -> Neighbours:
-        if self._friends is None:
-            n = len(self.points)
-            self._friends = self.search_rows(
-                self.index.order, FRIENDS, excluding_self(n), no_neighbours(n, self.k)
-            )
-        return self._friends
+        n = len(self.points)
+        itself, found = nearest.excluding_self(n), nearest.no_neighbours(n, self.k)
+        return self.search_rows(self.index.order, FRIENDS, itself, found)
 
+    @once
     def enemies(self) -> Neighbours:
-        if self._enemies is None:
-            found = no_neighbours(len(self.points), self.k)
-            self._enemies = self.search_rows(self.index.order, ENEMIES, excluding_self(0), found)
-        return self._enemies
+        nobody, found = nearest.excluding_self(0), nearest.no_neighbours(len(self.points), self.k)
+        return self.search_rows(self.index.order, ENEMIES, nobody, found)
 
     def spheres(self) -> Spheres:
         spheres = grow_spheres(self.index, self.enemies().squares)
@@ -82,12 +68,12 @@ class Cloud:
 
         Most are right, and any friend nearer than every enemy proves it. Only the rest meet all friends.
         """
-        index, found, nobody = self.index, no_neighbours(len(queries), 1), excluding_self(0)
+        index, found, nobody = self.index, nearest.no_neighbours(len(queries), 1), nearest.excluding_self(0)
 
         def improve(chosen: np.ndarray, *passes: int) -> None:
             def work(chunk: np.ndarray) -> None:
                 for among in passes:
-                    search(index, queries, truths, chunk, among, nobody, found)
+                    nearest.search(index, queries, truths, chunk, among, nobody, found)
 
             self._in_chunks(work, chosen, ENEMIES in passes)
 

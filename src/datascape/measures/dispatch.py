@@ -1,0 +1,57 @@
+"""From names in the registry to values."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from operator import call
+
+from datascape.measures import _geometry, _linearity, _neighbourhood, _overlap
+from datascape.measures.problem import APART, TWO_CLASS, Function, Problem
+from datascape.measures.registry import MEASURES
+
+_MODULES = {
+    "overlap": _overlap,
+    "linearity": _linearity,
+    "neighbourhood": _neighbourhood,
+    "geometry": _geometry,
+}
+# For the progress bar, a step is one row of one pass, and a pair of classes counts as this many passes.
+_PASSES_A_PAIR = 0.02
+
+
+def _function(name: str) -> Function:
+    group, function = MEASURES[name][:2]
+    return getattr(_MODULES[group], function) if isinstance(function, str) else function
+
+
+def planned_steps(names: Sequence[str], rows: int, pairs: int) -> int:
+    """Roughly what `compute` reports to the workers. A measure makes two passes, of six that all share."""
+    whole = sum(_function(name) not in TWO_CLASS for name in names)
+    return round(rows * (min(2 * whole, 6) + (whole < len(names)) * pairs * _PASSES_A_PAIR))
+
+
+def _in_turn(problem: Problem, functions: list[Function]) -> dict[Function, float]:
+    return {function: function(problem) for function in functions}
+
+
+def _means_over_pairs(problem: Problem, functions: list[Function]) -> dict[Function, float]:
+    def measure_pair(make: Callable[[], Problem]) -> dict[Function, float]:
+        pair = make()
+        problem.workers.advance(round(len(pair.sample.labels) * _PASSES_A_PAIR))
+        return _in_turn(pair, functions)
+
+    pairs = problem.workers.map(measure_pair, problem.pairs())
+    return {function: sum([pair[function] for pair in pairs]) / len(pairs) for function in functions}
+
+
+def compute(problem: Problem, names: Sequence[str]) -> list[float]:
+    """The named measures. What the user should know is left in `problem.remarks`."""
+    problem, functions = problem.but(wanted=names), [_function(name) for name in names]
+    paired, apart = ([function for function in functions if function in kind] for kind in (TWO_CLASS, APART))
+    rest = [function for function in functions if function not in TWO_CLASS and function not in APART]
+    tasks = ((_in_turn, rest), (_means_over_pairs, paired), (_in_turn, apart))
+    values: dict[Function, float] = {}
+    for found in problem.workers.hand_out(
+        call, [partial(task, problem, some) for task, some in tasks if some]
+    ):
+        values |= found
+    return [values[function] for function in functions]
