@@ -7,7 +7,7 @@ mirror: null # a folder or URL that replaces the download hosts
 
 data:
   catalogue: config/datasets.tsv
-  collection: packaged # "packaged" needs no network; "dcol" is the thesis's 68 problems
+  collection: packaged # "packaged" needs no network; "dcol" is the thesis's 68 problems; or a folder of data files
   only: [] # names from that collection; empty takes all
 
 # The protein problems. They are built from downloaded structures, so the quick run leaves them out.

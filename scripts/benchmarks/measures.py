@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import datascape
-from datascape.data.catalogue import load_catalogue
+from datascape.data.catalogue import collection_entries
 from datascape.data.retrieval import retrieve
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.measures.threads import usable_threads
@@ -85,7 +85,7 @@ def main() -> None:
     parser.add_argument("--patience", type=float, default=40, help="seconds after which a peer is stopped")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", datascape.DatascapeWarning)
-    catalogue, cores = load_catalogue(ROOT / "config" / "datasets.tsv"), usable_threads()
+    catalogue, cores = collection_entries("dcol", ROOT / "config" / "datasets.tsv"), usable_threads()
 
     print(
         f"| Data set | Rows × attributes | problexity (s) | pymfe (s) | datascape, 1 thread (ms) "

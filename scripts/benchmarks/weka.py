@@ -23,7 +23,7 @@ from datascape import DatascapeError, Dataset
 from datascape._utils.checksums import file_checksum
 from datascape._utils.files import replacing
 from datascape._utils.streams import derive_seed
-from datascape.data.catalogue import load_catalogue
+from datascape.data.catalogue import collection_entries
 from datascape.data.retrieval import retrieve
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import encode
@@ -166,9 +166,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
         weka = Weka(args.jar, args.cache / "weka", Path(scratch))
         try:
-            for entry in load_catalogue(CATALOGUE).values():
-                if entry.collection != "dcol":
-                    continue
+            for entry in collection_entries("dcol", CATALOGUE).values():
                 dataset = retrieve(entry, args.cache / "downloads", args.mirror)
                 if len(dataset) <= args.max_rows:
                     print(dataset.name, file=sys.stderr)

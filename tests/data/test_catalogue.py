@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from datascape import DatascapeError
-from datascape.data.catalogue import load_catalogue
+from datascape.data.catalogue import collection_entries, load_catalogue
 from datascape.data.retrieval import PIMA
 
 CATALOGUE = Path(__file__).parents[2] / "config/datasets.tsv"
@@ -14,7 +14,7 @@ ROW = f"a\tdcol\tf\tsomewhere\t{'0' * 64}\n"
 
 
 def test_near_copies_share_a_family():
-    entries = load_catalogue(CATALOGUE)
+    entries = collection_entries("packaged", CATALOGUE) | collection_entries("dcol", CATALOGUE)
     assert entries["pima"] == PIMA
     assert entries["tao"].family == "yinyang"
     for names in (
@@ -27,7 +27,7 @@ def test_near_copies_share_a_family():
 def test_checksums_are_those_of_the_reference_files(shared):
     listed = {
         f"{entry.name}.dat": entry.checksum
-        for entry in load_catalogue(CATALOGUE).values()
+        for entry in load_catalogue(CATALOGUE)
         if entry.collection == "dcol"
     }
     assert listed == dict(
@@ -43,7 +43,7 @@ def test_loading_imports_no_pandas():
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_catalogue_saved_by_a_spreadsheet(saved, encoding):
     text = f'# ours\n{HEADER}\t\t\n"a"{ROW[1:]}'.replace("\n", "\t\r\n")
-    assert load_catalogue(saved(text.encode(encoding)))["a"].family == "f"
+    assert load_catalogue(saved(text.encode(encoding)))[0].family == "f"
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_a_catalogue_saved_by_a_spreadsheet(saved, encoding):
         (HEADER + ROW + ROW, "line 3: .* already taken"),
         (HEADER + "a\tdcol\n", "line 2: the family is missing"),
         (HEADER + "../" + ROW, "only letters"),
-        (HEADER + ROW.replace("dcol", "web"), "not 'web'"),
+        (HEADER + ROW.replace("dcol", "../web"), "only letters"),
         (HEADER + ROW.replace("00", "0"), "SHA-256"),
     ],
 )
@@ -64,4 +64,4 @@ def test_a_wrong_catalogue_names_the_line(saved, text, cause):
 
 
 def test_a_column_of_notes_is_allowed(saved):
-    assert list(load_catalogue(saved(f"Notes\t{HEADER}ours\t{ROW}"))) == ["a"]
+    assert list(collection_entries("dcol", saved(f"Notes\t{HEADER}ours\t{ROW}"))) == ["a"]

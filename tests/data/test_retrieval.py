@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from datascape import DatascapeError
-from datascape.data import retrieval
-from datascape.data.catalogue import Entry, load_catalogue
+from datascape.data import download
+from datascape.data.catalogue import Entry, collection_entries
 from datascape.data.retrieval import PIMA, packaged_pima, retrieve
 
-CATALOGUE = load_catalogue(Path(__file__).parents[2] / "config/datasets.tsv")
+CATALOGUE = Path(__file__).parents[2] / "config/datasets.tsv"
 CONTENT = b"@relation r\n@attribute a real\n@attribute c {x,y,unused}\n@data\n1,x\n5,y\n3,x\n"
 ANSWERS = {
     "whole": (200, CONTENT, len(CONTENT)),
@@ -56,7 +56,7 @@ def test_passing_faults_are_retried(server, entry, tmp_path):
 
 @pytest.mark.parametrize(
     ("answer", "cause"),
-    [("cut", "was cut"), ("missing", "404"), ("changed", "wrong checksum"), ("page", "an error page")],
+    [("cut", "was cut"), ("missing", "404"), ("changed", "has the checksum"), ("page", "an error page")],
 )
 def test_lasting_faults_say_what_to_do_and_leave_nothing(server, entry, tmp_path, answer, cause):
     server.script = [answer]
@@ -67,7 +67,7 @@ def test_lasting_faults_say_what_to_do_and_leave_nothing(server, entry, tmp_path
 
 @pytest.mark.parametrize(("listening", "cause"), [(False, "no connection"), (True, "silent")])
 def test_no_server_or_a_silent_one(entry, tmp_path, monkeypatch, listening, cause):
-    monkeypatch.setattr(retrieval, "TIMEOUT_SECONDS", 0.05 if listening else 5)
+    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.05 if listening else 5)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         if listening:
@@ -100,7 +100,7 @@ def test_a_mirror_folder_is_checked_and_never_bypassed(server, entry, tmp_path):
 @pytest.mark.filterwarnings("error::datascape.DatascapeWarning")
 def test_every_packaged_set_has_two_classes(tmp_path):
     sets = {
-        name: retrieve(entry, tmp_path) for name, entry in CATALOGUE.items() if entry.collection == "packaged"
+        name: retrieve(entry, tmp_path) for name, entry in collection_entries("packaged", CATALOGUE).items()
     }
     assert len(sets) >= 20
     assert all(len(dataset.y.cat.categories) == 2 and dataset.name == name for name, dataset in sets.items())
@@ -111,7 +111,7 @@ def test_every_packaged_set_has_two_classes(tmp_path):
 
 
 def test_the_packaged_pima_is_the_one_of_dcol(shared, tmp_path):
-    original = retrieve(CATALOGUE["pim"], tmp_path, str(shared / "data"))
+    original = retrieve(collection_entries("dcol", CATALOGUE)["pim"], tmp_path, str(shared / "data"))
     assert sorted(original.X.to_numpy().tolist()) == sorted(packaged_pima().X.to_numpy().tolist())
 
 
@@ -126,3 +126,28 @@ def test_the_packaged_pima_is_the_one_of_dcol(shared, tmp_path):
 def test_a_packaged_set_is_checked_too(tmp_path, change, cause):
     with pytest.raises(DatascapeError, match=cause):
         retrieve(replace(PIMA, **change), tmp_path)
+
+
+def test_each_row_of_a_collection_comes_from_its_own_source(server, entry, saved, tmp_path):
+    saved(CONTENT, "beside.arff")
+    rows = [
+        ("name", "collection", "family", "source", "checksum"),
+        ("web", "mine", "a", entry.source, entry.checksum),
+        ("file", "mine", "a", "./beside.arff", entry.checksum),
+        ("package", "mine", "b", PIMA.source, PIMA.checksum),
+    ]
+    entries = collection_entries("mine", saved("\n".join(map("\t".join, rows)), "catalogue.tsv"))
+    assert [len(retrieve(each, tmp_path, server.url)) for each in entries.values()] == [3, 3, 768]
+    assert server.asked == ["/mine/web.dat"]
+
+
+def test_a_folder_is_a_collection_with_its_classes_as_they_are(saved, tmp_path):
+    for name in ("a.arff", "a.dat", "my data.arff", "README.txt"):
+        saved(CONTENT + b"4,unused\n", name)
+    entries = collection_entries(tmp_path, CATALOGUE)
+    assert list(entries) == ["a.arff", "a.dat", "my data"]
+    assert retrieve(entries["my data"], tmp_path).y.nunique() == 3
+    with pytest.raises(
+        DatascapeError, match="neither a folder nor in the catalogue, which has packaged, dcol"
+    ):
+        collection_entries(tmp_path / "absent", CATALOGUE)

@@ -8,14 +8,17 @@ from made_up_run import made_up_run
 
 import datascape
 from datascape import DatascapeError
+from datascape.cli import main
 from datascape.data.seeds import build_seed
+from datascape.evaluation.protocols import Protocol
+from datascape.evaluation.validation import evaluate
 from datascape.generation.store import seed_checksum
 from datascape.io.tables import save_table
-from datascape.learners.registry import THESIS_LEARNERS
+from datascape.learners.registry import THESIS_LEARNERS, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.folder import Run
 from datascape.run.map import OFF_MAP
-from datascape.run.mean_scores import score_table
+from datascape.run.mean_scores import learners_on, score_table
 from datascape.run.packaged import FOLDER, package, packaged_run
 from datascape.sampling.projection import project
 
@@ -47,6 +50,7 @@ def run(tmp_path_factory):
     for name, table in files.items():
         save_table(table, folder / name)
     config = {"name": "made-up", "seed": 7, "seeds": settings, "learners": {}, "measures": {"C": 1}}
+    config["data"] = {"collection": "data/clinic"}
     config["evaluation"] = {"protocol": {"name": "kfold", "folds": 3}}
     (folder / "provenance.json").write_text(json.dumps({"format_version": 1, "config": config}))
     return folder
@@ -77,6 +81,29 @@ def test_isa_of_a_run_averages_its_folds_and_names_what_it_leaves_out(run):
     assert metadata.at["00007", "algo_C4_5"] == pytest.approx(
         folds.query("protocol == 'kfold'").accuracy.mean()
     )
+
+
+@pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
+def test_the_tools_take_a_runs_folds_learners_and_map_and_say_that_it_is_small(run, tmp_path, capsys):
+    stored = Run(run)
+    assessment = datascape.assess("NB", name="mine", run=run, progress=False)
+    assert list(assessment.scores.columns[1:]) == learners_on(stored, "S1")
+    name = assessment.scores.index[0]
+    folds = evaluate(
+        [stored.dataset(name)], [LearnerSpec.from_config("NB")], Protocol(folds=3), ["accuracy"], 7
+    )
+    assert assessment.scores.at[name, "mine"] == pytest.approx(folds["accuracy"].mean())
+    assert "too small to test rules" in " ".join(str(assessment).split())
+
+    datascape.write(dataset := stored.dataset(name), file := tmp_path / "own.csv")
+    audit = datascape.audit([file], run=run)
+    assert audit.datasets["L1"].item() == pytest.approx(datascape.measure(dataset.X, dataset.y, C=1)["L1"])
+    assert audit.coverage["uci_problems"] == 12 and "12 clinic problems" in " ".join(str(audit).split())
+    assert audit.fillers(1)[0].name in stored.ids and audit.regions["cells"].sum() == len(stored.map.cells)
+
+    assert main(["recommend", str(file), "--run", str(run), "--format", "json"]) == 0
+    ranked = {row["learner"] for row in json.loads(capsys.readouterr().out)["ranking"]}
+    assert ranked == set(learners_on(stored, "UCI"))
 
 
 def test_an_unfinished_run_is_named(run, tmp_path):

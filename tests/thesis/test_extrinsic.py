@@ -17,7 +17,8 @@ DEFAULTS = {"scaling": "range", "nominal": "overlap", "missing": "class", "C": 0
 
 @pytest.fixture(scope="module")
 def catalogue(request):
-    return load_catalogue(request.config.rootpath / "config" / "datasets.tsv")
+    rows = load_catalogue(request.config.rootpath / "config" / "datasets.tsv")
+    return {entry.name: entry for entry in rows if entry.collection in ("packaged", "dcol")}
 
 
 @pytest.fixture(scope="module")

@@ -1,24 +1,19 @@
 """Getting the file behind a catalogue entry, checked against its checksum."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import pandas as pd
 
 from datascape._utils.checksums import file_checksum
 from datascape._utils.errors import DatascapeError
 from datascape.data.catalogue import Entry
+from datascape.data.mirrors import is_web, locate
 from datascape.data.splits import against_the_rest
 from datascape.io.dataset import Dataset, as_dataset
 from datascape.io.reading import read
-
-RETRIES = 3
-TIMEOUT_SECONDS = 30
-CONNECT_SECONDS = 10
 
 PIMA = Entry(
     name="pima",
@@ -37,42 +32,25 @@ _LOADERS = {
 }
 
 
-class NotFound(DatascapeError):
-    """The server answered that it has no such file."""
+def retrieve(entry: Entry, cache: Path, mirror: str | Path | None = None) -> Dataset:
+    """The entry's problem, from a URL, a file or a package, as its source says.
 
-
-class _Absent(Exception):
-    """Not a `ValueError`, which pooch would try again."""
-
-
-def retrieve(entry: Entry, cache: Path, mirror: str | None = None) -> Dataset:
-    """The entry's two-class problem.
-
-    A download is kept in `cache`. `mirror`, a folder or URL that holds uci/NAME.dat, replaces the
+    A download is kept in `cache`. `mirror`, a folder or URL that holds `entry.mirrored`, replaces the
     entry's host; neither ever stands in for the other.
     """
-    if entry.collection == "packaged":
+    if Path(entry.source).is_absolute():
+        return _problem(entry, _verified(entry, Path(entry.source), "renew its checksum if it was changed"))
+    if not is_web(entry.source):
         return _problem(entry, _packaged_file(entry))
-    name = f"uci/{entry.name}.dat"
-    place = locate_mirror(mirror) if mirror else None
+    place = locate(mirror) if mirror else None
     if isinstance(place, Path):
-        advice = f"a mirror is a folder or an http(s) URL that holds the original {name}"
-        return _problem(entry, _verified(entry, place / name, advice))
-    url = f"{place}/{name}" if place else entry.source
-    return _problem(entry, download(entry.name, url, Path(cache), name, checksum=entry.checksum))
+        advice = f"a mirror is a folder or an http(s) URL that holds the original {entry.mirrored}"
+        return _problem(entry, _verified(entry, place / entry.mirrored, advice))
+    from datascape.data.download import download
 
-
-def locate_mirror(mirror: str) -> Path | str:
-    """A folder as a path, or an http(s) URL without its last slash."""
-    mirror = str(mirror)
-    if mirror.lower().startswith(("http://", "https://")):
-        return mirror.rstrip("/")
-    return Path(url2pathname(urlsplit(mirror).path) if mirror.startswith("file://") else mirror).expanduser()
-
-
-def without_password(url: str) -> str:
-    address = urlsplit(url)
-    return address._replace(netloc=address.netloc.rpartition("@")[2]).geturl()
+    url = f"{place}/{entry.mirrored}" if place else entry.source
+    download(entry.name, url, cache, entry.mirrored, partial(_check, entry))
+    return _problem(entry, cache / entry.mirrored)
 
 
 def packaged_pima() -> Dataset:
@@ -80,15 +58,20 @@ def packaged_pima() -> Dataset:
     return _problem(PIMA, _packaged_file(PIMA))
 
 
-def _verified(entry: Entry, path: Path, advice: str) -> Path:
+def _check(entry: Entry, path: Path, otherwise: str = " (an error page, or a changed file)") -> None:
     try:
         found = file_checksum(path)
     except OSError as error:
-        raise DatascapeError(f"{entry.name}: {path} cannot be read: {error.strerror}; {advice}") from None
+        raise DatascapeError(f"cannot be read: {error.strerror}") from None
     if found != entry.checksum:
-        raise DatascapeError(
-            f"{entry.name}: {path} has the checksum {found[:12]}…, not {entry.checksum[:12]}…; {advice}"
-        )
+        raise DatascapeError(f"has the checksum {found[:12]}…, not {entry.checksum[:12]}…{otherwise}")
+
+
+def _verified(entry: Entry, path: Path, advice: str) -> Path:
+    try:
+        _check(entry, path, "")
+    except DatascapeError as error:
+        raise DatascapeError(f"{entry.name}: {path} {error}; {advice}") from None
     return path
 
 
@@ -100,60 +83,6 @@ def _packaged_file(entry: Entry) -> Path:
     if spec is None or not spec.submodule_search_locations:
         raise DatascapeError(f"{entry.name}: the package {package!r}, which holds it, is missing; {advice}")
     return _verified(entry, Path(next(iter(spec.submodule_search_locations))) / inside, advice)
-
-
-def download(
-    label: str,
-    url: str,
-    cache: Path,
-    name: str,
-    checksum: str | None = None,
-    check: Callable[[Path], object] | None = None,
-) -> Path:
-    """`url` as the file `name` in `cache`, which it enters only with the right checksum.
-
-    For a file that has no fixed checksum, `check` raises a `DatascapeError` if it is bad.
-    """
-    import pooch
-    import requests
-
-    def fetch(url: str, scratch: str, store: pooch.Pooch) -> None:
-        try:
-            pooch.HTTPDownloader(timeout=(CONNECT_SECONDS, TIMEOUT_SECONDS))(url, scratch, store)
-        except requests.HTTPError as error:
-            status = getattr(error.response, "status_code", None)
-            if status in (404, 410):
-                raise _Absent(status) from None
-            raise
-        if check:
-            check(Path(scratch))
-
-    advice = f"check the network, or run with --config mirror=FOLDER_OR_URL, a place that holds {name}"
-    failure = f"{label}: {without_password(url)} could not be downloaded"
-    store = pooch.Pooch(cache, "", {name: checksum}, {name: url}, retry_if_failed=RETRIES)
-    try:
-        return Path(store.fetch(name, downloader=fetch))
-    except _Absent as error:
-        raise NotFound(f"{failure}: the server answered {error}; {advice}") from None
-    except requests.HTTPError as error:
-        cause = f"the server answered {getattr(error.response, 'status_code', 'with an error')}"
-    except requests.exceptions.SSLError:
-        cause = "no secure connection could be made"
-    except requests.ReadTimeout:
-        cause = f"the server was silent for {TIMEOUT_SECONDS} s"
-    except requests.exceptions.ChunkedEncodingError:
-        cause = "the connection was cut"
-    except requests.ConnectionError:
-        cause = "no connection could be made"
-    except requests.RequestException as error:
-        cause = str(error)
-    except DatascapeError as error:
-        cause = f"what it sent {error}"
-    except ValueError:
-        cause = "what it sent has the wrong checksum (an error page, or a changed file)"
-    except OSError as error:
-        raise DatascapeError(f"{cache}: cannot be written: {error.strerror or error}") from None
-    raise DatascapeError(f"{failure} in {RETRIES + 1} tries: {cause}; {advice}")
 
 
 def _problem(entry: Entry, path: Path) -> Dataset:
@@ -169,6 +98,6 @@ def _problem(entry: Entry, path: Path) -> Dataset:
         if not (dataset.y == entry.positive).any():
             raise DatascapeError(f"{entry.name}: no row has the class {entry.positive!r}")
         dataset = against_the_rest(dataset, entry.positive)
-    if (count := dataset.y.nunique()) != 2:
-        raise DatascapeError(f"{entry.name}: two classes are needed, not {count}; name one as `positive`")
+    if dataset.y.nunique() < 2:
+        raise DatascapeError(f"{entry.name}: every row of {path} has the same class")
     return replace(dataset, y=dataset.y.cat.remove_unused_categories(), name=entry.name)

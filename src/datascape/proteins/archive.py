@@ -4,13 +4,15 @@ The archive revises its files, so they have no checksum: a file is good if it is
 does not call itself another entry.
 """
 
-import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from datascape._utils.errors import DatascapeError, DatascapeWarning
-from datascape.data.retrieval import NotFound, download, locate_mirror, without_password
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import warn
+from datascape.data.download import NotFound, download
+from datascape.data.mirrors import locate, without_password
 from datascape.io.source import naming
 from datascape.proteins._structures import Chain, read_chains
 from datascape.proteins.settings import source_name
@@ -26,8 +28,8 @@ def retrieve_structures(
     Downloads are kept in `cache`. `mirror`, a folder or URL that holds pdb/ID.pdb.gz or pdb/ID.cif.gz,
     replaces the host.
     """
-    place = locate_mirror(mirror) if mirror else None
-    source = str(place) if isinstance(place, Path) else without_password(place or HOST)
+    place = locate(mirror) if mirror else None
+    source = without_password(str(place or HOST))
     # A mirror's version of an entry may differ from the host's, so each source has its own cache.
     cache = Path(cache, "structures", source_name(mirror))
     found, absent = {}, []
@@ -43,11 +45,7 @@ def retrieve_structures(
                 "psp.entries, or run with --config mirror=FOLDER_OR_URL, a place that holds pdb/ID.pdb.gz"
             )
     if absent:
-        warnings.warn(
-            f"skipped {', '.join(absent)}: retired from the Protein Data Bank, or missing from {source}",
-            DatascapeWarning,
-            stacklevel=2,
-        )
+        warn(f"skipped {', '.join(absent)}: retired from the Protein Data Bank, or missing from {source}")
     return found, absent
 
 
@@ -65,12 +63,8 @@ def _from_server(entry: str, mirror: str | None, cache: Path) -> list[Chain] | N
         urls = {name: f"{mirror}/{name}" for name in (f"pdb/{entry}.pdb.gz", f"pdb/{entry}.cif.gz")}
     else:
         urls = {f"pdb/{entry}.cif.gz": f"{HOST}/{entry}.cif.gz"}
-    for path in (cache / name for name in urls):
-        if path.exists():
-            with suppress(DatascapeError):
-                return read_chains(path, entry)
-            path.unlink()
-    for name, url in urls.items():
+    # A format that is already in the cache comes first.
+    for name in sorted(urls, key=lambda name: not (cache / name).exists()):
         with suppress(NotFound):
-            return read_chains(download(entry, url, cache, name, check=lambda sent: read_chains(sent, entry)))
+            return download(entry, urls[name], cache, name, partial(read_chains, entry=entry))
     return None

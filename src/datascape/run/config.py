@@ -11,7 +11,7 @@ import jsonschema
 import yaml
 
 from datascape._utils.errors import DatascapeError
-from datascape.data.catalogue import Entry, load_catalogue
+from datascape.data.catalogue import Entry, collection_entries, load_catalogue
 from datascape.generation.plan import Search, objective_names, sample_searches, search_count
 from datascape.learners.registry import BUILT_IN, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
@@ -86,15 +86,18 @@ def _check_schema(config: Config, schema_file: Path) -> None:
 def uci_entries(config: Config) -> dict[str, Entry]:
     data = config["data"]
     with _key("data.catalogue"):
-        catalogue = load_catalogue(data["catalogue"])
-    entries = {name: entry for name, entry in catalogue.items() if entry.collection == data["collection"]}
-    known = ", ".join(sorted({entry.collection for entry in catalogue.values()}))
-    _require(
-        entries, "data.collection", f"{data['collection']!r} is not in the catalogue; choose from {known}"
-    )
+        load_catalogue(data["catalogue"])
+    with _key("data.collection"):
+        entries = collection_entries(data["collection"], data["catalogue"])
+    for name in entries:
+        _require(not {"{", "}"} & set(name), "data.collection", f"rename {name}: Snakemake takes no braces")
     for name in data["only"]:
         _require(name in entries, "data.only", f"{name!r} is not in the collection {data['collection']}")
-    _require(len(data["only"]) != 1, "data.only", "comparing learners takes at least two data sets")
+    _require(
+        len(data["only"] or entries) > 1,
+        "data.only" if data["only"] else "data.collection",
+        "comparing learners takes at least two data sets",
+    )
     return {name: entries[name] for name in data["only"] or entries}
 
 

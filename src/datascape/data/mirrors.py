@@ -1,0 +1,37 @@
+"""The addresses of mirrors, which may hold a password. The Snakefile imports this, so it stays light."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
+
+# The second form is a password with a bare slash. After a port, or after no colon, an @ belongs to the path.
+_LOGIN = re.compile(r"(?<=://)([^/]*|[^/:@\[]*:(?!\d+/).*)@")
+
+
+def is_web(address: str) -> bool:
+    return address.lower().startswith(("http://", "https://"))
+
+
+def locate(address: str | Path) -> Path | str:
+    """A file or folder as a path, or an http(s) URL without its last slash."""
+    address = str(address)
+    if is_web(address):
+        return address.rstrip("/")
+    address = without_password(address)
+    return Path(
+        url2pathname(urlsplit(address).path) if address.startswith("file://") else address
+    ).expanduser()
+
+
+def without_password(address: str) -> str:
+    """The address as it may be shown or stored. The user's name goes too, since it is often a token."""
+    return _LOGIN.sub("", address, count=1)
+
+
+def login(address: str) -> tuple[bytes, bytes] | None:
+    """The name and password in an address, for basic authentication."""
+    if not (found := _LOGIN.search(address)):
+        return None
+    name, _, password = found[1].partition(":")
+    return unquote(name).encode(), unquote(password).encode()
