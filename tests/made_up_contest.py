@@ -47,6 +47,6 @@ def made_up_contest(folder):
         save_table(tables[name], folder / "projection" / f"{name}.csv")
     record = {"format_version": 1, "config": {"seed": SEED, "contest": {"time_limit": 120}}}
     (folder / "provenance.json").write_text(json.dumps(record))
-    scoring = (BUILT_IN["LDA"], Protocol(folds=2), ["accuracy"], SEED)
+    scoring = ([BUILT_IN["LDA"]], Protocol(folds=2), ["accuracy"], SEED)
     save_table(score_collections(Run(folder), tables["collections"], *scoring), folder / "scores.parquet")
     return folder

@@ -49,6 +49,34 @@ def test_init_overwrites_nothing(tmp_path, capsys):
     assert files(tmp_path) == {"config/config.yaml": b"mine"}
 
 
+def test_an_upgrade_renews_the_workflow_and_loses_no_file(tmp_path, capsys):
+    assert main(["init", str(tmp_path)]) == 0
+    new = files(tmp_path)
+    replaced = {
+        "Snakefile": b"from datascape import run_config, run_setup\n",
+        "workflow/rules/common.smk": b"edited",
+        "workflow/scripts/mine.py": b"added",
+        "config/README.md": b"old",
+    }
+    kept = dict.fromkeys(("config/config.yaml", "config/mine.yaml", "results/a.csv", "mine.py"), b"mine")
+    (tmp_path / "workflow/Snakefile").unlink()
+    (tmp_path / "results").mkdir()
+    for name, content in (replaced | kept).items():
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(ImportError, match=r"datascape init \. --upgrade"):
+        exec(replaced["Snakefile"])
+    assert main(["init", str(tmp_path)]) == 2
+    assert "--upgrade" in capsys.readouterr().err
+
+    upgraded = new | kept | {f"before-upgrade-1/{name}": content for name, content in replaced.items()}
+    for moves in (True, False):
+        assert main(["init", str(tmp_path), "--upgrade"]) == 0
+        assert files(tmp_path) == upgraded
+        output = capsys.readouterr().out
+        assert ("before-upgrade" in output) == moves and f"differ: {tmp_path}/config/config.yaml\n" in output
+    assert main(["init", str(tmp_path / "results"), "--upgrade"]) == 2
+
+
 def test_init_completes_a_folder_that_it_began(tmp_path):
     assert main(["init", str(tmp_path)]) == 0
     whole = files(tmp_path)

@@ -8,7 +8,7 @@ from datascape import DatascapeError
 from datascape.generation.coverage import BOUNDED, occupied_cells
 from datascape.generation.experiments import average_crowding_distance
 from datascape.generation.landscape import assemble
-from datascape.generation.plan import batches, sample_searches, searches_of
+from datascape.generation.plan import sample_searches
 from datascape.generation.reach import hypervolumes
 from datascape.measures.registry import THESIS_MEASURES
 
@@ -59,13 +59,7 @@ def test_hypervolumes_share_one_scale():
     assert hypervolumes([np.array([[0, 0]]), np.array([[0, 10], [4, 0]])]) == pytest.approx([1.21, 0.21])
 
 
-def test_the_default_plan_has_600_runs_and_jobs_hold_each_once(request):
+def test_a_sample_of_searches_repeats_no_seed_and_objectives_until_it_must(request):
     generation = yaml.safe_load((request.config.rootpath / "config/config.yaml").read_text())["generation"]
-    assert (
-        len({run for seed in generation["seeds"] for run in searches_of(seed, generation["objectives"])})
-        == 600
-    )
-    for budget in ({}, {"population": 134, "generations": 50}):
-        assert sum(batches(generation | budget), []) == generation["objectives"]
     sample = sample_searches(generation["seeds"], generation["objectives"], 60, 0)
     assert len({(run.seed, run.objectives) for run in sample}) == 60

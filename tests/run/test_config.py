@@ -3,7 +3,7 @@ import yaml
 from snakemake.utils import update_config
 
 from datascape import DatascapeError
-from datascape.run.config import check_config, further_spans, learner_names, typed
+from datascape.run.config import check_config, learner_names, typed
 
 
 @pytest.fixture
@@ -38,6 +38,7 @@ def test_shipped_configs_pass(load, request, name):
         ("generation: {min_rows: 1200}", "generation.min_rows"),
         ("sampling: {size: 2000}", "sampling.size"),
         ("sampling: {s4_learners: [NB, RF]}", "sampling.s4_learners: RF"),
+        ("claims: {textbook_runs: 2}", "claims.textbook_size: .* more claims.textbook_runs"),
         ("measures: {C: .nan}", "measures.C"),
         ("name: reference", "name: results/reference"),
         ("name: ../up", "name: '../up'"),
@@ -62,10 +63,6 @@ def test_a_learner_that_no_list_names_joins_both(load):
     config = load("learners: {Ridge: {class: 'sklearn.linear_model:RidgeClassifier'}, RF: {}}")
     assert learner_names(config, "landscape")[-2:] == ["SMO", "Ridge"]
     assert learner_names(config, "uci")[-1] == "Ridge"
-
-
-def test_further_sets_are_cut_into_jobs(load):
-    assert further_spans(load("evaluation: {landscape_share: 0.3}")) == [[0, 1000], [1000, 1500]]
 
 
 def test_command_line_values_get_their_types_back():

@@ -2,21 +2,9 @@ import errno
 import fcntl
 
 import pytest
-import yaml
-from workflow_runs import ROOT
 
 from datascape import DatascapeError
-from datascape.run.setup import lock_folder, table_memory
-
-
-def test_the_declared_memory_covers_what_a_million_sets_were_measured_to_need():
-    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-    assert max(table_memory(config, 6)) < 100
-    config["generation"] |= {"population": 1750, "archive": 134, "size": 1_000_000}
-    assert table_memory(config, 6)[2] == 0
-    config["evaluation"]["landscape_share"] = 1
-    for declared, measured in zip(table_memory(config, 6), (2100, 1300, 23_000), strict=True):
-        assert measured < 1000 + declared < 2 * measured
+from datascape.run.setup import lock_folder
 
 
 def test_a_file_system_with_no_locks_gets_a_warning(tmp_path, monkeypatch, capsys):

@@ -129,15 +129,29 @@ def test_editing_a_plot_reruns_only_figures(rerun_by_edit):
 
 
 def test_editing_a_measure_kernel_reruns_what_depends_on_it(rerun_by_edit):
-    rules = rerun_by_edit("measures/svm.py")
+    rules = rerun_by_edit("measures/_kernels/svm.py")
     assert SEARCH_RULES | {"measure_uci", "score_collections"} <= rules
     assert not {"score_uci", "retrieve_uci", "build_seed"} & rules
 
 
 def test_editing_a_learner_kernel_reruns_no_generation(rerun_by_edit):
-    rules = rerun_by_edit("learners/pruning.py")
+    rules = rerun_by_edit("learners/_pruning.py")
     assert {"score_uci", "score_collections"} <= rules
     assert not SEARCH_RULES & rules
+
+
+def test_editing_a_reader_reruns_no_search_and_no_scores_of_the_landscape(rerun_by_edit):
+    rules = rerun_by_edit("io/delimited.py")
+    assert {"retrieve_uci", "hold_contest"} <= rules
+    assert not (SEARCH_RULES | {"build_seed", "score_collections", "score_pool", "draw_s4"}) & rules
+
+
+def test_the_textbook_study_is_a_run_of_its_own(run, tmp_path):
+    landscape, main_landscape = (load_table(f / "landscape.parquet") for f in (run / "textbook", run))
+    assert len(landscape) == 25 and not set(landscape["id"]) & set(main_landscape["id"])
+    assert (load_table(run / "textbook/collections.csv")["collection"] == "S1").sum() == 4
+    assert main(["export", str(run / "textbook"), landscape["id"][0], "-o", str(tmp_path / "set.csv")]) == 0
+    assert "Textbook" in set(load_table(run / "tables/table-claims.csv")["on"])
 
 
 def test_a_run_that_is_being_written_is_left_alone(tmp_path):

@@ -12,11 +12,11 @@ def rules():
         yield from re.split(r"^(?= *(?:use rule |checkpoint |rule[ :]))", file.read_text(), flags=re.M)[1:]
 
 
-def test_every_job_declares_threads_memory_and_time():
+def test_every_job_declares_memory_and_time():
     jobs = [rule for rule in rules() if re.search(r"^ +(script|shell|run):", rule, re.M)]
     assert len(jobs) > 25
     for rule in jobs:
-        assert re.search(r"^ +threads: ", rule, re.M) and "resources:" in rule, rule
+        assert "resources:" in rule, rule
     for rule in rules():
         assert "resources:" not in rule or ("mem_mb=" in rule and "runtime=" in rule), rule
 

@@ -38,7 +38,7 @@ def job(tmp_path):
         done = subprocess.run(
             [sys.executable, "-B", "-c", script, log, source, target, str(room)],
             cwd=tmp_path,
-            env=os.environ | {"PYTHONPATH": str(ROOT / "workflow/scripts")},
+            env=os.environ | {"PYTHONPATH": f"{ROOT}/workflow/scripts:{ROOT}/src"},
             capture_output=True,
             text=True,
         )
@@ -103,13 +103,13 @@ def test_any_table_or_figure_of_a_run_is_known_when_cut(run, tmp_path):
             (load_table if file.suffix in (".csv", ".parquet") else check_whole)(file)
 
 
-def test_the_workflow_names_a_cut_table_and_makes_it_again_once_deleted(tmp_path):
-    seed = "results/test/data/seeds/yinyang.parquet"
+def test_a_job_names_a_cut_input_which_is_made_again_once_deleted(tmp_path):
+    seed, user = "results/test/data/seeds/yinyang.parquet", "results/test/provenance.json"
     snakemake(new_project(tmp_path), seed)
     whole = (tmp_path / seed).read_bytes()
     (tmp_path / seed).write_bytes(whole[:1000])
     with pytest.raises(AssertionError, match=f"{seed} is cut short: it has 1,000 of .* Delete {seed} and"):
-        snakemake(tmp_path, seed)
+        snakemake(tmp_path, user)
     (tmp_path / seed).unlink()
     snakemake(tmp_path, seed)
     assert (tmp_path / seed).read_bytes() == whole

@@ -1,16 +1,21 @@
 FIGURE_GROUPS["claims"] = ["table-claims"]
 
-STUDY_FILES = ["landscape.parquet", "pool.parquet", "{}dominance.csv", "{}stability.csv", "{}favoured.csv"]
+STUDY_FILES = [
+    "landscape.parquet",
+    "pool.parquet",
+    "competence/dominance.csv",
+    "competence/stability.csv",
+    "competence/favoured.csv",
+]
 
 
 rule judge_claims:
     input:
+        **{each.title: [f"{folder}/{name}" for name in STUDY_FILES] for folder, each in STUDIES.items()},
         uci=f"{RUN}/measures/uci.csv",
         scores=TRIO_ON_UCI,
         psp=[f"{RUN}/measures/psp.csv"] if config["psp"]["enabled"] else [],
         winners=source_file("table-2-6"),
-        landscape=[f"{RUN}/{name.format('competence/')}" for name in STUDY_FILES],
-        textbook=[f"{TEXTBOOK}/{name.format('')}" for name in STUDY_FILES if TEXTBOOK_RUNS],
     output:
         tabulated("claims"),
     log:
@@ -23,6 +28,7 @@ rule judge_claims:
         runtime=10,
     params:
         code=code("judge_claims"),
+        studies=[each.title for each in STUDIES.values()],
         learners=TRIO,
         random_state=config["seed"],
     message:

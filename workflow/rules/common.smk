@@ -1,100 +1,148 @@
+# Checks the config, and names what the other files declare their rules with.
+
+import re
+from contextlib import contextmanager
+from functools import cache, reduce
+from operator import getitem
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config
 
+from datascape._utils.checksums import source_digest
+from datascape._utils.errors import DatascapeError
+from datascape.contest.entrants import entrant
+from datascape.generation.plan import seed_kind
+from datascape.proteins import settings as psp_settings
 from datascape.run import config as run_config
 from datascape.run import setup as run_setup
-from datascape._utils.errors import DatascapeError
 from datascape.run.digests import reachable_sources
-from datascape._utils.checksums import source_digest
-from datascape.generation.plan import batches, seed_kind
+from datascape.run.provenance import check_format
+from datascape.run.studies import studies
+
+
+@contextmanager
+def in_one_line(prefix=""):
+    try:
+        yield
+    except DatascapeError as error:
+        raise WorkflowError(f"{prefix}{error}") from None
+
 
 run_setup.shield_interpreter_path()
 run_setup.allow_local_modules()
 
-update_config(
-    config,
-    {
-        key: run_config.typed(value)
-        for key, value in workflow.config_settings.config.items()
-        if isinstance(value, (dict, list))
-    },
-)
-try:
+for key, value in workflow.config_settings.config.items():
+    if isinstance(value, (dict, list)):
+        update_config(config, {key: run_config.typed(value)})
+
+with in_one_line():
     run_config.check_config(config, Path(workflow.basedir, "schemas", "config.schema.yaml"))
-except DatascapeError as error:
-    raise WorkflowError(str(error)) from None
+    RUN = f"results/{config['name']}"
+    # Not in `onstart`, which Snakemake skips when all looks up to date.
+    check_format(Path(RUN))
+    PSP_SETS = psp_settings.members(config["psp"], f"{RUN}/data/psp")
 
-RUN = f"results/{config['name']}"
-PROVENANCE = f"{RUN}/provenance.json"
-
-# Not in `onstart`, which Snakemake skips when all looks up to date. A cluster's jobs leave it to the main process.
-if workflow.is_main_process:
-    try:
-        run_setup.check_stored_run(Path(RUN))
-    except DatascapeError as error:
-        raise WorkflowError(str(error)) from None
+# The wildcard {study} is one of these folders. RUN is the first.
+STUDIES = studies(config)
+MAIN = STUDIES[RUN]
+settings_of = MAIN.settings_of
 
 # Every rule runs in the one environment that also holds Snakemake.
 ENVIRONMENT = str(Path(workflow.basedir).parent / "environment.yml")
 
+PROVENANCE = f"{RUN}/provenance.json"
 UCI = run_config.uci_entries(config)
 UCI_FILES = [f"{RUN}/data/uci/{name}.parquet" for name in UCI]
 SEEDS = config["generation"]["seeds"]
 SEED_KINDS = {seed: seed_kind(seed, config["seeds"][seed]) for seed in SEEDS}
 SEED_FILES = [f"{RUN}/data/seeds/{seed}.parquet" for seed in SEEDS]
-BATCHES = batches(config["generation"])
+ALL_SEED_FILES = [f"{RUN}/data/seeds/{seed}.parquet" for seed in run_config.used_seeds(config)]
+
 LANDSCAPE_LEARNERS = run_config.learner_names(config, "landscape")
 UCI_LEARNERS = run_config.learner_names(config, "uci")
 POOL = config["evaluation"]["pool_learners"]
-SCORING = {
-    "protocol": config["evaluation"]["protocol"],
-    "metrics": run_config.metric_names(config),
-    "seed": config["seed"],
-}
-OFFERS_MB, LANDSCAPE_MB, SCORES_MB = run_setup.table_memory(config, len(LANDSCAPE_LEARNERS))
+SCORING = MAIN.scoring
+ENTRANTS = settings_of(config["contest"]["entrants"])
+with in_one_line("config: contest.entrants: "):
+    for entry in ENTRANTS.items():
+        entrant(*entry)
+
+PSP = config["psp"]
+PSP_REBUILT = PSP["enabled"] and not PSP["originals"]
+PSP_MEASURING = psp_settings.jobs(PSP_SETS, PSP)
+PSP_SCORING = psp_settings.jobs(psp_settings.baseline_members(PSP_SETS), PSP)
+PSP_RESIDUES = f"{RUN}/data/psp/residues.parquet" if PSP_REBUILT else []
+PSP_RECORD = [f"{RUN}/data/psp/record.json"] if PSP["enabled"] else []
+PSP_DATA = psp_settings.files_of(PSP_SETS) if PSP_REBUILT else []
+PSP_MEASURES = [f"{RUN}/measures/psp.csv"] if PSP["enabled"] else []
+
+OFFERS_MB, LANDSCAPE_MB, SCORES_MB = MAIN.table_memory(len(LANDSCAPE_LEARNERS))
 
 
 wildcard_constraints:
+    study="|".join(map(re.escape, STUDIES)),
     seed="[^/]+",
     learner="[^/]+",
     batch=r"\d+",
     operators="guided|textbook",
+    part="S1-S3|S4",
 
 
-def code(script):
-    """A digest of the library code that workflow/scripts/<script>.py imports: an edit there reruns the rule."""
-    return source_digest(reachable_sources(Path(workflow.basedir, "scripts", f"{script}.py")))
+@cache
+def code(script, *modules):
+    """A digest of workflow/scripts/<script>.py and all that it imports: an edit there reruns the rule."""
+    return source_digest(reachable_sources(Path(workflow.basedir, "scripts", f"{script}.py"), modules))
 
 
-def lock_run():
-    try:
-        run_setup.lock_folder(Path(RUN))
-    except DatascapeError as error:
-        raise WorkflowError(str(error)) from None
+def stage(*files):
+    """What a target builds: these files of the run, and the record of how they were made."""
+    return [f"{RUN}/{file}" for file in files] + [PROVENANCE]
 
 
-def search_settings(operators):
-    """All that decides a run's result, but for its seed problem and objectives."""
-    keys = ("encoding", "population", "generations", "min_rows", "min_minority")
-    shared = {"seed": config["seed"], "measures": config["measures"], "operators": operators}
-    return shared | {key: config["generation"][key] for key in keys}
+def study(wildcards):
+    return STUDIES[wildcards.study]
 
 
-def offers_of(operators):
-    return expand(
-        f"{RUN}/generation/{operators}/{{seed}}/{{batch}}.parquet", seed=SEEDS, batch=range(len(BATCHES))
-    )
+def setting(key):
+    """A rule's parameter, such as "sampling.size", from the config of the job's study."""
+    return lambda wildcards: reduce(getitem, key.split("."), study(wildcards).config)
 
 
-def seed_source(wildcards):
-    return config["seeds"][wildcards.seed].get("file", [])
+def learners_in(key):
+    """The same for a list of learners, each with its settings."""
+    return lambda wildcards: study(wildcards).settings_of(setting(key)(wildcards))
 
 
-def learner_settings(wildcards):
-    return run_config.learner_settings(config, wildcards.learner)
+def scoring(wildcards):
+    return study(wildcards).scoring
 
 
-def settings_of(learners):
-    return {name: run_config.learner_settings(config, name) for name in learners}
+def seed_settings(wildcards):
+    return study(wildcards).config["seeds"][wildcards.seed]
+
+
+def seed_code(wildcards):
+    readers = ["datascape.io.reading"] if "file" in seed_settings(wildcards) else []
+    return code("build_seed", *readers)
+
+
+def seed_files(wildcards):
+    return [f"{wildcards.study}/data/seeds/{seed}.parquet" for seed in study(wildcards).batches]
+
+
+def offers(folder, operators=None):
+    operators = operators or STUDIES[folder].config["generation"]["operators"]
+    return [
+        f"{folder}/generation/{operators}/{seed}/{batch}.parquet"
+        for seed, batches in STUDIES[folder].batches.items()
+        for batch in range(len(batches))
+    ]
+
+
+def s4_scores(*parts):
+    return lambda wildcards: [
+        f"{wildcards.study}/evaluation/{part}/{job}.parquet"
+        for part in parts
+        for job in study(wildcards).s4_jobs
+    ]

@@ -1,55 +1,106 @@
-COMPETENCE = [f"{RUN}/competence/dominance.csv", f"{RUN}/competence/stability.csv", PROVENANCE]
+# Where each learner is strong in a study: dominance, S4 around it, and the favoured sets.
 
-S4_LEARNERS = config["sampling"]["s4_learners"]
+COMPETENCE = stage("competence/dominance.csv", "competence/stability.csv")
 
 
 rule find_dominance:
     input:
-        scores=expand(rules.score_collections.output, part="S1-S3", learner=S4_LEARNERS),
-        masks=f"{RUN}/masks.parquet",
-        seeds=SEED_FILES,
+        scores=s4_scores("S1-S3"),
+        masks="{study}/masks.parquet",
+        seeds=seed_files,
     output:
-        f"{RUN}/competence/dominance.csv",
+        "{study}/competence/dominance.csv",
     log:
-        f"{RUN}/logs/find_dominance.log",
+        "{study}/logs/find_dominance.log",
     benchmark:
-        f"{RUN}/timings/find_dominance.tsv"
+        "{study}/timings/find_dominance.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000 + LANDSCAPE_MB,
         runtime=60,
     params:
         code=code("find_dominance"),
-        learners=settings_of(S4_LEARNERS),
-        scoring=SCORING,
-        margin=config["sampling"]["margin"],
+        learners=learners_in("sampling.s4_learners"),
+        scoring=scoring,
+        margin=setting("sampling.margin"),
     message:
-        "Checking each learner's leads on fresh folds"
+        "Checking each learner's leads on fresh folds ({wildcards.study})"
     script:
         "../scripts/find_dominance.py"
 
 
-rule check_stability:
+rule draw_s4:
     input:
-        scores=expand(rules.score_collections.output, part=["S1-S3", "S4"], learner=S4_LEARNERS),
-        landscape=f"{RUN}/landscape.parquet",
-        drawn=f"{RUN}/sampling/S1-S3.csv",
-        s4=f"{RUN}/sampling/S4.csv",
+        landscape="{study}/landscape.parquet",
+        masks="{study}/masks.parquet",
+        seeds=seed_files,
+        drawn="{study}/sampling/S1-S3.csv",
+        dominance="{study}/competence/dominance.csv",
     output:
-        f"{RUN}/competence/stability.csv",
+        s4="{study}/sampling/S4.csv",
+        collections="{study}/collections.csv",
     log:
-        f"{RUN}/logs/check_stability.log",
+        "{study}/logs/draw_s4.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    resources:
+        mem_mb=1000 + LANDSCAPE_MB,
+        runtime=10,
+    params:
+        code=code("draw_s4"),
+        size=setting("sampling.size"),
+    message:
+        "Drawing S4 from where each learner dominates ({wildcards.study})"
+    script:
+        "../scripts/draw_s4.py"
+
+
+rule check_stability:
+    input:
+        scores=s4_scores("S1-S3", "S4"),
+        landscape="{study}/landscape.parquet",
+        drawn="{study}/sampling/S1-S3.csv",
+        s4="{study}/sampling/S4.csv",
+    output:
+        "{study}/competence/stability.csv",
+    log:
+        "{study}/logs/check_stability.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000 + LANDSCAPE_MB,
         runtime=10,
     params:
         code=code("check_stability"),
     message:
-        "Checking whether dominance holds in S4"
+        "Checking whether dominance holds in S4 ({wildcards.study})"
     script:
         "../scripts/check_stability.py"
+
+
+rule find_favoured:
+    input:
+        pool="{study}/pool.parquet",
+        masks="{study}/masks.parquet",
+        seeds=seed_files,
+        kernels=rules.compile_learners.output,
+    output:
+        "{study}/competence/favoured.csv",
+    log:
+        "{study}/logs/find_favoured.log",
+    benchmark:
+        "{study}/timings/find_favoured.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000 + LANDSCAPE_MB,
+        runtime=60,
+    params:
+        code=code("find_favoured"),
+        learners=learners_in("evaluation.pool_learners"),
+        scoring=scoring,
+    message:
+        "Finding the set that favours each learner, and checking it on fresh folds ({wildcards.study})"
+    script:
+        "../scripts/find_favoured.py"

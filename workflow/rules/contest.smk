@@ -1,20 +1,8 @@
-from datascape.contest.entrants import entrant
+# The contest's files, and its entrants.
 
-ENTRANTS = settings_of(config["contest"]["entrants"])
-try:
-    for entrant_name, entrant_settings in ENTRANTS.items():
-        entrant(entrant_name, entrant_settings)
-except DatascapeError as error:
-    raise WorkflowError(f"config: contest.entrants: {error}") from None
-
-CONTEST = [
-    f"{RUN}/contest/public",
-    f"{RUN}/contest/answers",
-    f"{RUN}/contest/results.csv",
-    f"{RUN}/competence/favoured.csv",
-    f"{RUN}/scores.parquet",
-    PROVENANCE,
-]
+CONTEST = stage(
+    "contest/public", "contest/answers", "contest/results.csv", "competence/favoured.csv", "scores.parquet"
+)
 
 
 rule publish_contest:
@@ -31,7 +19,6 @@ rule publish_contest:
         f"{RUN}/timings/publish_contest.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000 + LANDSCAPE_MB,
         runtime=10,
@@ -61,7 +48,6 @@ rule hold_contest:
         f"{RUN}/timings/hold_contest.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000 + LANDSCAPE_MB,
         runtime=len(ENTRANTS) * (10 + round(3 * config["contest"]["time_limit"] / 60)),
@@ -74,31 +60,3 @@ rule hold_contest:
         "Running and scoring the contest's entrants"
     script:
         "../scripts/hold_contest.py"
-
-
-rule find_favoured:
-    input:
-        pool=f"{RUN}/pool.parquet",
-        masks=f"{RUN}/masks.parquet",
-        seeds=SEED_FILES,
-        kernels=rules.compile_learners.output,
-    output:
-        f"{RUN}/competence/favoured.csv",
-    log:
-        f"{RUN}/logs/find_favoured.log",
-    benchmark:
-        f"{RUN}/timings/find_favoured.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000 + LANDSCAPE_MB,
-        runtime=60,
-    params:
-        code=code("find_favoured"),
-        learners=settings_of(POOL),
-        scoring=SCORING,
-    message:
-        "Finding the set that favours each learner, and checking it on fresh folds"
-    script:
-        "../scripts/find_favoured.py"

@@ -1,5 +1,7 @@
-ALL_SEED_FILES = [f"{RUN}/data/seeds/{seed}.parquet" for seed in run_config.used_seeds(config)]
-DATA = [*UCI_FILES, *ALL_SEED_FILES, *PSP_DATA, PROVENANCE]
+# The real problems and the seeds, the kernels, and the measures of the real problems.
+
+DATA = UCI_FILES + ALL_SEED_FILES + PSP_DATA + stage()
+MEASURES = stage("measures/uci.csv") + PSP_MEASURES
 
 
 # Verified downloads are kept for every run, so an interrupted job fetches only the rest.
@@ -10,13 +12,12 @@ rule retrieve_uci:
         f"{RUN}/logs/retrieve_uci.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000,
         runtime=60,
     params:
         code=code("retrieve_uci"),
-        sources={name: [entry.source, entry.checksum] for name, entry in UCI.items()},
+        entries=[vars(entry) for entry in UCI.values()],
     message:
         "Retrieving the UCI problems"
     script:
@@ -25,23 +26,22 @@ rule retrieve_uci:
 
 rule build_seed:
     input:
-        seed_source,
+        lambda w: seed_settings(w).get("file", []),
     output:
-        f"{RUN}/data/seeds/{{seed}}.parquet",
+        "{study}/data/seeds/{seed}.parquet",
     log:
-        f"{RUN}/logs/build_seed/{{seed}}.log",
+        "{study}/logs/build_seed/{seed}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000,
         runtime=10,
     params:
-        code=code("build_seed"),
-        settings=lambda wildcards: config["seeds"][wildcards.seed],
-        random_state=config["seed"],
+        code=seed_code,
+        settings=seed_settings,
+        random_state=setting("seed"),
     message:
-        "Building the seed {wildcards.seed}"
+        "Building the seed {wildcards.seed} ({wildcards.study})"
     script:
         "../scripts/build_seed.py"
 
@@ -56,7 +56,6 @@ rule record_provenance:
         f"{RUN}/logs/record_provenance.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000,
         runtime=10,
@@ -69,3 +68,72 @@ rule record_provenance:
         "Recording how the run was made"
     script:
         "../scripts/record_provenance.py"
+
+
+rule compile_measures:
+    output:
+        touch(f"{RUN}/kernels/measures"),
+    log:
+        f"{RUN}/logs/compile_measures.log",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code("compile", "datascape.measures"),
+        module="datascape.measures",
+    message:
+        "Compiling the measures"
+    script:
+        "../scripts/compile.py"
+
+
+use rule compile_measures as compile_operators with:
+    output:
+        touch(f"{RUN}/kernels/operators"),
+    log:
+        f"{RUN}/logs/compile_operators.log",
+    priority: 0
+    params:
+        code=code("compile", "datascape.generation.mutation_kernels"),
+        module="datascape.generation.mutation_kernels",
+    message:
+        "Compiling the search operators"
+
+
+use rule compile_measures as compile_learners with:
+    output:
+        touch(f"{RUN}/kernels/learners"),
+    log:
+        f"{RUN}/logs/compile_learners.log",
+    priority: 0
+    params:
+        code=code("compile", "datascape.learners"),
+        module="datascape.learners",
+    message:
+        "Compiling the learners"
+
+
+rule measure_uci:
+    input:
+        datasets=UCI_FILES,
+        kernels=rules.compile_measures.output,
+    output:
+        f"{RUN}/measures/uci.csv",
+    log:
+        f"{RUN}/logs/measure_uci.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=30,
+    params:
+        code=code("measure_uci"),
+        families=[entry.family for entry in UCI.values()],
+        measuring=config["measures"],
+    message:
+        "Measuring the UCI problems"
+    script:
+        "../scripts/measure_uci.py"

@@ -1,26 +1,10 @@
-EVALUATION = [f"{RUN}/scores.parquet", f"{RUN}/pool.parquet", PROVENANCE]
+# Scoring the learners, and testing their differences.
 
-FURTHER_SPANS = run_config.further_spans(config)
-POOL_SPANS = run_config.spans(config["sampling"]["size"], 30)
-
-
-rule compile_learners:
-    output:
-        touch(f"{RUN}/kernels/learners"),
-    log:
-        f"{RUN}/logs/compile_learners.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=10,
-    params:
-        code=code("compile_learners"),
-    message:
-        "Compiling the learners"
-    script:
-        "../scripts/compile_learners.py"
+EVALUATION = stage("scores.parquet", "pool.parquet")
+STATISTICS = expand(
+    f"{RUN}/statistics/{{table}}.csv",
+    table=["conclusions", "ranks", "omnibus", "pairs", "diagrams", "left-out"],
+)
 
 
 rule score_uci:
@@ -35,13 +19,12 @@ rule score_uci:
         f"{RUN}/timings/score_uci/{{learner}}.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=2000,
         runtime=120,
     params:
         code=code("score_uci"),
-        settings=learner_settings,
+        learners=lambda w: settings_of([w.learner]),
         scoring=SCORING,
     message:
         "Scoring {wildcards.learner} on the UCI problems"
@@ -51,30 +34,27 @@ rule score_uci:
 
 rule score_collections:
     input:
-        collections=f"{RUN}/sampling/{{part}}.csv",
-        masks=f"{RUN}/masks.parquet",
-        seeds=SEED_FILES,
+        collections="{study}/sampling/{part}.csv",
+        masks="{study}/masks.parquet",
+        seeds=seed_files,
         kernels=rules.compile_learners.output,
     output:
-        f"{RUN}/evaluation/{{part}}/{{learner}}.parquet",
+        "{study}/evaluation/{part}/{learner}.parquet",
     log:
-        f"{RUN}/logs/score_collections/{{part}}/{{learner}}.log",
+        "{study}/logs/score_collections/{part}/{learner}.log",
     benchmark:
-        f"{RUN}/timings/score_collections/{{part}}/{{learner}}.tsv"
-    wildcard_constraints:
-        part="S1-S3|S4",
+        "{study}/timings/score_collections/{part}/{learner}.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000 + LANDSCAPE_MB,
         runtime=60,
     params:
         code=code("score_collections"),
-        settings=learner_settings,
-        scoring=SCORING,
+        learners=lambda w: study(w).settings_of(study(w).s4_jobs.get(w.learner, [w.learner])),
+        scoring=scoring,
     message:
-        "Scoring {wildcards.learner} on {wildcards.part}"
+        "Scoring {wildcards.learner} on {wildcards.part} ({wildcards.study})"
     script:
         "../scripts/score_collections.py"
 
@@ -92,15 +72,14 @@ rule score_further:
         f"{RUN}/timings/score_further/{{learner}}/{{batch}}.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000 + LANDSCAPE_MB,
         runtime=60,
     params:
         code=code("score_further"),
-        settings=learner_settings,
+        learners=lambda w: settings_of([w.learner]),
         scoring=SCORING,
-        span=lambda wildcards: FURTHER_SPANS[int(wildcards.batch)],
+        span=lambda w: MAIN.further_spans[int(w.batch)],
     message:
         "Scoring {wildcards.learner} on more of the landscape, batch {wildcards.batch}"
     script:
@@ -109,16 +88,21 @@ rule score_further:
 
 rule merge_scores:
     input:
-        expand(rules.score_uci.output, learner=UCI_LEARNERS),
-        expand(rules.score_collections.output, part=["S1-S3", "S4"], learner=LANDSCAPE_LEARNERS),
-        expand(rules.score_further.output, learner=LANDSCAPE_LEARNERS, batch=range(len(FURTHER_SPANS))),
+        scores=[
+            *expand(rules.score_uci.output, learner=UCI_LEARNERS),
+            *expand(
+                rules.score_collections.output, study=RUN, part=["S1-S3", "S4"], learner=LANDSCAPE_LEARNERS
+            ),
+            *expand(
+                rules.score_further.output, learner=LANDSCAPE_LEARNERS, batch=range(len(MAIN.further_spans))
+            ),
+        ],
     output:
         f"{RUN}/scores.parquet",
     log:
         f"{RUN}/logs/merge_scores.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000 + SCORES_MB,
         runtime=10,
@@ -132,37 +116,60 @@ rule merge_scores:
 
 rule score_pool:
     input:
-        collections=f"{RUN}/sampling/S1-S3.csv",
-        masks=f"{RUN}/masks.parquet",
-        seeds=SEED_FILES,
+        collections="{study}/sampling/S1-S3.csv",
+        masks="{study}/masks.parquet",
+        seeds=seed_files,
         kernels=rules.compile_learners.output,
     output:
-        f"{RUN}/evaluation/pool/{{batch}}.parquet",
+        "{study}/evaluation/pool/{batch}.parquet",
     log:
-        f"{RUN}/logs/score_pool/{{batch}}.log",
+        "{study}/logs/score_pool/{batch}.log",
     benchmark:
-        f"{RUN}/timings/score_pool/{{batch}}.tsv"
+        "{study}/timings/score_pool/{batch}.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000 + LANDSCAPE_MB,
         runtime=60,
     params:
         code=code("score_pool"),
-        learners=settings_of(POOL),
-        scoring=SCORING,
-        span=lambda wildcards: POOL_SPANS[int(wildcards.batch)],
+        learners=learners_in("evaluation.pool_learners"),
+        scoring=scoring,
+        span=lambda w: study(w).pool_spans[int(w.batch)],
     message:
-        "Scoring the pool of classifiers on S1, batch {wildcards.batch}"
+        "Scoring the pool of classifiers on S1, batch {wildcards.batch} ({wildcards.study})"
     script:
         "../scripts/score_pool.py"
 
 
 use rule merge_scores as merge_pool with:
     input:
-        expand(rules.score_pool.output, batch=range(len(POOL_SPANS))),
+        scores=lambda w: expand(rules.score_pool.output, study=w.study, batch=range(len(study(w).pool_spans))),
     output:
-        f"{RUN}/pool.parquet",
+        "{study}/pool.parquet",
     log:
-        f"{RUN}/logs/merge_pool.log",
+        "{study}/logs/merge_pool.log",
+
+
+rule compare_learners:
+    input:
+        scores=f"{RUN}/scores.parquet",
+        uci=f"{RUN}/measures/uci.csv",
+        landscape=f"{RUN}/landscape.parquet",
+        collections=f"{RUN}/collections.csv",
+    output:
+        report(STATISTICS, caption="../report/statistics.rst", category="Ranks and tests"),
+    log:
+        f"{RUN}/logs/compare_learners.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000 + LANDSCAPE_MB + SCORES_MB,
+        runtime=10,
+    params:
+        code=code("compare_learners"),
+        statistics=config["statistics"],
+    message:
+        "Ranking the learners and testing their differences"
+    script:
+        "../scripts/compare_learners.py"

@@ -1,21 +1,4 @@
-from datascape.proteins import settings as psp_settings
-
-PSP = config["psp"]
-PSP_FOLDER = f"{RUN}/data/psp"
-try:
-    psp_settings.check_settings(PSP)
-    PSP_SETS = psp_settings.members(PSP, PSP_FOLDER)
-except DatascapeError as error:
-    raise WorkflowError(str(error)) from None
-
-PSP_REBUILT = PSP["enabled"] and not PSP["originals"]
-PSP_RESIDUES = f"{PSP_FOLDER}/residues.parquet" if PSP_REBUILT else []
-PSP_MEASURING = psp_settings.jobs(PSP_SETS, PSP)
-PSP_SCORING = psp_settings.jobs(psp_settings.baseline_members(PSP_SETS), PSP)
-
-PSP_RECORD = [f"{PSP_FOLDER}/record.json"] if PSP["enabled"] else []
-PSP_DATA = psp_settings.files_of(PSP_SETS) if PSP_REBUILT else []
-PSP_MEASURES = [f"{RUN}/measures/psp.csv"] if PSP["enabled"] else []
+# The protein problems: rebuilt from structures, or the originals where they lie.
 
 if PSP_REBUILT:
 
@@ -23,15 +6,14 @@ if PSP_REBUILT:
     rule extract_residues:
         output:
             residues=PSP_RESIDUES,
-            sequences=f"{PSP_FOLDER}/chains.fasta",
-            record=f"{PSP_FOLDER}/residues.json",
+            sequences=f"{RUN}/data/psp/chains.fasta",
+            record=f"{RUN}/data/psp/residues.json",
         log:
             f"{RUN}/logs/extract_residues.log",
         benchmark:
             f"{RUN}/timings/extract_residues.tsv"
         conda:
             ENVIRONMENT
-        threads: 1
         resources:
             mem_mb=1000,
             runtime=60,
@@ -59,7 +41,6 @@ if PSP_REBUILT:
             f"{RUN}/timings/build_psp.tsv"
         conda:
             ENVIRONMENT
-        threads: 1
         resources:
             mem_mb=1000,
             runtime=10,
@@ -82,7 +63,6 @@ elif PSP["enabled"]:
             f"{RUN}/logs/record_psp_originals.log",
         conda:
             ENVIRONMENT
-        threads: 1
         resources:
             mem_mb=1000,
             runtime=30,
@@ -99,7 +79,7 @@ if PSP["enabled"]:
 
     rule measure_psp:
         input:
-            sets=lambda wildcards: psp_settings.files_of(PSP_MEASURING[wildcards.first]),
+            sets=lambda w: psp_settings.files_of(PSP_MEASURING[w.first]),
             kernels=f"{RUN}/kernels/measures",
         output:
             measures=f"{RUN}/measures/psp/{{first}}.parquet",
@@ -110,13 +90,12 @@ if PSP["enabled"]:
             f"{RUN}/timings/measure_psp/{{first}}.tsv"
         conda:
             ENVIRONMENT
-        threads: 1
         resources:
             mem_mb=1000 if PSP_REBUILT else 8000,
             runtime=30 if PSP_REBUILT else 600,
         params:
             code=code("measure_psp"),
-            sets=lambda wildcards: PSP_MEASURING[wildcards.first],
+            sets=lambda w: PSP_MEASURING[w.first],
             measuring=config["measures"],
         message:
             "Measuring the PSP problems from {wildcards.first}"
@@ -125,27 +104,26 @@ if PSP["enabled"]:
 
     rule gather_psp:
         input:
-            expand(f"{RUN}/measures/psp/{{first}}.parquet", first=PSP_MEASURING),
+            measures=expand(f"{RUN}/measures/psp/{{first}}.parquet", first=PSP_MEASURING),
         output:
-            PSP_MEASURES,
+            measures=PSP_MEASURES[0],
         log:
             f"{RUN}/logs/gather_psp.log",
         conda:
             ENVIRONMENT
-        threads: 1
         resources:
             mem_mb=1000,
             runtime=10,
         params:
-            code=code("gather_psp"),
+            code=code("gather"),
         message:
             "Gathering the measures of the PSP problems"
         script:
-            "../scripts/gather_psp.py"
+            "../scripts/gather.py"
 
     rule score_psp:
         input:
-            sets=lambda wildcards: psp_settings.files_of(PSP_SCORING[wildcards.first]),
+            sets=lambda w: psp_settings.files_of(PSP_SCORING[w.first]),
             residues=PSP_RESIDUES,
             kernels=f"{RUN}/kernels/learners",
         output:
@@ -156,13 +134,12 @@ if PSP["enabled"]:
             f"{RUN}/timings/score_psp/{{first}}.tsv"
         conda:
             ENVIRONMENT
-        threads: 1
         resources:
             mem_mb=1000 if PSP_REBUILT else 8000,
             runtime=30 if PSP_REBUILT else 600,
         params:
             code=code("score_psp"),
-            sets=lambda wildcards: PSP_SCORING[wildcards.first],
+            sets=lambda w: PSP_SCORING[w.first],
             learners=settings_of(["C4.5", "NB"]),
             folds=config["evaluation"]["protocol"]["folds"],
             seed=config["seed"],

@@ -1,18 +1,19 @@
+# Our search beside the textbook one.
+
 REACH = [f"{RUN}/reach/coverage.csv", f"{RUN}/reach/operators.csv", f"{RUN}/reach/costs.csv"]
 
 
 rule count_cells:
     input:
         uci=f"{RUN}/measures/uci.csv",
-        textbook=offers_of("textbook"),
-        guided=offers_of("guided"),
+        textbook=offers(RUN, "textbook"),
+        guided=offers(RUN, "guided"),
     output:
         f"{RUN}/reach/coverage.csv",
     log:
         f"{RUN}/logs/count_cells.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000 + 2 * OFFERS_MB,
         runtime=10,
@@ -36,13 +37,12 @@ rule repeat_runs:
         f"{RUN}/logs/repeat_runs/{{seed}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000,
         runtime=120,
     params:
         code=code("repeat_runs"),
-        settings=search_settings(config["generation"]["operators"]),
+        settings=MAIN.search_settings(),
         seeds=SEEDS,
         objectives=config["generation"]["objectives"],
         reach=config["reach"],
@@ -63,13 +63,12 @@ rule gather_repeats:
         f"{RUN}/logs/gather_repeats.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=1000,
         runtime=10,
     params:
-        code=code("gather_repeats"),
+        code=code("gather"),
     message:
         "Gathering the repeated runs"
     script:
-        "../scripts/gather_repeats.py"
+        "../scripts/gather.py"

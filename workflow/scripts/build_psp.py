@@ -4,12 +4,9 @@ from pathlib import Path
 from job import logged
 
 from datascape._utils.files import write_text
-from datascape.io.tables import load_table
 from datascape.proteins.sets import write_sets
 
-with logged(snakemake):
-    record = json.loads(Path(snakemake.input.record).read_bytes())
-    record |= write_sets(
-        load_table(snakemake.input.residues), snakemake.params.sets, snakemake.input.profiles
-    )
-    write_text(json.dumps(record), snakemake.output.record)
+with logged(snakemake) as job:
+    record = json.loads(Path(job.input.record).read_bytes())
+    record |= write_sets(job.table("residues"), job.params.sets, job.input.profiles)
+    write_text(json.dumps(record), job.output.record)

@@ -1,11 +1,11 @@
 from job import logged
 
+import datascape
 from datascape.data.seeds import build_seed
-from datascape.io.reading import read
-from datascape.io.writing import write
+from datascape.io.stored import save_dataset
 
-with logged(snakemake):
-    settings = snakemake.params.settings
-    given = read(snakemake.input[0], settings.get("label")) if snakemake.input else None
-    seed = build_seed(snakemake.wildcards.seed, settings, snakemake.params.random_state, given)
-    write(seed, snakemake.output[0])
+with logged(snakemake) as job:
+    settings = job.params.settings
+    # `read` is not imported by name, so that only a seed from a file has the readers in its digest.
+    given = datascape.read(settings["file"], settings.get("label")) if settings.get("file") else None
+    save_dataset(build_seed(job.wildcards.seed, settings, job.params.random_state, given), job.output[0])

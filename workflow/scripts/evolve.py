@@ -1,10 +1,8 @@
 from job import logged
 
 from datascape.generation.generator import Generator
-from datascape.generation.plan import searches_of
-from datascape.io.tables import save_table
+from datascape.generation.plan import Search
 
-with logged(snakemake):
-    generator = Generator([snakemake.input.seed], snakemake.params.settings)
-    runs = searches_of(snakemake.wildcards.seed, snakemake.params.objectives)
-    save_table(generator.offers(runs, snakemake.params.archive), snakemake.output[0])
+with logged(snakemake) as job:
+    searches = [Search(*search) for search in job.params.searches]
+    job.save(Generator([job.input.seed], job.params.settings).offers(searches, job.params.archive))

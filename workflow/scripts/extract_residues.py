@@ -5,17 +5,16 @@ from pathlib import Path
 from job import logged
 
 from datascape._utils.files import write_text
-from datascape.io.tables import save_table
 from datascape.proteins.archive import retrieve_structures
 from datascape.proteins.residues import fasta, residue_record, residue_table
 
-with logged(snakemake):
+with logged(snakemake) as job:
     cache = Path("results", ".downloads")
-    structures, skipped = retrieve_structures(snakemake.params.entries, cache, snakemake.config["mirror"])
+    structures, skipped = retrieve_structures(job.params.entries, cache, job.config["mirror"])
     residues, left_out = residue_table(structures)
     record = {"source": "structures", "entries": len(structures), "skipped_entries": skipped}
-    save_table(residues, snakemake.output.residues)
-    write_text(fasta(residues), snakemake.output.sequences)
-    write_text(json.dumps(record | residue_record(residues) | left_out), snakemake.output.record)
+    job.save(residues=residues)
+    write_text(fasta(residues), job.output.sequences)
+    write_text(json.dumps(record | residue_record(residues) | left_out), job.output.record)
 if skipped:
     print(f"Skipped the retired or missing PDB entries {', '.join(skipped)}", file=sys.stderr)

@@ -5,12 +5,10 @@ from job import logged
 from datascape.contest.entrants import entrant
 from datascape.contest.hosting import hold
 from datascape.contest.problems import Contest
-from datascape.io.tables import load_table, save_table
 from datascape.run.folder import Run
 
-with logged(snakemake):
-    entrants = [entrant(*entry).spec for entry in snakemake.params.entrants.items()]
-    run, collections = Run(Path(snakemake.input.masks).parent), load_table(snakemake.input.collections)
-    contest = Contest(run, collections, snakemake.params.seed, snakemake.params.time_limit)
-    results = hold(contest, entrants, Path(snakemake.input.public), Path(snakemake.output.predictions))
-    save_table(results, snakemake.output.results)
+with logged(snakemake) as job:
+    entrants = [entrant(*entry).spec for entry in job.params.entrants.items()]
+    run = Run(Path(job.input.masks).parent)
+    contest = Contest(run, job.table("collections"), job.params.seed, job.params.time_limit)
+    job.save(results=hold(contest, entrants, Path(job.input.public), Path(job.output.predictions)))

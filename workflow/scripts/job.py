@@ -9,9 +9,30 @@ from pathlib import Path
 from datascape._utils import integrity
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import remove_scratch
+from datascape.io.tables import load_table, load_tables, save_table
 from datascape.run.setup import allow_local_modules
 
 allow_local_modules()
+
+
+class Job:
+    """A rule's `input`, `output`, `params` and so on, with its tables read and written by their names."""
+
+    def __init__(self, snakemake):
+        self._snakemake = snakemake
+
+    def __getattr__(self, name):
+        return getattr(self._snakemake, name)
+
+    def table(self, name):
+        """The input of that name; several files come one below the other."""
+        files = self.input[name]
+        return load_table(files) if isinstance(files, str) else load_tables(files)
+
+    def save(self, *only, **named):
+        """Write the one output, or several by their names."""
+        for output, table in (*enumerate(only), *named.items()):
+            save_table(table, self.output[output])
 
 
 class Log:
@@ -62,7 +83,7 @@ def logged(snakemake):
         warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=log)
         try:
             with _checked(snakemake):
-                yield
+                yield Job(snakemake)
         except DatascapeError as error:
             print(f"error: {error}", file=log)
             raise SystemExit(2) from None

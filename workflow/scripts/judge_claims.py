@@ -6,13 +6,13 @@ from datascape.thesis.storage import load, store
 
 with logged(snakemake):
     files, params = snakemake.input, snakemake.params
-    studies = {"Landscape": files.landscape, "Textbook": files.textbook}
+    studies = {title: files[title] for title in params.studies}
     table = claims_table(
         load_table(files.uci),
         load_tables(files.scores),
         load_tables(files.psp) if files.psp else None,
         load(files.winners),
-        {name: Study(*map(load_table, paths)) for name, paths in studies.items() if paths},
+        {name: Study(*map(load_table, paths)) for name, paths in studies.items()},
         params.learners,
         params.random_state,
     )

@@ -1,9 +1,7 @@
 from job import logged
 
-from datascape.io.tables import save_table
 from datascape.proteins.measuring import measure_family
 
-with logged(snakemake):
-    values, costs = measure_family(snakemake.params.sets, **snakemake.params.measuring)
-    save_table(values, snakemake.output.measures)
-    save_table(costs, snakemake.output.costs)
+with logged(snakemake) as job:
+    measures, costs = measure_family(job.params.sets, **job.params.measuring)
+    job.save(measures=measures, costs=costs)

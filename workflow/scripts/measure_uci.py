@@ -1,10 +1,9 @@
 from job import logged
 
-from datascape.io.reading import read
-from datascape.io.tables import save_table
+from datascape.io.stored import load_dataset
 from datascape.measures.collection import measure_collection
 
-with logged(snakemake):
-    table = measure_collection(map(read, snakemake.input.datasets), **snakemake.params.measuring)
-    table.insert(1, "family", snakemake.params.families)
-    save_table(table, snakemake.output[0])
+with logged(snakemake) as job:
+    table = measure_collection(map(load_dataset, job.input.datasets), **job.params.measuring)
+    table.insert(1, "family", job.params.families)
+    job.save(table)

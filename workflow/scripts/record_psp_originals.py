@@ -5,5 +5,5 @@ from job import logged
 from datascape._utils.files import write_text
 from datascape.proteins.originals import originals_record
 
-with logged(snakemake):
-    write_text(json.dumps(originals_record(snakemake.params.settings)), snakemake.output[0])
+with logged(snakemake) as job:
+    write_text(json.dumps(originals_record(job.params.settings)), job.output[0])

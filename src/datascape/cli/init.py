@@ -10,13 +10,23 @@ from datascape._utils.errors import DatascapeWarning
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path, help="made if need be; no file is overwritten")
+    parser.add_argument(
+        "--upgrade", action="store_true", help="renew the workflow in DIR, and keep its settings and results"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from datascape.run.project import UNKNOWN_ORIGIN, missing_packages, origin, write_project
+    from datascape.run.project import UNKNOWN_ORIGIN, missing_packages, origin, upgrade_project, write_project
 
     folder = arguments.folder
-    write_project(folder)
+    if arguments.upgrade:
+        old, kept = upgrade_project(folder)
+        if old:
+            print(f"The files that were replaced are in {old}; carry over any edit of yours.")
+        if kept:
+            print(f"Kept as they are, though this version's differ: {', '.join(map(str, kept))}")
+    else:
+        write_project(folder)
     if origin() == UNKNOWN_ORIGIN:
         advice = f"where datascape came from is not recorded; replace {UNKNOWN_ORIGIN} in environment.yml"
         warnings.warn(advice, DatascapeWarning, stacklevel=1)

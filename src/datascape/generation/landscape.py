@@ -11,10 +11,10 @@ RUN_COLUMNS = ["seed", "objectives", "directions"]
 SET_COLUMNS = ["id", *RUN_COLUMNS, "rows", "minority", *THESIS_MEASURES]
 
 
-def assemble(offers: pd.DataFrame, size: int) -> pd.DataFrame:
+def assemble(offers: pd.DataFrame, size: int, or_fewer: bool = False) -> pd.DataFrame:
     """`size` distinct sets: those that fill an empty cell of a coverage grid, then each run's in turn."""
     in_turn = offers.sort_values(["turn", "objectives", "directions", "seed"]).drop_duplicates("id")
-    if len(in_turn) < size:
+    if len(in_turn) < size and not or_fewer:
         raise DatascapeError(
             f"the runs offer {len(in_turn):,} distinct sets, fewer than generation.size ({size:,}); "
             "lower it, or raise generation.population or generation.archive"

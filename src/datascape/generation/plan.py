@@ -1,7 +1,7 @@
 """The searches that a config asks for. The Snakefile imports this, so it stays light."""
 
 from collections.abc import Mapping, Sequence
-from itertools import product
+from itertools import groupby, product
 from typing import Any, NamedTuple
 
 from datascape._utils.errors import DatascapeError
@@ -65,12 +65,11 @@ def sample_searches(
     return [run for _, run in sorted(turns)[:count]]
 
 
-def batches(generation: Mapping[str, Any]) -> list[list[str]]:
-    """The lists of objectives, grouped into the jobs of one seed."""
-    groups: list[list[str]] = [[]]
-    for objectives in generation["objectives"]:
-        runs = len(searches_of("", groups[-1]))
-        if runs * generation["population"] * generation["generations"] >= EVALUATIONS_PER_JOB:
-            groups.append([])
-        groups[-1].append(objectives)
-    return groups
+def batches(searches: Sequence[Search], evaluations: int) -> list[list[Search]]:
+    """Searches of so many evaluations each, grouped into jobs. Those with equal objectives stay together."""
+    jobs: list[list[Search]] = []
+    for _, alike in groupby(searches, lambda search: search.objectives):
+        if not jobs or len(jobs[-1]) * evaluations >= EVALUATIONS_PER_JOB:
+            jobs.append([])
+        jobs[-1] += alike
+    return jobs

@@ -1,6 +1,6 @@
 """Checking a run's config before any job starts. The Snakefile imports this, so it stays light."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from math import isfinite
@@ -12,11 +12,11 @@ import yaml
 
 from datascape._utils.errors import DatascapeError
 from datascape.data.catalogue import Entry, collection_entries, load_catalogue
-from datascape.generation.plan import Search, objective_names, sample_searches, search_count
+from datascape.generation.plan import objective_names, search_count
 from datascape.learners.registry import BUILT_IN, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
-
-Config = Mapping[str, Any]
+from datascape.proteins.settings import check_settings
+from datascape.run.studies import Config, studies
 
 SHAPE_KEYS = {
     "checkerboard": {"rows", "squares"},
@@ -118,43 +118,6 @@ def learner_names(config: Config, collection: str) -> list[str]:
     ]
 
 
-def learner_settings(config: Config, name: str) -> Config | None:
-    """The learner's entry under `learners`. RF has `forest_trees` trees unless that says otherwise."""
-    settings = config["learners"].get(name)
-    if name != "RF" or "class" in (settings or {}):
-        return settings
-    settings = settings or {}
-    trees = {"n_estimators": config["evaluation"]["forest_trees"]}
-    return {**settings, "params": trees | settings.get("params", {})}
-
-
-def metric_names(config: Config) -> list[str]:
-    """Accuracy always, since S4 and the maps rest on it."""
-    return list(dict.fromkeys(["accuracy", *config["evaluation"]["metrics"]]))
-
-
-def spans(total: int, per_job: int) -> list[list[int]]:
-    """The start and stop of each job's slice."""
-    return [[start, min(start + per_job, total)] for start in range(0, total, per_job)]
-
-
-def further_spans(config: Config) -> list[list[int]]:
-    """The slices of the sets scored besides S1-S4."""
-    return spans(round(config["evaluation"]["landscape_share"] * config["generation"]["size"]), 1000)
-
-
-def textbook_runs(config: Config) -> list[Search]:
-    """The runs that are repeated with the textbook operators, to judge the claims again."""
-    generation, count = config["generation"], config["claims"]["textbook_runs"]
-    return sample_searches(generation["seeds"], generation["objectives"], count, config["seed"])
-
-
-def textbook_sets(config: Config) -> int:
-    """Their share of the landscape's size."""
-    runs = search_count(config["generation"])
-    return config["generation"]["size"] * min(config["claims"]["textbook_runs"], runs) // runs
-
-
 def _check_seeds(config: Config) -> None:
     for name in used_seeds(config):
         _require(
@@ -193,10 +156,12 @@ def _check_generation(config: Config) -> None:
     _require(generation["size"] <= most, "generation.size", f"{runs} runs can offer at most {most:,} sets")
     fits = 4 * config["sampling"]["size"] <= generation["size"]
     _require(fits, "sampling.size", "four collections of that size need a larger generation.size")
-    if config["claims"]["textbook_runs"]:
-        fits = max(4 * config["claims"]["textbook_size"], len(THESIS_MEASURES)) <= textbook_sets(config)
-        complaint = "four collections of that size need more claims.textbook_runs (0 leaves them out)"
-        _require(fits, "claims.textbook_size", complaint)
+    for folder, study in list(studies(config).items())[1:]:
+        key = f"claims.{Path(folder).name}"
+        fits = max(4 * study.config["sampling"]["size"], len(THESIS_MEASURES)) <= study.size
+        _require(
+            fits, f"{key}_size", f"four collections of that size need more {key}_runs (0 leaves them out)"
+        )
 
 
 def _check_learners(config: Config) -> None:
@@ -214,7 +179,8 @@ def _check_learners(config: Config) -> None:
     control, metric = config["statistics"]["control"], config["statistics"]["metric"]
     scored = control is None or (control in landscape and control in uci)
     _require(scored, "statistics.control", f"{control} is not scored on both UCI and the landscape")
-    _require(metric in metric_names(config), "statistics.metric", f"{metric} is not among evaluation.metrics")
+    scored = metric in ("accuracy", *config["evaluation"]["metrics"])
+    _require(scored, "statistics.metric", f"{metric} is not among evaluation.metrics")
 
 
 def check_config(config: Config, schema_file: Path) -> None:
@@ -230,3 +196,4 @@ def check_config(config: Config, schema_file: Path) -> None:
     _check_seeds(config)
     _check_generation(config)
     _check_learners(config)
+    check_settings(config["psp"])

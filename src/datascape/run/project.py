@@ -2,7 +2,10 @@
 
 import json
 import os
+import shutil
+from collections.abc import Iterable, Mapping
 from importlib import metadata
+from itertools import count
 from pathlib import Path
 
 from datascape._utils.errors import DatascapeError
@@ -11,6 +14,7 @@ from datascape.run.provenance import required_packages
 
 # pyproject.toml lists the same paths, to put them in the wheel.
 PARTS = ("environment.yml", "requirements/run.txt", "config", "profiles", "workflow")
+SETTINGS = ("config", "profiles")
 UNKNOWN_ORIGIN = "file:///path/to/the/datascape/checkout"
 
 
@@ -37,32 +41,61 @@ def missing_packages() -> list[str]:
     return [name for name in required_packages() if not any(metadata.distributions(name=name))]
 
 
+def _files_under(folder: Path, parts: Iterable[str]) -> list[Path]:
+    """Their names from `folder` on, without hidden files and Python's caches."""
+    files = (file for part in parts for file in (folder / part, *sorted((folder / part).rglob("*"))))
+    names = (file.relative_to(folder) for file in files if file.is_file())
+    return [name for name in names if not any(step.startswith((".", "__pycache__")) for step in name.parts)]
+
+
 def _contents() -> dict[Path, bytes]:
     template = _template()
-    contents = {
-        name: file.read_bytes()
-        for part in PARTS
-        for file in (template / part, *sorted((template / part).rglob("*")))
-        for name in [file.relative_to(template)]
-        if file.is_file() and not any(step.startswith((".", "__pycache__")) for step in name.parts)
-    }
+    contents = {name: (template / name).read_bytes() for name in _files_under(template, PARTS)}
     environment = Path("environment.yml")
     requirement = json.dumps(f"datascape @ {origin()}").encode()
     contents[environment] = contents[environment].replace(b"--editable .", requirement)
     return contents
 
 
-def write_project(folder: Path) -> None:
-    """Write the workflow and its configs. If another file has one of their names, nothing is written."""
-    new = {}
-    for name, content in _contents().items():
-        path = folder / name
-        if blocker := next((p for p in path.parents if os.path.lexists(p) and not p.is_dir()), None):
-            raise DatascapeError(f"{blocker} is a file, not a folder")
-        if not os.path.lexists(path):
-            new[path] = content
-        elif not (path.is_file() and os.access(path, os.R_OK) and path.read_bytes() == content):
-            raise DatascapeError(f"{path} exists and differs; move it away, or choose another folder")
-    for path, content in new.items():
+def _holds(path: Path, content: bytes | None) -> bool:
+    return path.is_file() and os.access(path, os.R_OK) and path.read_bytes() == content
+
+
+def _write(files: Mapping[Path, bytes]) -> None:
+    for path, content in files.items():
         with replacing(path) as scratch:
             scratch.write_bytes(content)
+
+
+def write_project(folder: Path) -> None:
+    """Write the workflow and its configs. If another file has one of their names, nothing is written."""
+    files = {folder / name: content for name, content in _contents().items()}
+    for path, content in files.items():
+        if blocker := next((p for p in path.parents if os.path.lexists(p) and not p.is_dir()), None):
+            raise DatascapeError(f"{blocker} is a file, not a folder")
+        if os.path.lexists(path) and not _holds(path, content):
+            raise DatascapeError(f"{path} exists and differs; move it away, or give --upgrade")
+    _write({path: content for path, content in files.items() if not path.exists()})
+
+
+def upgrade_project(folder: Path) -> tuple[Path | None, list[Path]]:
+    """Renew the workflow of an earlier `write_project`. No file is lost, since any may have been edited.
+
+    Returns the folder that the old workflow was moved to, and the settings that differ from this version's.
+    """
+    if not (folder / "config/config.yaml").is_file():
+        raise DatascapeError(f"{folder} holds no workflow of datascape; leave out --upgrade")
+    files = {folder / name: content for name, content in _contents().items()}
+    # Version 0.1.0 had its Snakefile at the top, where it would hide the new one.
+    found = {folder / "Snakefile", *(folder / name for name in _files_under(folder, ["workflow"])), *files}
+    differing = sorted(path for path in found if os.path.lexists(path) and not _holds(path, files.get(path)))
+    settings = {folder / name for name in _files_under(folder, SETTINGS) if name.suffix != ".md"}
+    kept = [path for path in differing if path in settings]
+    old = next(path for n in count(1) if not os.path.lexists(path := folder / f"before-upgrade-{n}"))
+    for path in differing:
+        if path not in kept:
+            with replacing(old / path.relative_to(folder)) as scratch:
+                shutil.copy2(path, scratch)
+            path.unlink()
+    _write({path: content for path, content in files.items() if not os.path.lexists(path)})
+    return (old if old.exists() else None), kept

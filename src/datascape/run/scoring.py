@@ -1,4 +1,4 @@
-"""Scoring one learner on sets of the landscape."""
+"""Scoring learners on sets of the landscape."""
 
 from collections.abc import Sequence
 
@@ -14,16 +14,16 @@ from datascape.sampling.reserved import RESERVED_COLLECTIONS, reserved_split
 def score_collections(
     run: Run,
     collections: pd.DataFrame,
-    learner: LearnerSpec,
+    learners: Sequence[LearnerSpec],
     protocol: Protocol,
     metrics: Sequence[str],
     seed: int,
 ) -> pd.DataFrame:
     """Scores by the protocol on every set, and on the reserved part of those in S2-S4."""
     datasets = {name: run.dataset(name) for name in collections["id"]}
-    tables = [evaluate(datasets.values(), [learner], protocol, metrics, seed)]
+    tables = [evaluate(datasets.values(), learners, protocol, metrics, seed)]
     for name in collections["id"][collections["collection"].isin(RESERVED_COLLECTIONS)]:
         tables.append(
-            evaluate_split(datasets[name], *reserved_split(datasets[name], seed), [learner], metrics, seed)
+            evaluate_split(datasets[name], *reserved_split(datasets[name], seed), learners, metrics, seed)
         )
     return pd.concat(tables, ignore_index=True)

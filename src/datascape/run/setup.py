@@ -4,33 +4,9 @@ import fcntl
 import os
 import shlex
 import sys
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.integrity import check_whole
-from datascape.generation.plan import search_count
-from datascape.run.provenance import check_format
-
-
-def check_stored_run(folder: Path) -> None:
-    """Refuse to build on a run of another format, or on a file that was cut short."""
-    check_format(folder)
-    check_whole(folder)
-
-
-def table_memory(config: Mapping[str, Any], learners: int) -> tuple[int, int, int]:
-    """The megabytes that a job needs to hold all sets on offer, the landscape, and the scores beyond S1-S4.
-
-    The sizes of a row are those of docs/reproduce/workflow.md, with room to spare.
-    """
-    generation, protocol = config["generation"], config["evaluation"]["protocol"]
-    offers = search_count(generation) * (generation["population"] + generation["archive"])
-    folds = {"kfold": protocol["folds"], "repeated_kfold": protocol["folds"] * protocol["repeats"]}
-    scored = config["evaluation"]["landscape_share"] * generation["size"]
-    scores = round(scored * learners * folds.get(protocol["name"], 1))
-    return offers // 400, generation["size"] // 1000, scores // 2000
 
 
 def lock_folder(folder: Path) -> None:
