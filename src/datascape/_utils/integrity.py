@@ -2,6 +2,7 @@
 
 A CSV file cut at the end of a line looks whole. So a run keeps a record of each file that a job wrote: its
 size, and a checksum of every line. A file is cut short if it is only the beginning of what was written.
+A size and one digest would not do: they cannot tell a cut from an edit that shortens the file.
 """
 
 import json
