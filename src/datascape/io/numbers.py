@@ -78,10 +78,12 @@ def _readings(words: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     with_comma = np.asarray(pc.match_substring(words, ","))
     comma[with_comma] = plain_numbers(pc.replace_substring(words.filter(with_comma), ",", "."))
     dressed = (np.isnan(point) & np.isnan(comma)) | matching(words, r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$")
-    dressed[dressed] = matching(words.filter(dressed), r"\d")
+    dressed[dressed] = matching(words.filter(dressed), r"[\d０-９]")
     if not dressed.any():
         return point, comma
     bare = words.filter(dressed)
+    # Full-width digits only: in other words, this would turn 10² into 102.
+    bare = pc.if_else(matching(bare, "[０-９]"), pc.utf8_normalize(bare, "NFKC"), bare)
     for pattern, replacement in _UNDRESS:
         bare = pc.replace_substring_regex(bare, pattern, replacement)
     for numbers, mark, other in ((point, r"\.", ","), (comma, ",", r"\.")):
