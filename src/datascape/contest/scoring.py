@@ -1,7 +1,6 @@
 """Checking a submission, and scoring it beside the run's own learners."""
 
 import re
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from datascape._utils.errors import DatascapeError, DatascapeWarning
-from datascape._utils.messages import listed
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listed, warn
 from datascape.contest._predictions import Fault, read_predictions
 from datascape.contest.problems import Contest, open_contest, parse_collections
 from datascape.io.tables import load_table
@@ -83,8 +82,7 @@ def score_sets(
             accuracy = np.nan if predicted is None else np.mean(predicted == answers.classes)
             rows.append((collection, name, set_id, len(answers.classes), accuracy))
     if spare := [paths[0].name for key, paths in files.items() if key[0] in collections]:
-        message = f"{folder}: this run has no problem for {listed(spare, 3)}; are these another run's files?"
-        warnings.warn(message, DatascapeWarning, stacklevel=2)
+        warn(f"{folder}: this run has no problem for {listed(spare, 3)}; are these another run's files?")
     return pd.DataFrame(rows, columns=["collection", "problem", "id", "rows", "accuracy"]), faults
 
 
@@ -122,7 +120,5 @@ def score(
     if (path := contest.run.folder / "scores.parquet").exists():
         parts.append(reserved_accuracies(load_table(path), sets))
     else:
-        warnings.warn(
-            f"{path} is missing, so the run's learners are not shown", DatascapeWarning, stacklevel=2
-        )
+        warn(f"{path} is missing, so the run's learners are not shown")
     return Scorecard(faults, sets, summarise(pd.concat(parts)))

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 from urllib.request import url2pathname
 
 # The second form is a password with a bare slash. After a port, or after no colon, an @ belongs to the path.
@@ -29,9 +29,11 @@ def without_password(address: str) -> str:
     return _LOGIN.sub("", address, count=1)
 
 
-def login(address: str) -> tuple[bytes, bytes] | None:
+def login(address: str) -> tuple[str, str] | None:
     """The name and password in an address, for basic authentication."""
     if not (found := _LOGIN.search(address)):
         return None
     name, _, password = found[1].partition(":")
-    return unquote(name).encode(), unquote(password).encode()
+    # requests sends each letter as its Latin-1 byte, and servers expect UTF-8.
+    name, password = (unquote_to_bytes(part).decode("latin-1") for part in (name, password))
+    return name, password

@@ -1,6 +1,5 @@
 """`datascape.generate`: data sets of a chosen complexity, from any seed."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,8 @@ import pandas as pd
 from tqdm import tqdm
 
 from datascape._utils.checks import require_count
-from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import warn
 from datascape.data.seeds import BUILTIN_SEEDS, builtin_seed
 from datascape.generation.folder import write_sets
 from datascape.generation.goals import Constraints, Goal
@@ -107,9 +107,8 @@ def _best(sets: pd.DataFrame, goal: Goal) -> pd.DataFrame:
             for (name, wanted), gap in zip(goal.wanted.items(), gaps[0], strict=True)
             if gap > goal.tolerance
         ]
-        message = f"no set came within {goal.tolerance:g} of every wanted value; the nearest has "
-        message += ", ".join(misses)
-        warnings.warn(message, DatascapeWarning, stacklevel=3)
+        nearest = ", ".join(misses)
+        warn(f"no set came within {goal.tolerance:g} of every wanted value; the nearest has {nearest}")
     return sets
 
 

@@ -114,7 +114,8 @@ def assess(
     sample = _sample(run, sets)
     if against is THESIS_LEARNERS:
         # The pool's other learners are scored on S1 alone.
-        against = [name for name in learners_on(run, "S2", REAL) if name in learners_on(run, "S1")]
+        on_sample = learners_on(run, "S1")
+        against = [name for name in learners_on(run, "S2", REAL) if name in on_sample]
     rivals = score_table(run, sample.index, name_list(against), metric)
     if unscored := list(rivals.columns[rivals.isna().any()]):
         warn(f"ranks and tests leave out the sets on which these rivals have no score: {listing(unscored)}")
