@@ -1,13 +1,13 @@
 """S4: the neighbours of the sets that a learner dominates, and whether it wins there too."""
 
-import warnings
 from collections.abc import Iterator
 from itertools import cycle
 
 import numpy as np
 import pandas as pd
 
-from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import warn
 from datascape.competence.leaders import accuracy_table, winners
 from datascape.generation.landscape import RUN_COLUMNS
 from datascape.run.folder import Run
@@ -36,7 +36,7 @@ def draw_s4(
         ["learner", "lead", "id"], ascending=[True, False, True]
     )
     if anchors.empty:
-        warnings.warn("no learner dominates any set of S1-S3, so S4 is empty", DatascapeWarning, stacklevel=2)
+        warn("no learner dominates any set of S1-S3, so S4 is empty")
         return pd.DataFrame(columns=S4_COLUMNS)
     points = Projection.fit(landscape, "standardised").scaled(landscape)
     runs = landscape.groupby(RUN_COLUMNS).ngroup().to_numpy()

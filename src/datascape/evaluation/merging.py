@@ -1,10 +1,8 @@
 """Joining the scores of many jobs into one table."""
 
-import warnings
-
 import pandas as pd
 
-from datascape._utils.errors import DatascapeWarning
+from datascape._utils.messages import warn
 
 SCORE_KEYS = ["dataset", "learner", "protocol", "repeat", "fold"]
 
@@ -13,6 +11,5 @@ def merge_scores(scores: pd.DataFrame) -> pd.DataFrame:
     """One row a fit, in an order that does not depend on how the work was divided."""
     merged = scores.drop_duplicates(SCORE_KEYS).sort_values(SCORE_KEYS, ignore_index=True)
     for learner, errors in merged.dropna(subset="error").groupby("learner")["error"]:
-        message = f"{len(errors)} fits of {learner} failed, the first with: {errors.iloc[0]}"
-        warnings.warn(message, DatascapeWarning, stacklevel=2)
+        warn(f"{len(errors)} fits of {learner} failed, the first with: {errors.iloc[0]}")
     return merged

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listing
 from datascape.io.source import load, naming
 from datascape.proteins.family import AMINO_ACIDS, UNKNOWN
 
@@ -71,10 +72,9 @@ def profile_scores(residues: pd.DataFrame, files: Iterable[str | Path]) -> np.nd
         else:
             parts.append(scores)
     if lacking:
-        names = ", ".join(lacking[:5]) + (f" and {len(lacking) - 5} more" if lacking[5:] else "")
         raise DatascapeError(
-            f"psp.profiles: no profile has the sequence of {names}; run PSI-BLAST on those of the run's "
-            "data/psp/chains.fasta, or set psp.profiles to null to use BLOSUM62 for all"
+            f"psp.profiles: no profile has the sequence of {listing(lacking, 5)}; run PSI-BLAST on those of "
+            "the run's data/psp/chains.fasta, or set psp.profiles to null to use BLOSUM62 for all"
         )
     return np.concatenate(parts)
 

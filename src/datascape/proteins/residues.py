@@ -1,7 +1,6 @@
 """The table of residues, with their coordination numbers, from which every set is cut."""
 
 import hashlib
-import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,7 +10,8 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 
-from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import warn
 from datascape.proteins._structures import Chain
 
 CUTOFF = 10.0  # Å
@@ -59,7 +59,7 @@ def residue_table(structures: Mapping[str, Sequence[Chain]]) -> tuple[pd.DataFra
             f"are needed, and the entries hold {len(parts)}"
         )
     if empty := left_out["entries_without_protein"]:
-        warnings.warn(f"skipped {', '.join(empty)}: no protein chain", DatascapeWarning, stacklevel=2)
+        warn(f"skipped {', '.join(empty)}: no protein chain")
     return pd.concat(parts, ignore_index=True), left_out
 
 

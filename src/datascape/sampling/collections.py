@@ -1,11 +1,10 @@
 """Drawing S1, S2 and S3 evenly from the grid."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
-from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import warn
 from datascape._utils.streams import stream
 
 DRAWN = ("S1", "S2", "S3")
@@ -38,8 +37,7 @@ def describe_draws(collections: pd.DataFrame, per_cell: int) -> pd.DataFrame:
     draws = counts.agg(sets="sum", cells="size", most_per_cell="max")
     draws["past_limit"] = counts.agg(lambda sizes: np.maximum(sizes - per_cell, 0).sum())
     for name, count in draws["past_limit"][draws["past_limit"] > 0].items():
-        message = f"{name} could be filled only by taking {count} sets past {per_cell} a cell"
-        warnings.warn(message, DatascapeWarning, stacklevel=2)
+        warn(f"{name} could be filled only by taking {count} sets past {per_cell} a cell")
     return draws.reset_index()
 
 
