@@ -17,9 +17,9 @@ from datascape.contest.hosting import hold
 from datascape.contest.problems import open_contest
 from datascape.io.tables import load_table
 from datascape.learners.registry import LearnerSpec
-from datascape.thesis.contest import contest_tables
 from datascape.thesis.drawing import draw, typeset
 from datascape.thesis.storage import store
+from datascape.thesis.tabulating import tabulate
 
 
 class Unruly(DummyClassifier):
@@ -59,8 +59,9 @@ def test_an_entrant_scores_as_it_does_on_the_reserved_split(run, published, tmp_
     assert entered.to_dict() == pytest.approx(ours[entered.index].to_dict())
 
     results.loc[results["problem"] == "S3-003", ["accuracy", "outcome"]] = [None, "timed out"]
-    places = [load_table(run / name) for name in ("landscape.parquet", "projection/grid.csv")]
-    tables = contest_tables(entrants, results, scores, *places, load_table(run / "projection/components.csv"))
+    sources = {name: load_table(run / "projection" / f"{name}.csv") for name in ("grid", "components")}
+    sources |= {"landscape": load_table(run / "landscape.parquet"), "results": results, "scores": scores}
+    tables = tabulate(["fig-7-6", "table-7-2"], entrants={each.spec.name: {} for each in entrants}, **sources)
     store(tables, [tmp_path / f"{name}.csv" for name in tables])
     titles = [axes.get_title("left").split("\n")[0] for axes in draw(tmp_path / "fig-7-6.csv").axes]
     assert titles[:2] == ["(a) LDA", "(b) Boosting (stand-in)"]

@@ -1,9 +1,10 @@
 import shutil
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 import pandas as pd
 import pytest
+from figure_checks import exhibits_in
 
 from datascape.data.seeds import build_seed
 from datascape.generation.store import seed_checksum
@@ -12,9 +13,10 @@ from datascape.io.tables import load_table, save_table
 from datascape.io.writing import write
 from datascape.run.folder import Run
 from datascape.thesis.drawing import draw, typeset
-from datascape.thesis.favoured import favoured_tables, likeness_tree
+from datascape.thesis.favoured import likeness_tree
 from datascape.thesis.scatters import scatter_table, unpacked
 from datascape.thesis.storage import load, store
+from datascape.thesis.tabulating import tabulate
 
 
 def pool_of(accuracies, ids):
@@ -26,7 +28,7 @@ def pool_of(accuracies, ids):
 
 def test_the_likest_learners_join_first():
     accuracies = {"A": [0.9, 0.5], "B": [0.6, 0.8], "C": [0.8, 0.5], "D": [np.nan, np.nan]}
-    tree = likeness_tree(pool_of(accuracies, ["a", "b"]), list(accuracies))
+    tree = likeness_tree(pool_of(accuracies, ["a", "b"]), pd.DataFrame({"learner": list(accuracies)}))
     assert tree["learner"].dropna().tolist() == ["A", "B", "C"]
     assert set(tree.loc[3, ["left", "right"]]) == {0, 2}
     assert tree["distance"].dropna().tolist() == pytest.approx([0.05, 0.275])
@@ -64,10 +66,12 @@ def test_every_verdict_is_drawn_and_typeset(run, tmp_path):
         }
     )
     pool = pool_of({"A": [0.7, 0.9, 0.5], "B_2": [0.8, 0.8, 0.5], "C": [0.5, 0.7, 0.2]}, ids)
-    names = ("landscape.parquet", "projection/grid.csv", "projection/components.csv")
-    landscape, *projection = (load_table(run / name) for name in names)
-    kinds = {"plain": "wave", "mixed": "file"}
-    tables = favoured_tables(Run(run), favoured, pool, landscape, *projection, kinds)
+    landscape = load_table(run / "landscape.parquet")
+    sources = {name: load_table(run / "projection" / f"{name}.csv") for name in ("grid", "components")}
+    sources |= {"masks_file": run / "masks.parquet", "seed_kinds": {"plain": "wave", "mixed": "file"}}
+    tables = tabulate(
+        chain(*exhibits_in("favoured")), favoured=favoured, pool=pool, landscape=landscape, **sources
+    )
     store(tables, [tmp_path / f"{name}.csv" for name in tables])
 
     typeset(tmp_path / "table-7-3.csv", tmp_path / "table.tex")

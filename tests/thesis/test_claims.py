@@ -1,20 +1,21 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
-from figure_checks import assert_fits_a_page
+from figure_checks import assert_fits_a_page, exhibits_in
 from made_up_run import made_up_run
 
 from datascape.competence.problems import Problems
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.thesis import verdicts
-from datascape.thesis.claims import CLAIMS, Study, claims_table
-from datascape.thesis.domains import domain_tables
+from datascape.thesis.claims import CLAIMS, Study
 from datascape.thesis.drawing import draw, typeset
-from datascape.thesis.layouts.competence import PLOTS, TABLES
 from datascape.thesis.storage import store
+from datascape.thesis.tabulating import tabulate
 from datascape.thesis.verdicts import FAILS, HOLDS, PARTLY, UNTESTED
-from datascape.thesis.winners import winner_tables
 
+PLOTS, TABLES = exhibits_in("winners", "domains", "claims")
 TRIO = ["C4.5", "my_learner", "NB"]
 
 
@@ -37,15 +38,13 @@ def at(*values):
 
 def all_tables(run, folder):
     uci = run["uci"].assign(rows=100 + 50 * run["uci"].index, attributes=2 + run["uci"].index)
-    real, generated = (
-        Problems.real(uci, run["scores"], TRIO),
-        Problems.generated(run["landscape"], run["scores"], TRIO),
-    )
-    tables = winner_tables(real, 20, 0.05, 0) | domain_tables(real, generated, 0.05)
+    sources = {"uci": uci, "trio_scores": run["scores"], "trio": TRIO, "random_state": 0, "alpha": 0.05}
+    sources |= {"landscape": run["landscape"], "pool": run["scores"], "collection_size": 20}
+    tables = tabulate(PLOTS + TABLES[:-1], **sources)
     study = Study(run["landscape"], run["scores"], dominance("NB"), stability((0.9, 0.2)), favoured(True))
-    tables["table-claims"] = claims_table(
-        uci, run["scores"], None, tables["table-2-6"], {"Landscape": study}, TRIO, 0
-    )
+    judged = {"winners": tables["table-2-6"], "learning": tables["table-4-1"], "psp": None}
+    studies = {"Landscape": study, "Copy": replace(study)}
+    tables |= tabulate(["table-claims"], **sources, **judged, studies=studies)
     store(tables, [folder / f"{name}.csv" for name in tables])
     return tables
 
@@ -97,7 +96,8 @@ def test_three_winners_need_three_strengths(leaders, verdict):
     accuracy = pd.DataFrame(0.5 + 0.1 * np.eye(3)[leaders * 12], columns=TRIO).rename(index="set{}".format)
     accuracy = accuracy.rename_axis("dataset")
     traits = pd.DataFrame({"rows": 100, "attributes": 5}, accuracy.index)
-    summary = winner_tables(Problems(traits, accuracy, accuracy.index.to_series()), 12, 0.05, 0)["table-2-6"]
+    real = Problems(traits, accuracy, accuracy.index.to_series())
+    summary = tabulate(["table-2-6"], real=real, collection_size=12, alpha=0.05, random_state=0)["table-2-6"]
     assert verdicts.winner(summary).verdict == verdict
     if verdict == HOLDS:
         assert summary["significant"].equals(summary["picked_for"])
@@ -105,7 +105,11 @@ def test_three_winners_need_three_strengths(leaders, verdict):
 
 def test_every_claim_is_judged(tables):
     assert list(tables["table-claims"]["claim"].unique()) == [claim.claim for claim in CLAIMS.values()]
-    assert set(tables) == {*PLOTS, *TABLES}
+
+
+def test_table_4_1_gives_the_verdict_that_fitting_the_trees_again_does(tables):
+    rows = tables["table-claims"].set_index(["claim", "on"]).loc[CLAIMS["learnable"].claim, "ours"]
+    assert rows["Landscape"] == rows["Copy"] != rows["UCI"]
 
 
 @pytest.mark.parametrize("name", ["fig-2-3", "fig-2-4", "fig-2-6", "fig-4-1", "fig-4-3", "fig-4-4"])

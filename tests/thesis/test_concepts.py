@@ -2,19 +2,20 @@
 
 import numpy as np
 import pytest
+from figure_checks import exhibits_in
 from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from datascape import measure
-from datascape.thesis.concepts import concept_tables
-from datascape.thesis.encodings import WANTED_N1, encodings_table
+from datascape.thesis.concepts import WANTED_N1
 from datascape.thesis.storage import load, store
+from datascape.thesis.tabulating import tabulate
 
 
 @pytest.fixture(scope="module", params=[0, 1])
 def panels(request, tmp_path_factory):
-    tables = concept_tables(request.param) | {"fig-6-5": encodings_table(request.param)}
+    tables = tabulate(exhibits_in("concepts")[0], random_state=request.param)
     paths = [tmp_path_factory.mktemp("sketches") / f"{name}.csv" for name in tables]
     store(tables, paths)
     return {path.stem: [panel for _, panel in load(path).groupby("panel", sort=False)] for path in paths}

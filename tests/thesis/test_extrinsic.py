@@ -8,9 +8,9 @@ from datascape.data.retrieval import retrieve
 from datascape.io.dataset import as_dataset
 from datascape.measures.collection import measure_collection
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.thesis.extrinsic import CUSTOMARY, characteristics
-from datascape.thesis.layouts.illustrations import TABLES
-from datascape.thesis.published import load_published, published_table
+from datascape.thesis.extrinsic import CUSTOMARY, characteristics, published_latex, published_table
+from datascape.thesis.extrinsic import published as load_published
+from datascape.thesis.typesetting import latex
 
 DEFAULTS = {"scaling": "range", "nominal": "overlap", "missing": "class", "C": 0.05}
 
@@ -83,7 +83,7 @@ def test_pima_is_compared_under_the_runs_settings(catalogue, published, scaling,
     assert list(table["measure"]) == list(THESIS_MEASURES)
     assert set(table["published_as"]) == {"pim"}
     assert list(table.loc[~table["agrees"], "measure"]) == different
-    assert TABLES["table-a-2-published"](table).count(r"\underline{1.911}") == len(different)
+    assert latex("", published_latex(table)).count(r"\underline{1.911}") == len(different)
 
 
 def test_what_is_not_alike_is_not_compared(published):
@@ -97,4 +97,4 @@ def test_what_is_not_alike_is_not_compared(published):
     assert set(compared()["dataset"]) == {"hep", "pim"}
     assert set(compared(missing="overall")["dataset"]) == {"pim"}
     assert set(THESIS_MEASURES) - set(compared(C=1)["measure"]) == {"L1", "L2", "L3"}
-    assert "Nothing was published" in TABLES["table-a-2-published"](compared(scaling="std"))
+    assert "Nothing was published" in latex("", published_latex(compared(scaling="std")))

@@ -1,38 +1,33 @@
 import numpy as np
 import pandas as pd
 import pytest
-from figure_checks import assert_fits_a_page
+from figure_checks import assert_fits_a_page, exhibits_in
 from made_up_run import LEARNERS, made_up_experiments, made_up_run
 from scipy import stats
 
 from datascape import DatascapeError
 from datascape.data.seeds import builtin_seed
+from datascape.io.writing import write
 from datascape.stats.run_statistics import run_statistics
-from datascape.thesis.accuracy import accuracy_tables
 from datascape.thesis.drawing import draw, draw_files, typeset
-from datascape.thesis.experiments import experiment_tables
-from datascape.thesis.landscape import coverage_tables
-from datascape.thesis.layouts.landscape import PLOTS
-from datascape.thesis.patterns import pattern_tables
-from datascape.thesis.ranks import diagram_tables
-from datascape.thesis.repositories import uci_tables
 from datascape.thesis.storage import load, store
+from datascape.thesis.tabulating import tabulate
 from datascape.thesis.typesetting import ROWS_PER_PAGE
+
+PLOTS, TABLES = exhibits_in("repositories", "patterns", "experiments", "landscape", "accuracy", "ranks")
 
 
 def without(run, *names):
     return {name: table for name, table in run.items() if name not in names}
 
 
-def all_tables(run, experiments, seeds):
-    return {
-        **uci_tables(run["uci"]),
-        **pattern_tables(seeds),
-        **experiment_tables(*experiments),
-        **coverage_tables(**without(run, "scores")),
-        **accuracy_tables(**without(run, "uci"), order=LEARNERS),
-        **diagram_tables(run_statistics(**without(run, "grid", "components"))["diagrams"]),
-    }
+def all_tables(run, experiments, shapes, folder):
+    files = [folder / f"{name}.parquet" for name in shapes]
+    for file in files:
+        write(builtin_seed(file.stem), file)
+    sources = dict(zip(("experiments", "summary"), experiments, strict=True))
+    sources["diagrams"] = run_statistics(**without(run, "grid", "components"))["diagrams"]
+    return tabulate(PLOTS + TABLES, **run, **sources, order=LEARNERS, shapes=shapes, shape_files=files)
 
 
 def stored(tables, name, folder):
@@ -47,19 +42,14 @@ def run():
 
 
 @pytest.fixture(scope="module")
-def tables(run):
-    return all_tables(run, made_up_experiments(), {"wave": builtin_seed("wave")})
+def tables(run, tmp_path_factory):
+    return all_tables(run, made_up_experiments(), ["wave"], tmp_path_factory.mktemp("seeds"))
 
 
 @pytest.mark.parametrize("name", PLOTS)
 def test_a_figure_is_drawn_from_its_stored_table_and_fits_a_page(tables, name, tmp_path):
     figure = draw(stored(tables, name, tmp_path))
     assert_fits_a_page(figure, widest=7.2)
-
-
-def test_every_figure_and_table_has_a_caption(tables, request):
-    captions = {path.stem for path in (request.config.rootpath / "workflow" / "report").glob("*.rst")}
-    assert set(PLOTS) <= set(tables) <= captions
 
 
 def test_maps_account_for_every_set(run, tables):
@@ -108,7 +98,7 @@ def test_a_tiny_unusual_run_still_gives_every_figure(tmp_path):
     run = made_up_run(sets=9, size=2, seeds=("007",), learners=("Mine",), problems=2)
     run["scores"] = run["scores"].replace({"protocol": {"kfold": "holdout"}})
     run["uci"] = run["uci"].assign(F1=np.nan, L3=0.5)
-    tables = all_tables(run, made_up_experiments([(2, "007", "N1")]), {})
+    tables = all_tables(run, made_up_experiments([(2, "007", "N1")]), [], tmp_path)
     empty = {name for name in PLOTS if not draw(stored(tables, name, tmp_path)).axes}
     assert empty == {
         "fig-5-8",
@@ -132,7 +122,13 @@ def test_files_are_the_same_each_time(tables, tmp_path):
 
 
 def test_names_survive_storage(tmp_path):
-    table = pd.DataFrame({"learner": ["=1+1", "NA", "010", "-x"], "score": [-0.1, np.nan, 1 / 3, 1.0]})
+    table = pd.DataFrame(
+        {
+            "learner": ["=1+1", "NA", "010", "-x"],
+            "=b": ["= red", "'a", "-1", "@"],
+            "score": [-0.1, np.nan, 1 / 3, 1.0],
+        }
+    )
     path = stored({"t": table}, "t", tmp_path)
     assert "\n=" not in path.read_text()
     pd.testing.assert_frame_equal(load(path), table)
@@ -151,7 +147,7 @@ def test_table_7_1_sets_ours_beside_the_published(tables, tmp_path):
 
 def test_table_a_2_goes_on_to_a_second_page(tmp_path):
     uci = made_up_run(problems=ROWS_PER_PAGE + 18)["uci"].assign(F1=np.nan, F1v=12.3456, T2=3488.714)
-    text = latex(uci_tables(uci), "table-a-2", tmp_path)
+    text = latex(tabulate(["table-a-2"], uci=uci), "table-a-2", tmp_path)
     assert text.count(r"\begin{table}") == 2
     assert text.count(" & -- & 12.35 & ") == text.count(r"& 3489 \\") == text.count(r"set\_") == len(uci)
 

@@ -1,30 +1,29 @@
 import numpy as np
 import pandas as pd
 import pytest
-from figure_checks import assert_fits_a_page
+from figure_checks import assert_fits_a_page, exhibits_in
 from made_up_run import made_up_run
 
 from datascape.io.dataset import as_dataset
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.sampling.projection import project
 from datascape.thesis.boards import board, measure_boards
-from datascape.thesis.checkerboard import collection_tables, tree_tables
-from datascape.thesis.concepts import concept_tables
-from datascape.thesis.costs import cost_table, exponent, summary_table
+from datascape.thesis.checkerboard import accuracies, spread
+from datascape.thesis.costs import exponent
 from datascape.thesis.drawing import draw, typeset
-from datascape.thesis.encodings import encodings_table
-from datascape.thesis.extrinsic import characteristics, extrinsic_tables, real_and_artificial
-from datascape.thesis.layouts.illustrations import PLOTS, TABLES
+from datascape.thesis.extrinsic import accuracy_by_size, characteristics, real_and_artificial
 from datascape.thesis.storage import store
+from datascape.thesis.tabulating import tabulate
 
+PLOTS, TABLES = exhibits_in("concepts", "checkerboard", "extrinsic", "costs")
 ACCURACIES = {"C4.5": 0.5, "IB3": 0.9, "=Mine": 0.7}
 
 
-def scores_of(datasets, accuracies=ACCURACIES):
+def scores_of(datasets, means=ACCURACIES):
     rows = [
         (dataset, learner, "kfold", 0, fold, accuracy + shift, None)
         for dataset in datasets
-        for learner, accuracy in accuracies.items()
+        for learner, accuracy in means.items()
         for fold, shift in enumerate((-0.05, 0.05))
     ]
     return pd.DataFrame(
@@ -49,16 +48,10 @@ def counted():
 def tables(boards, counted):
     run = made_up_run()
     run["uci"].loc[0, "F1v"] = np.nan
-    return {
-        **concept_tables(),
-        **tree_tables(),
-        **collection_tables(boards, scores_of(boards["dataset"])),
-        **extrinsic_tables(counted, scores_of([*counted["dataset"], "generated"])),
-        "fig-6-1": real_and_artificial(run["uci"], boards, run["landscape"]),
-        "fig-6-5": encodings_table(),
-        "table-3-1": summary_table(),
-        "table-3-2": cost_table(rows=(20, 40), attributes=(2, 4)),
-    }
+    run |= {"boards": boards, "board_scores": scores_of(boards["dataset"]), "counted": counted}
+    run["scores"] = scores_of([*counted["dataset"], "generated"])
+    names = [name for name in PLOTS + TABLES if not name.startswith(("table-a-1", "table-a-2"))]
+    return tabulate(names, **run, random_state=0, rows=(20, 40), attributes=(2, 4)) | {"table-a-1": counted}
 
 
 def stored(tables, name, folder):
@@ -88,11 +81,6 @@ def test_a_table_is_typeset_from_its_stored_table(tables, name, text, tmp_path):
     assert text in (tmp_path / "table.tex").read_text()
 
 
-def test_everything_has_a_caption(request):
-    captions = {path.stem for path in (request.config.rootpath / "workflow" / "report").glob("*.rst")}
-    assert {*PLOTS, *TABLES} <= captions
-
-
 def test_the_exponent_of_a_power_law():
     assert exponent([10, 20, 80], [3 * size**1.5 for size in (10, 20, 80)]) == pytest.approx(1.5)
 
@@ -107,17 +95,17 @@ def test_a_board_has_its_squares_and_its_boundary_grows_with_them(boards):
 def test_the_spread_is_over_the_learners_means_and_needs_them_all(boards):
     scores = scores_of(boards["dataset"])
     scores.loc[0, ["accuracy", "error"]] = np.nan, "broke"
-    spread = collection_tables(boards, scores)["fig-5-9"]
-    assert list(spread["dataset"]) == list(boards["dataset"][1:])
-    assert set(spread["accuracy_std"]) == {0.2}
+    table = spread(boards, scores)
+    assert list(table["dataset"]) == list(boards["dataset"][1:])
+    assert set(table["accuracy_std"]) == {0.2}
 
 
 @pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
 def test_one_learner_has_no_spread_and_failed_fits_no_dots(boards, counted):
-    alone = collection_tables(boards, scores_of(boards["dataset"], {"NB": 0.5}))
-    assert alone["fig-5-9"].empty and len(alone["fig-5-10"]) == len(boards)
+    alone = scores_of(boards["dataset"], {"NB": 0.5})
+    assert spread(boards, alone).empty and len(accuracies(boards, alone)) == len(boards)
     failed = scores_of(counted["dataset"], {"NB": np.nan}).assign(error="broke")
-    assert extrinsic_tables(counted, failed)["fig-6-3"].empty
+    assert accuracy_by_size(counted, failed).empty
 
 
 def test_the_tree_splits_on_the_clusters_that_are_drawn(tables):

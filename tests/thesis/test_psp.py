@@ -1,17 +1,17 @@
 import numpy as np
 import pandas as pd
 import pytest
-from figure_checks import assert_fits_a_page
+from figure_checks import assert_fits_a_page, exhibits_in
 from made_up_proteins import arff_text
 from made_up_run import made_up_run
 
 from datascape.proteins.family import Member, Variant
 from datascape.proteins.measuring import measure_family
 from datascape.thesis.drawing import draw, typeset
-from datascape.thesis.layouts.proteins import PLOTS, TABLES
-from datascape.thesis.psp import psp_tables
 from datascape.thesis.storage import load, store
+from datascape.thesis.tabulating import tabulate
 
+PLOTS, TABLES = exhibits_in("psp")
 VARIANTS = [Variant("AA", 1, 2, "UF"), Variant("AA", 4, 2, "UF"), Variant("PSSM", 4, 3, "")]
 
 
@@ -33,7 +33,9 @@ def folder(tmp_path_factory):
         ],
         columns=["dataset", "protocol", "learner", "accuracy"],
     )
-    tables = psp_tables(measures, made_up_run()["uci"], costs, scores)
+    tables = tabulate(
+        PLOTS + TABLES, psp=measures, uci=made_up_run()["uci"], psp_costs=costs, psp_scores=scores
+    )
     store(tables, [folder / f"{name}.csv" for name in tables])
     return folder
 
@@ -48,12 +50,6 @@ def test_a_figure_has_a_panel_a_measure_and_fits_a_page(folder, name):
     figure = draw(folder / f"{name}.csv")
     assert len(figure.axes) == 14
     assert_fits_a_page(figure, widest=7)
-
-
-def test_everything_has_a_caption(request):
-    assert {*PLOTS, *TABLES} <= {
-        path.stem for path in (request.config.rootpath / "workflow/report").iterdir()
-    }
 
 
 def test_sets_that_differ_in_their_window_share_a_row(folder):

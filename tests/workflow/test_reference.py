@@ -14,9 +14,11 @@ from datascape.io.tables import load_table
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.folder import Run
 from datascape.thesis import publishing
-from datascape.thesis.drawing import PLOTS, TABLES, draw, typeset
+from datascape.thesis.drawing import FIGURES, draw, typeset
+from datascape.thesis.exhibits import EXHIBITS
 
 REFERENCE = ROOT / "results/reference"
+TABLES = [name for name in EXHIBITS if name not in FIGURES]
 
 
 @pytest.fixture
@@ -52,11 +54,10 @@ def test_a_published_run_keeps_its_collections_without_pima(run, tmp_path):
 
 def test_the_reference_is_small_and_complete():
     assert sum(file.stat().st_size for file in REFERENCE.rglob("*") if file.is_file()) <= 20_000_000
-    for pattern, names in (("figures/*.png", PLOTS), ("figures/*.csv", PLOTS), ("tables/*.csv", TABLES)):
+    for pattern, names in (("figures/*.png", FIGURES), ("figures/*.csv", FIGURES), ("tables/*.csv", TABLES)):
         assert {file.stem for file in REFERENCE.glob(pattern)} == set(names)
-    assert {file.stem for file in (ROOT / "workflow/report").glob("*.rst")} >= {*PLOTS, *TABLES}
     gallery = (ROOT / "docs/reproduce/figures.md").read_text()
-    assert [name for name in (*PLOTS, *TABLES) if f"/{name}." not in gallery] == []
+    assert [name for name in EXHIBITS if f"/{name}." not in gallery] == []
     config = json.loads((REFERENCE / "provenance.json").read_text())["config"]
     assert len(load_table(REFERENCE / "landscape.parquet")) == config["generation"]["size"] == 80_000
 
@@ -86,7 +87,7 @@ def test_the_package_carries_the_same_run():
 
 
 def test_every_stored_table_still_draws(tmp_path):
-    assert [name for name in PLOTS if not draw(REFERENCE / f"figures/{name}.csv").axes] == []
+    assert [name for name in FIGURES if not draw(REFERENCE / f"figures/{name}.csv").axes] == []
     for name in TABLES:
         typeset(REFERENCE / f"tables/{name}.csv", tmp_path / "table.tex")
         assert r"\midrule" in (tmp_path / "table.tex").read_text()

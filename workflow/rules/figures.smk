@@ -1,249 +1,170 @@
-# A `tabulate` rule writes the small table behind each figure; drawing reads that table alone.
+# datascape/thesis/exhibits.py lists the figures and tables. Those with the same sources share two jobs:
+# one writes their CSV files and LaTeX, and one draws the figures from those files alone.
 
-SYNTHETIC_SEEDS = [seed for seed, kind in SEED_KINDS.items() if kind not in ("pima", "file")]
-DIAGRAMS = [
-    f"cd-{collection}{suffix}"
-    for test, suffix in [("nemenyi", ""), ("bonferroni_dunn", "-control")]
-    for collection in ["uci", "landscape"]
-    if test in config["statistics"]["tests"]
-]
-FIGURE_GROUPS |= {
-    "uci": ["fig-5-4", "fig-5-5", "table-a-2"],
-    "patterns": ["fig-5-8", "fig-6-12", "fig-6-13", "fig-6-14"],
-    "experiments": ["fig-6-7", "fig-6-8", "fig-6-9", "fig-6-10", "fig-6-11", "table-6-3"],
-    "coverage": ["fig-7-1", "fig-7-2", "fig-7-11", "table-7-1"],
-    "accuracy": ["fig-7-3", "fig-7-4", "fig-7-5"],
-    "diagrams": DIAGRAMS,
+import re
+from functools import reduce
+from operator import getitem
+
+from datascape._utils.checksums import source_digest
+from datascape._utils.files import write_text
+from datascape.run.digests import PACKAGE, reachable_sources
+from datascape.thesis.exhibits import EXHIBITS, exhibits_of
+
+LISTS = {PACKAGE / "thesis" / name for name in ("exhibits.py", "sources.py")}
+SHOWN = exhibits_of(config)
+SHAPES = [seed for seed, kind in SEED_KINDS.items() if kind not in ("pima", "file")]
+
+# What thesis/sources.py leaves to the workflow.
+IN_PATHS = {
+    "run": RUN,
+    "uci": list(UCI),
+    "trio": config["competence"]["learners"],
+    "seeds": SEEDS,
+    "shapes": SHAPES,
+    "studies": list(STUDIES),
+    "psp_run": [RUN] if config["psp"]["enabled"] else [],
+    "psp_measured": list(PSP_MEASURING),
+    "psp_scored": list(PSP_SCORING),
 }
-
-
-rule tabulate_uci:
-    input:
-        uci=f"{RUN}/measures/uci.csv",
-    output:
-        tabulated("uci"),
-    log:
-        f"{RUN}/logs/tabulate_uci.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=10,
-    params:
-        code=code("tabulate_uci"),
-    message:
-        "Tabulating the measures of the UCI problems"
-    script:
-        "../scripts/tabulate_uci.py"
-
-
-rule tabulate_patterns:
-    input:
-        expand(f"{RUN}/data/seeds/{{seed}}.parquet", seed=SYNTHETIC_SEEDS),
-    output:
-        tabulated("patterns"),
-    log:
-        f"{RUN}/logs/tabulate_patterns.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=10,
-    params:
-        code=code("tabulate_patterns"),
-        seeds=SYNTHETIC_SEEDS,
-        seed=config["seed"],
-    message:
-        "Tabulating the synthetic patterns"
-    script:
-        "../scripts/tabulate_patterns.py"
-
-
-rule tabulate_experiments:
-    input:
-        experiments=f"{RUN}/generation/experiments.parquet",
-        summary=f"{RUN}/generation/experiments-summary.csv",
-    output:
-        tabulated("experiments"),
-    log:
-        f"{RUN}/logs/tabulate_experiments.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=10,
-    params:
-        code=code("tabulate_experiments"),
-    message:
-        "Tabulating the generator's experiments"
-    script:
-        "../scripts/tabulate_experiments.py"
-
-
-rule tabulate_coverage:
-    input:
-        landscape=f"{RUN}/landscape.parquet",
-        collections=f"{RUN}/collections.csv",
-        grid=f"{RUN}/projection/grid.csv",
-        components=f"{RUN}/projection/components.csv",
-        uci=f"{RUN}/measures/uci.csv",
-    output:
-        tabulated("coverage"),
-    log:
-        f"{RUN}/logs/tabulate_coverage.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000 + LANDSCAPE_MB,
-        runtime=10,
-    params:
-        code=code("tabulate_coverage"),
-    message:
-        "Tabulating the landscape's coverage"
-    script:
-        "../scripts/tabulate_coverage.py"
-
-
-rule tabulate_accuracy:
-    input:
-        scores=f"{RUN}/scores.parquet",
-        landscape=f"{RUN}/landscape.parquet",
-        collections=f"{RUN}/collections.csv",
-        grid=f"{RUN}/projection/grid.csv",
-        components=f"{RUN}/projection/components.csv",
-    output:
-        tabulated("accuracy"),
-    log:
-        f"{RUN}/logs/tabulate_accuracy.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000 + LANDSCAPE_MB + SCORES_MB,
-        runtime=10,
-    params:
-        code=code("tabulate_accuracy"),
-        learners=LANDSCAPE_LEARNERS,
-        metric=config["statistics"]["metric"],
-    message:
-        "Tabulating the learners' scores over the landscape"
-    script:
-        "../scripts/tabulate_accuracy.py"
-
-
-rule tabulate_diagrams:
-    input:
-        diagrams=f"{RUN}/statistics/diagrams.csv",
-    output:
-        tabulated("diagrams"),
-    log:
-        f"{RUN}/logs/tabulate_diagrams.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=10,
-    params:
-        code=code("tabulate_diagrams"),
-    message:
-        "Tabulating the critical differences"
-    script:
-        "../scripts/tabulate_diagrams.py"
-
-
-FIGURE_GROUPS |= {
-    "contest": ["fig-7-6", "table-7-2"],
-    "favoured": ["fig-7-7", "fig-7-8", "fig-7-9", "fig-7-10", "table-7-3"],
+DERIVED = {
+    "order": LANDSCAPE_LEARNERS,
+    "entrants": ENTRANTS,
+    "shapes": SHAPES,
+    "seed_kinds": SEED_KINDS,
+    "study_titles": [study.title for study in STUDIES.values()],
 }
+SOURCE_MB = {"landscape": LANDSCAPE_MB, "study_files": LANDSCAPE_MB, "scores": SCORES_MB, "uci_files": 1000}
 
 
-rule tabulate_contest:
-    input:
-        results=f"{RUN}/contest/results.csv",
-        scores=f"{RUN}/scores.parquet",
-        landscape=f"{RUN}/landscape.parquet",
-        grid=f"{RUN}/projection/grid.csv",
-        components=f"{RUN}/projection/components.csv",
-    output:
-        tabulated("contest"),
-    log:
-        f"{RUN}/logs/tabulate_contest.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000 + LANDSCAPE_MB + SCORES_MB,
-        runtime=10,
-    params:
-        code=code("tabulate_contest"),
-        entrants=ENTRANTS,
-    message:
-        "Tabulating the contest"
-    script:
-        "../scripts/tabulate_contest.py"
+def source_setting(key):
+    return reduce(getitem, key.split("."), config | {"derived": DERIVED})
 
 
-rule tabulate_favoured:
-    input:
-        favoured=f"{RUN}/competence/favoured.csv",
-        pool=f"{RUN}/pool.parquet",
-        landscape=f"{RUN}/landscape.parquet",
-        grid=f"{RUN}/projection/grid.csv",
-        components=f"{RUN}/projection/components.csv",
-        masks=f"{RUN}/masks.parquet",
-        seeds=SEED_FILES,
-    output:
-        tabulated("favoured"),
-    log:
-        f"{RUN}/logs/tabulate_favoured.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000 + LANDSCAPE_MB,
-        runtime=10,
-    params:
-        code=code("tabulate_favoured"),
-        kinds=SEED_KINDS,
-    message:
-        "Tabulating the favoured sets"
-    script:
-        "../scripts/tabulate_favoured.py"
+def stored(exhibit, run=RUN):
+    return f"{run}/{exhibit.csv}"
 
 
-PSP_EXHIBITS = ["fig-5-6", "fig-5-7", "table-5-1", "table-5-2", "table-5-3", "table-a-3"]
+def drawn(exhibit, run=RUN):
+    return [
+        stored(exhibit, run)[:-3] + suffix for suffix in (["tex"] if exhibit.is_table else ["png", "pdf"])
+    ]
 
-if PSP["enabled"]:
-    FIGURE_GROUPS["psp"] = PSP_EXHIBITS
-else:
-    LEFT_OUT += PSP_EXHIBITS
 
-if PSP["enabled"]:
+def captioned(exhibit, path):
+    """The file, marked for Snakemake's report if it is a figure's PNG or a table's CSV."""
+    if not path.endswith(".csv" if exhibit.is_table else ".png"):
+        return path
+    # The report takes each caption from a file of its own.
+    caption = Path(".snakemake", "captions", config["name"], f"{exhibit.id}.rst").absolute()
+    if workflow.is_main_process:
+        write_text(f"**{exhibit.title}.** {exhibit.caption_for(config)}\n", caption)
+    # It sorts names as text, so their numbers get two digits.
+    name = re.sub(r"(?<=-\w-)\d\b", r"0\g<0>", exhibit.id)
+    return report(path, caption=str(caption), category=exhibit.chapter, labels={"name": name})
 
-    rule tabulate_psp:
+
+def code_of(script, recipes):
+    """As `code`, with the functions that `recipes` name. Of the list of exhibits, only these entries count."""
+    modules = [
+        f"datascape.{part.split(':')[0]}" for recipe in recipes for part in recipe if isinstance(part, str)
+    ]
+    files = reachable_sources(Path(workflow.basedir, "scripts", f"{script}.py"), modules)
+    return f"{source_digest(files - LISTS)} {recipes}"
+
+
+def drawing_code(exhibits):
+    return code_of("draw_figures", [(each.drawing, each.unpack, each.look) for each in exhibits])
+
+
+def report_left_out():
+    left_out = [name for name, exhibit in EXHIBITS.items() if exhibit not in SHOWN and not exhibit.test]
+    if left_out and Path(RUN, "figures").is_dir():
+        logger.warning(
+            f"{RUN} leaves out {', '.join(left_out)}, which need psp.enabled (see config/thesis.yaml)."
+        )
+
+
+FIGURES = [path for exhibit in SHOWN for path in [stored(exhibit), *drawn(exhibit)]]
+
+for job, sources in {exhibit.sources.job: exhibit.sources for exhibit in SHOWN}.items():
+    members = [exhibit for exhibit in SHOWN if exhibit.sources.job == job]
+    figures = [exhibit for exhibit in members if not exhibit.is_table]
+
+    rule:
+        name:
+            f"tabulate_{job}"
         input:
-            psp=PSP_MEASURES[0],
-            uci=f"{RUN}/measures/uci.csv",
-            costs=expand(f"{RUN}/timings/psp/{{first}}.csv", first=PSP_MEASURING),
-            scores=expand(f"{RUN}/evaluation/psp/{{first}}.parquet", first=PSP_SCORING),
+            **{name: expand(paths, **IN_PATHS) for name, paths in sources.files.items()},
         output:
-            tabulated("psp"),
+            [captioned(exhibit, stored(exhibit)) for exhibit in members],
+            [path for exhibit in members if exhibit.is_table for path in drawn(exhibit)],
         log:
-            f"{RUN}/logs/tabulate_psp.log",
+            f"{RUN}/logs/tabulate_{job}.log",
         conda:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=1000,
+            mem_mb=1000 + sum(SOURCE_MB.get(name, 0) for name in sources.files),
             runtime=10,
         params:
-            code=code("tabulate_psp"),
+            code=code_of(
+                "tabulate_exhibits",
+                [(each.table, each.given, each.is_table and each.drawing) for each in members],
+            ),
+            settings={name: source_setting(key) for name, key in sources.settings.items()},
         message:
-            "Tabulating the PSP problems"
+            f"Tabulating {', '.join(exhibit.id for exhibit in members)}"
         script:
-            "../scripts/tabulate_psp.py"
+            "../scripts/tabulate_exhibits.py"
+
+    if figures:
+
+        rule:
+            name:
+                f"draw_{job}"
+            input:
+                [stored(exhibit) for exhibit in figures],
+            output:
+                [captioned(exhibit, path) for exhibit in figures for path in drawn(exhibit)],
+            log:
+                f"{RUN}/logs/draw_{job}.log",
+            conda:
+                ENVIRONMENT
+            threads: 1
+            resources:
+                mem_mb=1000,
+                runtime=10,
+            params:
+                code=drawing_code(figures),
+            message:
+                f"Drawing {', '.join(exhibit.id for exhibit in figures)}"
+            script:
+                "../scripts/draw_figures.py"
+
+
+rule score_checkerboards:
+    input:
+        f"{RUN}/kernels/measures",
+        f"{RUN}/kernels/learners",
+    output:
+        measures=f"{RUN}/measures/checkerboard.csv",
+        scores=f"{RUN}/evaluation/checkerboard.parquet",
+    log:
+        f"{RUN}/logs/score_checkerboards.log",
+    benchmark:
+        f"{RUN}/timings/score_checkerboards.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=60,
+    params:
+        code=code("score_checkerboards"),
+        learners=settings_of(config["evaluation"]["landscape_learners"]),
+        scoring=SCORING,
+        measuring=config["measures"],
+    message:
+        "Measuring and scoring the Checkerboard collection"
+    script:
+        "../scripts/score_checkerboards.py"

@@ -1,7 +1,7 @@
 # results/reference is the published thesis run. No rule writes there: a maintainer copies `reference` in.
 
 REFERENCE, REDRAWN = "results/reference", "results/redrawn"
-STORED = sorted(path.stem for kind in ["figures", "tables"] for path in Path(REFERENCE, kind).glob("*.csv"))
+STORED = [exhibit for exhibit in EXHIBITS.values() if Path(stored(exhibit, REFERENCE)).is_file()]
 
 
 rule reference:
@@ -20,7 +20,7 @@ rule reference:
         runtime=10,
     params:
         code=code("reference"),
-        seeds=SYNTHETIC_SEEDS,
+        seeds=SHAPES,
     message:
         "Cutting the run down to a reference copy"
     script:
@@ -30,9 +30,9 @@ rule reference:
 # One job draws them all, since starting one for each would take longer than the drawing.
 rule redraw:
     input:
-        [source_file(name, REFERENCE) for name in STORED] or f"{REFERENCE}/figures",
+        [stored(exhibit, REFERENCE) for exhibit in STORED] or f"{REFERENCE}/figures",
     output:
-        [path for name in STORED for path in drawn_files(name, REDRAWN)],
+        [path for exhibit in STORED for path in drawn(exhibit, REDRAWN)],
     log:
         f"{REDRAWN}/logs/redraw.log",
     conda:
@@ -42,7 +42,7 @@ rule redraw:
         mem_mb=4000,
         runtime=10,
     params:
-        code=code("draw_figures"),
+        code=drawing_code(STORED),
     message:
         f"Redrawing every figure and table of {REFERENCE} into {REDRAWN}"
     script:

@@ -62,7 +62,7 @@ def _text(card: "Scorecard", style: str) -> str:
 
 def _plot(card: "Scorecard", run_dir: Path, path: Path) -> None:
     from datascape.io.tables import load_table
-    from datascape.plots.contest import submission_maps
+    from datascape.plots.maps import submission_maps
     from datascape.plots.style import save
     from datascape.thesis.contest import map_table
 

@@ -6,12 +6,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
-from datascape.plots.panels import panel_grid, title, wrapped
-from datascape.plots.series import series
+from datascape.plots.panels import panel_grid, series, title, wrapped
 from datascape.plots.style import COLOURS, COLUMN_WIDTH, styled
 
 _MOST_NAMES = 70
 _NAME_LETTERS = 18
+_UPRIGHT, _SLANTED = {"rotation": 90, "size": 6}, {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
 
 
 @styled
@@ -41,19 +41,10 @@ def accuracy_by_problem(table: pd.DataFrame) -> Figure:
         names = list(rows["dataset"].unique())
         size = float(np.clip(28 / np.sqrt(len(names)), 2.2, 5.5))
         for position, (learner, own) in enumerate(rows.groupby("learner", sort=False)):
-            axes.plot(
-                own["dataset"].map(names.index),
-                100 * own["accuracy"],
-                label=learner,
-                **series(position, size),
-            )
+            places = own["dataset"].map(names.index)
+            axes.plot(places, 100 * own["accuracy"], label=learner, **series(position, size))
         if len(names) <= _MOST_NAMES and not name.startswith("Landscape"):
-            crowded = len(names) > 25
-            look = (
-                {"rotation": 90, "size": 6}
-                if crowded
-                else {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
-            )
+            look = _UPRIGHT if len(names) > 25 else _SLANTED
             axes.set_xticks(range(len(names)), [label[:_NAME_LETTERS] for label in names], **look)
             axes.grid(axis="x", color="0.9", linewidth=0.4)
         axes.set(ylabel="Test accuracy (%)", xlabel="Data set", axisbelow=True)
@@ -69,7 +60,6 @@ def pair_differences(table: pd.DataFrame) -> Figure:
     groups = table.groupby("panel", sort=False)
     figure, panels = panel_grid(groups.ngroups, 3, 2.7, sharey=True)
     fills = {True: COLOURS[2], False: "white"}
-    thin = {"linewidth": 0.6}
     for number, (axes, (name, rows)) in enumerate(zip(panels, groups, strict=True)):
         pairs = rows.groupby(["learner", "other"], sort=False)
         axes.axhline(0, color="0.6", linewidth=0.6, zorder=0)
@@ -79,11 +69,8 @@ def pair_differences(table: pd.DataFrame) -> Figure:
                 positions=[position],
                 widths=0.55,
                 patch_artist=True,
-                boxprops={"facecolor": fills[bool(pair["significant"].iloc[0])], **thin},
-                medianprops={"color": "black", "linewidth": 1.2},
+                boxprops={"facecolor": fills[bool(pair["significant"].iloc[0])]},
                 flierprops={"markersize": 2.5, "markeredgewidth": 0.5},
-                whiskerprops=thin,
-                capprops=thin,
             )
         labels = [f"{wrapped(learner, 9)} −\n{wrapped(other, 9)}" for (learner, other), _ in pairs]
         axes.set_xticks(range(len(labels)), labels)

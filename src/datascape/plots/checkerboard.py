@@ -11,6 +11,7 @@ from matplotlib.ticker import NullLocator
 from datascape.plots.panels import MARKERS, label_edges, panel_grid, title, wrapped
 from datascape.plots.sketches import CLASS_LOOKS, class_keys
 from datascape.plots.style import COLOURS, styled
+from datascape.plots.tree import tree_panels
 
 _DASHES = ("-", "--", ":", "-.")
 
@@ -59,6 +60,10 @@ def board_accuracies(table: pd.DataFrame) -> Figure:
     names = [wrapped(learner, 16) for learner in learners]
     figure.legend([keys[number] for number in sorted(keys)], names, loc="outside lower center", ncols=6)
     return figure
+
+
+def board_trees(table: pd.DataFrame) -> Figure:
+    return tree_panels(table, {label: look["color"] for label, look in CLASS_LOOKS.items()})
 
 
 @styled

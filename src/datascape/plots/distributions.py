@@ -47,7 +47,6 @@ def _scale(axes: Axes, measure: str, low: float, high: float) -> None:
 
 def _box(axes: Axes, position: float, width: float, five: np.ndarray, fill: str) -> None:
     """A box over the quartiles, with whiskers out to the extremes."""
-    thin = {"linewidth": 0.6}
     axes.bxp(
         [dict(zip(("whislo", "q1", "med", "q3", "whishi"), five, strict=True))],
         positions=[position],
@@ -55,10 +54,8 @@ def _box(axes: Axes, position: float, width: float, five: np.ndarray, fill: str)
         showfliers=False,
         patch_artist=True,
         manage_ticks=False,
-        boxprops={"facecolor": fill, **thin},
-        medianprops={"color": "black", "linewidth": 1.2, "solid_capstyle": "butt"},
-        whiskerprops=thin,
-        capprops=thin,
+        boxprops={"facecolor": fill},
+        medianprops={"solid_capstyle": "butt"},
     )
 
 
@@ -76,7 +73,7 @@ def measure_distributions(table: pd.DataFrame) -> Figure:
         axes.scatter(spread, values, s=5, color=COLOURS[0], linewidths=0, alpha=0.8)
         axes.set_xlim(-0.5, 0.5)
         _scale(axes, measure, table[measure].min(), table[measure].max())
-    figure.supylabel(f"Value on each of {len(table)} data sets", size=8)
+    figure.supylabel(f"Value on each of {len(table)} data sets")
     return figure
 
 
@@ -98,7 +95,7 @@ def collection_boxes(table: pd.DataFrame) -> Figure:
         for name, sets in sizes.items()
     ]
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
-    figure.supylabel("Value of the measure", size=8)
+    figure.supylabel("Value of the measure")
     return figure
 
 
@@ -137,6 +134,5 @@ def correlation_matrix(table: pd.DataFrame) -> Figure:
     axes.invert_yaxis()
     axes.set_title("Above the diagonal: Spearman's ρ", loc="right")
     axes.set_xlabel("Below the diagonal: Pearson's r", loc="left")
-    bar = figure.colorbar(cells, label="Correlation", ticks=[-1, -0.5, 0, 0.5, 1], aspect=35, pad=0.02)
-    bar.outline.set_linewidth(0.6)
+    figure.colorbar(cells, label="Correlation", ticks=[-1, -0.5, 0, 0.5, 1], aspect=35, pad=0.02)
     return figure

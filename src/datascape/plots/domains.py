@@ -1,25 +1,16 @@
 """Where, along the measures, learners differ and which is best."""
 
-from typing import Any
-
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from datascape.measures.registry import MEASURES
 from datascape.plots.distributions import LOGARITHMIC
-from datascape.plots.panels import panel_grid, title
-from datascape.plots.series import series
+from datascape.plots.panels import legend_at, panel_grid, series, title
 from datascape.plots.style import COLOURS, styled
 from datascape.plots.tree import tree_panels
 
 _LINES = ("-", (0, (4, 1.2)), (0, (1, 1)))
-
-
-def _legend_in_corner(figure: Figure, axes: Axes, centre: tuple[float, float]) -> None:
-    legend = figure.legend(*axes.get_legend_handles_labels(), loc="center", bbox_to_anchor=centre)
-    legend.set_in_layout(False)
 
 
 @styled
@@ -29,21 +20,17 @@ def rank_differences(table: pd.DataFrame) -> Figure:
     figure, panels = panel_grid(measures.ngroups, 4, 1.45, sharex=True, sharey=True)
     for axes, (measure, rows) in zip(panels, measures, strict=True):
         for position, ((learner, other), pair) in enumerate(rows.groupby(["learner", "other"], sort=False)):
-            look: dict[str, Any] = {
-                "color": COLOURS[position],
-                "linestyle": _LINES[position],
-                "linewidth": 1.1,
-            }
-            axes.plot(pair["sets"], pair["difference"], label=f"{learner} and {other}", **look)
+            label, colour = f"{learner} and {other}", COLOURS[position]
+            axes.plot(pair["sets"], pair["difference"], label=label, c=colour, ls=_LINES[position], lw=1.1)
         label = "Below Nemenyi's critical difference"
         axes.fill_between(pair["sets"], pair["critical"], color="0.9", linewidth=0, label=label)
         axes.set_title(measure, weight="bold", pad=2)
         axes.set(ylim=(0, 2.05), xlim=(0, table["sets"].max()), yticks=[0, 1, 2])
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
     start = "lowest" if table["increasing"].iloc[0] else "highest"
-    figure.supxlabel(f"Number of problems, from the {start} value of the measure on", size=8)
-    figure.supylabel("Absolute difference in mean rank", size=8)
-    _legend_in_corner(figure, panels[0], (0.77, 0.15))
+    figure.supxlabel(f"Number of problems, from the {start} value of the measure on")
+    figure.supylabel("Absolute difference in mean rank")
+    legend_at(figure, (0.77, 0.15), *panels[0].get_legend_handles_labels())
     return figure
 
 
@@ -60,20 +47,15 @@ def best_learners(table: pd.DataFrame) -> Figure:
             label = f"{rows['learner'].iloc[0]} is best ({len(rows)})"
             axes.plot(rows[x], rows[y], label=label, **series(int(position), size))
         if len(tied):
-            look: dict[str, Any] = {
-                "color": "0.55",
-                "markersize": size * 0.8,
-                "markeredgewidth": 0.6,
-                "zorder": 1,
-            }
-            axes.plot(tied[x], tied[y], "x", label=f"A tie ({len(tied)})", **look)
+            label = f"A tie ({len(tied)})"
+            axes.plot(tied[x], tied[y], "x", label=label, c="0.55", markersize=size * 0.8, mew=0.6, zorder=1)
         if x in LOGARITHMIC:
             axes.set_xscale("symlog", linthresh=LOGARITHMIC[x], linscale=0.5)
             axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
             axes.locator_params("x", numticks=6)
         axes.set(xlabel=x, ylabel=y)
         title(axes, number, f"{x} and {y}")
-    _legend_in_corner(figure, panels[0], (0.53, 0.19))
+    legend_at(figure, (0.53, 0.19), *panels[0].get_legend_handles_labels())
     return figure
 
 

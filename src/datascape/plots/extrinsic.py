@@ -24,13 +24,7 @@ _CHARACTERISTICS = {
 _DARK = "#08306B"
 _COLLECTIONS: dict[str, dict[str, Any]] = {
     "Landscape": {"marker": "o", "s": 4, "color": "0.72", "linewidths": 0, "rasterized": True},
-    "Checkerboard": {
-        "marker": "s",
-        "s": 11,
-        "facecolors": "none",
-        "edgecolors": COLOURS[1],
-        "linewidths": 0.7,
-    },
+    "Checkerboard": {"marker": "s", "s": 11, "facecolors": "none", "edgecolors": COLOURS[1], "lw": 0.7},
     "UCI": {"marker": "^", "s": 18, "color": _DARK, "edgecolors": "white", "linewidths": 0.3},
 }
 

@@ -1,20 +1,17 @@
 """A pool of classifiers: how alike they are, and the data sets that favour each."""
 
-from itertools import product
 from math import ceil, sqrt
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox
 from scipy.cluster.hierarchy import dendrogram
 
 from datascape.plots.maps import axis_labels, frame, split_grid
-from datascape.plots.panels import MARKERS, wrapped
-from datascape.plots.patterns import CLASS_COLOURS
+from datascape.plots.panels import wrapped
+from datascape.plots.patterns import class_legend, class_look
+from datascape.plots.placement import name_points
 from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, styled
 
 # The sign after a learner's name, and what it says.
@@ -79,13 +76,8 @@ def complexity_grid(table: pd.DataFrame) -> Figure:
     axes.set_title("Complexity measure")
     axes.set_xlabel(_footnote(sets["status"]), size=7)
     axes.spines[:].set_visible(False)
-    bar = figure.colorbar(mesh, label="Percentile in S1", aspect=30, pad=0.015)
-    bar.outline.set_linewidth(0.6)
+    figure.colorbar(mesh, label="Percentile in S1", aspect=30, pad=0.015)
     return figure
-
-
-def _class_look(label: int) -> dict[str, Any]:
-    return {"color": CLASS_COLOURS[label % 8], "marker": MARKERS[2 * label % 7], "linestyle": ""}
 
 
 @styled
@@ -100,49 +92,17 @@ def set_scatters(points: pd.DataFrame) -> Figure:
         axes, first = figure.add_subplot(rows, columns, position), members.iloc[0]
         size = float(np.clip(36 / sqrt(len(members)), 1.1, 2.4))
         for label, dots in members.groupby("class"):
-            axes.plot(dots["x"], dots["y"], markersize=size, markeredgewidth=0, **_class_look(label))
+            axes.plot(dots["x"], dots["y"], markersize=size, markeredgewidth=0, ls="", **class_look(label))
         name = wrapped(_signed(learner, first["status"]), 20)
         axes.set_title(f"{name}\n{wrapped(first['seed'], 20)}", loc="left", size=7.5, y=1, pad=3)
         axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 1], yticks=[0, 1], box_aspect=1)
         # The labels fit between the two ticks.
         axes.set_xlabel(first["across"], size=7, labelpad=-7)
         axes.set_ylabel(first["up"], size=7, labelpad=-6)
-    keys = [
-        Line2D([], [], markersize=4, label=f"Class {label + 1}", **_class_look(label))
-        for label in sorted(points["class"].unique())[:8]
-    ]
-    legend = figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), handletextpad=0.1)
+    legend = class_legend(figure, sorted(points["class"].unique())[:8])
     legend.set_title(_footnote(points["status"]))
     legend.get_title().set_fontsize(7)
     return figure
-
-
-def _label_apart(axes: Axes, labels: dict[tuple[float, float], str]) -> None:
-    """Put each label at the nearest place that is clear of the marks and the other labels."""
-    figure = axes.get_figure(root=True)
-    assert figure is not None
-    figure.draw_without_rendering()
-    point, room = figure.dpi / 72, axes.get_window_extent()
-    spots = axes.transData.transform(list(labels))
-    taken = [Bbox([spot, spot]).padded(4 * point) for spot in spots]
-    line = {"arrowstyle": "-", "linewidth": 0.4, "color": "0.3", "shrinkA": 0, "shrinkB": 2.5}
-    for (place, text), spot in zip(labels.items(), spots, strict=True):
-        note = axes.annotate(
-            text, place, (0, 0), textcoords="offset points", ha="center", va="center", size=7
-        )
-        half = np.array(note.get_window_extent().size) / 2 + point
-        note.remove()
-        for gap, angle in product(range(7, 120, 6), np.radians([0, 180, 90, 270, 45, 135, 315, 225])):
-            towards = np.array([np.cos(angle), np.sin(angle)])
-            offset = gap * point * towards + half * np.sign(towards.round(6))
-            box = Bbox([spot + offset - half, spot + offset + half])
-            if room.contains(*box.min) and room.contains(*box.max) and not box.count_overlaps(taken):
-                break
-        taken.append(box)
-        look: dict[str, Any] = {"ha": "center", "va": "center", "size": 7, "arrowprops": line}
-        ground = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5}
-        note = axes.annotate(text, place, offset / point, textcoords="offset points", bbox=ground, **look)
-        note.set_in_layout(False)
 
 
 @styled
@@ -165,7 +125,5 @@ def favoured_map(table: pd.DataFrame) -> Figure:
     across, up = axis_labels(grid)
     axes.set(xlabel=across, ylabel=up)
     figure.legend(loc="outside lower center", ncols=4, handletextpad=0.1)
-    labels = {place: "\n".join(rows["learner"]) for place, rows in chosen.groupby(["pc1", "pc2"])}
-    if labels:
-        _label_apart(axes, labels)
+    name_points(figure, axes, chosen.set_index("learner"), most=len(chosen))
     return figure

@@ -4,7 +4,6 @@ A table has seed, objectives ("N1-N2"), directions ("01"), pareto, rows and a co
 """
 
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -63,16 +62,12 @@ def pareto_fronts(table: pd.DataFrame) -> Figure:
         axes.scatter(sets[x], sets[y], s=12, c=colours, edgecolors="0.2", linewidths=0.2)
         front = sets[sets["pareto"]]
         # Below the dots, which a crowded front's rings would hide.
-        axes.scatter(
-            front[x], front[y], s=48, facecolors="none", edgecolors="0.2", linewidths=0.4, zorder=0.5
-        )
+        axes.scatter(front[x], front[y], s=48, facecolors="none", ec="0.2", lw=0.4, zorder=0.5)
         title(axes, position, _aim(table, directions))
         _few_ticks(axes)
     label_edges(panels, 4, x, y)
     if scale:
-        figure.colorbar(
-            scale, ax=panels, label=third[0], format="{x:.4g}", aspect=35, pad=0.015
-        ).outline.set_linewidth(0.6)
+        figure.colorbar(scale, ax=panels, label=third[0], format="{x:.4g}", aspect=35, pad=0.015)
     ring = Line2D([], [], linestyle="", marker="o", color="0.2", fillstyle="none", markeredgewidth=0.4)
     label = f"Pareto set, from {table['seed'].iloc[0]} (↓ minimised, ↑ maximised)"
     figure.legend([ring], [label], loc="outside lower center", handletextpad=0.1)
@@ -94,13 +89,9 @@ def objective_space(table: pd.DataFrame) -> Figure:
     for position, (axes, (seed, sets, (x, y))) in enumerate(zip(panels, views, strict=True)):
         for directions, run in sets.groupby("directions"):
             number = numbers[directions]
-            look: dict[str, Any] = {
-                "color": COLOURS[number % 8],
-                "marker": MARKERS[(number + number // 8) % 8],
-            }
-            size = 30 if look["marker"] == "*" else 14
+            colour, marker = COLOURS[number % 8], MARKERS[(number + number // 8) % 8]
             keys[_aim(table, directions)] = axes.scatter(
-                run[x], run[y], s=size, edgecolors="0.15", linewidths=0.25, **look
+                run[x], run[y], 30 if marker == "*" else 14, color=colour, marker=marker, ec="0.15", lw=0.25
             )
         axes.set(xlabel=x, ylabel=y)
         title(axes, position, str(seed))

@@ -1,9 +1,8 @@
 """Maps of the landscape on its first two principal components.
 
-The tables are those of `datascape.thesis.landscape`: rows whose `panel` is "grid" give the frame.
+In their tables, rows whose `panel` is "grid" give the frame.
 """
 
-from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
@@ -16,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from datascape.plots.panels import label_edges, letter, panel_grid, title, wrapped
+from datascape.plots.panels import label_edges, legend_at, letter, panel_grid, title, wrapped
 from datascape.plots.style import COLOURS, PAGE_WIDTH, styled
 
 # Its lightness rises steadily, so the order of scores survives in grey.
@@ -35,10 +34,10 @@ def axis_labels(grid: pd.DataFrame) -> tuple[str, str]:
     return first, second
 
 
-def label_figure(figure: Figure, grid: pd.DataFrame) -> None:
+def _label_figure(figure: Figure, grid: pd.DataFrame) -> None:
     first, second = axis_labels(grid)
-    figure.supxlabel(first, size=8)
-    figure.supylabel(second, size=8)
+    figure.supxlabel(first)
+    figure.supylabel(second)
 
 
 def frame(axes: Axes, grid: pd.DataFrame, ticks: int = 6) -> None:
@@ -96,28 +95,21 @@ def seed_coverage(table: pd.DataFrame) -> Figure:
         _dots(axes, rows, _SEED, dots["sets"].sum())
         title(axes, position, _reach(name, rows, "\n"))
         axes.tick_params(labelbottom=True)
-    label_figure(figure, grid)
+    _label_figure(figure, grid)
     if len(panels) > 3 and len(panels) % 3:
-        keys = [
-            Line2D([], [], linestyle="", marker="o", markersize=4, color=colour) for colour in (_SEED, _REST)
-        ]
-        legend = figure.legend(
-            keys,
-            ["Sets from the seed", "The rest of the landscape"],
-            loc="center",
-            bbox_to_anchor=(0.85, 0.6 / ceil(len(panels) / 3)),
-        )
-        legend.set_in_layout(False)
+        keys = [Line2D([], [], ls="", marker="o", markersize=4, color=colour) for colour in (_SEED, _REST)]
+        names = ["Sets from the seed", "The rest of the landscape"]
+        legend_at(figure, (0.85, 0.6 / ceil(len(panels) / 3)), keys, names)
     return figure
 
 
-def score_scale(grid: pd.DataFrame) -> ScalarMappable:
+def _score_scale(grid: pd.DataFrame) -> ScalarMappable:
     low, high = grid["low"].iloc[0], grid["high"].iloc[0]
     low, high = np.floor(low * 20) / 20, np.ceil(high * 20) / 20
     return ScalarMappable(Normalize(low if low < high else high - 0.05, high), _SCORE_COLOURS)
 
 
-def scored_dots(axes: Axes, rows: pd.DataFrame, scale: ScalarMappable, crowd: float) -> None:
+def _scored_dots(axes: Axes, rows: pd.DataFrame, scale: ScalarMappable, crowd: float) -> None:
     """Dots of one size in all panels, which hold `crowd` sets on average."""
     dense = crowd > _DENSE
     axes.scatter(
@@ -131,19 +123,10 @@ def scored_dots(axes: Axes, rows: pd.DataFrame, scale: ScalarMappable, crowd: fl
     )
 
 
-def colour_bar(
-    figure: Figure,
-    panels: Sequence[Axes],
-    scale: ScalarMappable,
-    scores: pd.Series,
-    label: str,
-    **place: Any,
-) -> None:
+def _colour_bar(figure: Figure, scale: ScalarMappable, scores: pd.Series, **place: Any) -> None:
     below, above = bool(scores.min() < scale.norm.vmin), bool(scores.max() > scale.norm.vmax)
     extend = (("neither", "max"), ("min", "both"))[below][above]
-    figure.colorbar(
-        scale, ax=panels, label=label, extend=extend, ticks=MaxNLocator(6, steps=[1, 2, 5, 10]), **place
-    ).outline.set_linewidth(0.6)
+    figure.colorbar(scale, extend=extend, ticks=MaxNLocator(6, steps=[1, 2, 5, 10]), **place)
 
 
 def _mean(rows: pd.DataFrame) -> str:
@@ -155,7 +138,7 @@ def score_maps(table: pd.DataFrame) -> Figure:
     """A row of maps for each `panel` and a column for each learner, coloured by `score`."""
     grid, sets = split_grid(table)
     seeds, learners = sets["panel"].unique(), sets["learner"].unique()
-    scale = score_scale(grid)
+    scale = _score_scale(grid)
     width = max(min(PAGE_WIDTH, 1.2 + 2.1 * len(learners)), 1.4 * len(learners))
     figure = Figure(figsize=(width, 1.0 + 1.5 * len(seeds)))
     panels = figure.subplots(len(seeds), len(learners), squeeze=False, sharex=True, sharey=True)
@@ -164,32 +147,45 @@ def score_maps(table: pd.DataFrame) -> Figure:
         for column, learner in enumerate(learners):
             axes, scored = panels[row, column], family[family["learner"] == learner]
             frame(axes, grid)
-            scored_dots(axes, scored, scale, len(sets) / panels.size)
+            _scored_dots(axes, scored, scale, len(sets) / panels.size)
             name = wrapped(learner, 16)
             roomy = len(learners) <= 3 and max(map(len, learners)) <= 12
             axes.set_title(
                 f"({letter(row)}{column + 1}) {name}{', ' if roomy else chr(10)}{_mean(scored)}", loc="left"
             )
         panels[row, 0].set_ylabel(seed, weight="bold")
-    label_figure(figure, grid)
+    _label_figure(figure, grid)
     figure.align_ylabels(panels[:, 0])
     place = {"location": "top", "shrink": 0.6, "aspect": 40, "pad": 0.08 / len(seeds)}
-    colour_bar(figure, list(panels.flat), scale, sets["score"], grid["metric"].iloc[0], **place)
+    _colour_bar(figure, scale, sets["score"], ax=panels, label=grid["metric"].iloc[0], **place)
+    return figure
+
+
+def _map_row(table: pd.DataFrame, label: str) -> Figure:
+    """A map of `score` for each `panel`. A set without one is a cross, and its panel then has no mean."""
+    grid, sets = split_grid(table)
+    groups, scale = sets.groupby("panel", sort=False), _score_scale(grid)
+    height = min(2.45, 9 / ceil(groups.ngroups / 3))
+    figure, panels = panel_grid(groups.ngroups, 3, height, sharex=True, sharey=True)
+    for position, (axes, (panel, rows)) in enumerate(zip(panels, groups, strict=True)):
+        missing, result = rows[rows["score"].isna()], f"{len(rows)} sets, {_mean(rows)}"
+        frame(axes, grid)
+        _scored_dots(axes, rows.dropna(subset="score"), scale, len(sets) / len(panels))
+        if len(missing):
+            axes.scatter(missing["pc1"], missing["pc2"], s=8, marker="x", color="0.35", linewidths=0.5)
+            result = f"{len(missing)} of {len(rows)} not scored (×)"
+        title(axes, position, f"{wrapped(str(panel), 26)}\n{result}")
+    label_edges(panels, 3, *axis_labels(grid))
+    _colour_bar(figure, scale, sets["score"], ax=panels, label=label, aspect=22, pad=0.015)
     return figure
 
 
 @styled
 def collection_maps(table: pd.DataFrame) -> Figure:
-    """One learner's `score` on the sets of each `panel`."""
-    grid, sets = split_grid(table)
-    groups = sets.groupby("panel", sort=False)
-    scale = score_scale(grid)
-    figure, panels = panel_grid(groups.ngroups, 3, 2.45, sharex=True, sharey=True)
-    for position, (axes, (name, rows)) in enumerate(zip(panels, groups, strict=True)):
-        frame(axes, grid)
-        scored_dots(axes, rows, scale, len(sets) / len(panels))
-        title(axes, position, f"{name}\n{len(rows)} sets, {_mean(rows)}")
-    label_edges(panels, 3, *axis_labels(grid))
-    label = f"{grid['metric'].iloc[0]} of {sets['learner'].iloc[0]}"
-    colour_bar(figure, panels, scale, sets["score"], label, aspect=22, pad=0.015)
-    return figure
+    """One learner's scores on each collection."""
+    return _map_row(table, f"{table['metric'].iloc[0]} of {table['learner'].iloc[-1]}")
+
+
+@styled
+def submission_maps(table: pd.DataFrame) -> Figure:
+    return _map_row(table, "Accuracy on the reserved part")

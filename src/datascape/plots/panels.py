@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from datascape.plots.style import COLUMN_WIDTH, PAGE_WIDTH, styled
+from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, styled
 
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 
@@ -53,9 +53,27 @@ def label_edges(panels: list[Axes], columns: int, x: str, y: str) -> None:
         axes.set_ylabel(y)
 
 
+def legend_at(figure: Figure, centre: tuple[float, float], keys: list[Any], names: list[str]) -> None:
+    """A legend in the room that missing panels leave."""
+    figure.legend(keys, names, loc="center", bbox_to_anchor=centre).set_in_layout(False)
+
+
 @styled
 def notice(text: str) -> Figure:
     """Stands in for a figure that a run's settings leave with nothing to show."""
     figure = Figure(figsize=(COLUMN_WIDTH, 0.6))
     figure.text(0.5, 0.5, text, ha="center", va="center")
     return figure
+
+
+def series(position: int, size: float = 4) -> dict[str, Any]:
+    """The thesis's blue squares, red points and green triangles. Only the points are filled, to hide none."""
+    filled = position == 1
+    return {
+        "linestyle": "",
+        "marker": "so^"[position],
+        "color": COLOURS[position],
+        "markerfacecolor": COLOURS[position] if filled else "none",
+        "markersize": size * (0.7 if filled else 1),
+        "markeredgewidth": size / 5,
+    }

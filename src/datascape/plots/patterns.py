@@ -1,10 +1,12 @@
 """Data sets of two attributes, drawn point by point."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
@@ -12,7 +14,16 @@ from datascape.plots.panels import MARKERS, panel_grid, title
 from datascape.plots.style import styled
 
 # Dark and light in turn, so that two classes differ in grey too.
-CLASS_COLOURS = ("#08306B", "#E69F00", "#009E73", "#F0E442", "#D55E00", "#56B4E9", "#000000", "#CC79A7")
+_CLASS_COLOURS = ("#08306B", "#E69F00", "#009E73", "#F0E442", "#D55E00", "#56B4E9", "#000000", "#CC79A7")
+
+
+def class_look(number: int) -> dict[str, Any]:
+    return {"color": _CLASS_COLOURS[number % 8], "marker": MARKERS[2 * number % 7]}
+
+
+def class_legend(figure: Figure, numbers: Iterable[int]) -> Legend:
+    keys = [Line2D([], [], ls="", markersize=4, label=f"Class {n + 1}", **class_look(n)) for n in numbers]
+    return figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 6), handletextpad=0.1)
 
 
 @styled
@@ -27,11 +38,8 @@ def patterns(table: pd.DataFrame) -> Figure:
         kinds = max(kinds, len(classes))
         size = float(np.clip(14000 / columns / len(rows), 1.5, 7))
         for number, label in enumerate(classes):
-            look: dict[str, Any] = {"color": CLASS_COLOURS[number % 8], "marker": MARKERS[2 * number % 7]}
-            members = rows[rows["class"] == label]
-            axes.scatter(
-                members["x"], members["y"], s=size, linewidths=0, rasterized=len(rows) > 3000, **look
-            )
+            members, look = rows[rows["class"] == label], class_look(number)
+            axes.scatter(members["x"], members["y"], s=size, lw=0, rasterized=len(rows) > 3000, **look)
         title(axes, position, str(name))
         axes.set(xlabel="Attribute 1", ylabel="" if position % columns else "Attribute 2", box_aspect=1)
         # Clusters fall anywhere on the unit square, which should be seen whole.
@@ -39,17 +47,5 @@ def patterns(table: pd.DataFrame) -> Figure:
         axes.margins(0.03)
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
-    keys = [
-        Line2D(
-            [],
-            [],
-            linestyle="",
-            markersize=4,
-            color=CLASS_COLOURS[n % 8],
-            marker=MARKERS[2 * n % 7],
-            label=f"Class {n + 1}",
-        )
-        for n in range(kinds)
-    ]
-    figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 6), handletextpad=0.1)
+    class_legend(figure, range(kinds))
     return figure

@@ -1,5 +1,6 @@
 """Problems placed on the map of the landscape, which they may overstep."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,9 @@ from datascape.plots.names import seed_title
 from datascape.plots.panels import MARKERS
 from datascape.plots.style import COLOURS, styled
 
-_MOST_NAMES = 30
-_SIDES = (
-    ((5, 0), "left", "center"),
-    ((-5, 0), "right", "center"),
-    ((0, 4), "center", "bottom"),
-    ((0, -4), "center", "top"),
-)
+# Where a name may stand, the nearest places first: so many points away, in a direction.
+_PLACES = list(product(range(4, 120, 6), np.radians([0, 180, 90, 270, 45, 135, 315, 225])))
+_LEADER = {"arrowstyle": "-", "linewidth": 0.4, "color": "0.3", "shrinkA": 0, "shrinkB": 2.5}
 
 
 def open_map(axes: Axes, grid: pd.DataFrame, *shown: pd.DataFrame) -> None:
@@ -58,25 +55,30 @@ def shortened(name: object, letters: int) -> str:
     return text if len(text) <= letters else f"{text[: letters // 2]}…{text[-((letters - 1) // 2) :]}"
 
 
-def name_points(figure: Figure, axes: Axes, table: pd.DataFrame) -> None:
-    """Write each row's name beside it, where that hides no other row or name. Call it last."""
-    if len(table) > _MOST_NAMES:
+def name_points(figure: Figure, axes: Axes, table: pd.DataFrame, most: int = 30) -> None:
+    """Write each row's name at the nearest clear place, unless there are over `most` rows. Call it last."""
+    if not 0 < len(table) <= most:
         return
     figure.draw_without_rendering()
-    spots = table[["pc1", "pc2"]].to_numpy(float)
-    radius = 2.5 * figure.dpi / 72
-    taken = [Bbox([spot - radius, spot + radius]) for spot in axes.transData.transform(spots)]
-    for name, spot in zip(table.index, spots, strict=True):
-        for offset, across, up in _SIDES:
-            text = axes.annotate(
-                shortened(name, 20), spot, offset, textcoords="offset points", ha=across, va=up, size=6.5
-            )
-            text.set(in_layout=False, zorder=5, path_effects=[withStroke(linewidth=1.5, foreground="white")])
-            box = text.get_window_extent()
-            if not box.count_overlaps(taken) and axes.bbox.count_contains(box.corners()) == 4:
+    names = pd.Series([shortened(name, 20) for name in table.index])
+    labels = names.groupby([table[axis].to_numpy(float) for axis in ("pc1", "pc2")]).agg("\n".join)
+    point, spots = figure.dpi / 72, axes.transData.transform(list(labels.index))
+    taken = [Bbox([spot, spot]).padded(3 * point) for spot in spots]
+    look: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center", "size": 7}
+    look |= {"in_layout": False, "zorder": 5, "path_effects": [withStroke(linewidth=1.5, foreground="white")]}
+    for place, text, spot in zip(labels.index, labels, spots, strict=True):
+        trial = axes.annotate(text, place, (0, 0), **look)
+        half = np.array(trial.get_window_extent().size) / 2 + point
+        trial.remove()
+        for gap, angle in _PLACES:
+            towards = np.array([np.cos(angle), np.sin(angle)])
+            offset = gap * point * towards + half * np.sign(towards.round(6))
+            box = Bbox([spot + offset - half, spot + offset + half])
+            if axes.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
                 taken.append(box)
+                leader = _LEADER if gap > _PLACES[0][0] else None
+                axes.annotate(text, place, offset / point, arrowprops=leader, **look)
                 break
-            text.remove()
 
 
 @styled

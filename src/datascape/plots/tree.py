@@ -173,8 +173,7 @@ def _boxes(table: pd.DataFrame, colours: Mapping[str, str], joint: str) -> list[
         box = boxes[row["node"]] = _Box(text, "", 0, colour, bool(row["folded"]))
         if row["node"] != row["parent"]:
             parent = boxes[row["parent"]]
-            # A stored "= red" has an apostrophe before it, against spreadsheets.
-            box.edge, box.depth = _wrapped(row["branch"].removeprefix("'")), parent.depth + 1
+            box.edge, box.depth = _wrapped(row["branch"]), parent.depth + 1
             parent.children.append(box)
     return list(boxes.values())
 

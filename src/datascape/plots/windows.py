@@ -54,7 +54,7 @@ def measures_by_window(table: pd.DataFrame) -> Figure:
             axes.set_ylim(-0.04 * top, 1.06 * top)
             axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    figure.supxlabel("Window: residues on each side", size=8)
-    figure.supylabel("Value of the measure", size=8)
+    figure.supxlabel("Window: residues on each side")
+    figure.supylabel("Value of the measure")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=4, handlelength=3)
     return figure

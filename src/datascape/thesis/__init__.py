@@ -1,1 +1,1 @@
-"""From a run's tables to the small table behind each of the thesis's figures and tables."""
+"""A run's figures and tables. `exhibits` lists them; a module a topic makes their tables and LaTeX."""

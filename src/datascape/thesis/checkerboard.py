@@ -12,6 +12,7 @@ from datascape.learners.tree_table import tree_table
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.thesis.boards import SIZES, board
 from datascape.thesis.extrinsic import mean_accuracies
+from datascape.thesis.typesetting import Float, cells, measure_table, spaced
 
 SIDE = 4
 FRESH_ROWS = 10_000
@@ -29,7 +30,8 @@ def _judged_tree(name: str, train: Dataset, fresh: Dataset, most_leaves: int) ->
     return table.assign(panel=f"{name}: {size}, right on {accuracy:.1%} of fresh rows", accuracy=accuracy)
 
 
-def _with_clusters(dataset: Dataset, mixture: GaussianMixture) -> Dataset:
+def _clustered_board(rows: int, mixture: GaussianMixture, random_state: int) -> Dataset:
+    dataset = board(SIDE, rows, random_state)
     names = [str(number + 1) for number in range(mixture.n_components)]
     # Clusters are numbered by their place, from the lower left.
     places = np.argsort(_reading_order(mixture))
@@ -42,50 +44,72 @@ def _reading_order(mixture: GaussianMixture) -> np.ndarray:
     return np.lexsort((x, np.floor(y * SIDE)))
 
 
-def _mixture_table(clustered: Dataset, mixture: GaussianMixture) -> pd.DataFrame:
-    """The board's rows, then a row for each cluster."""
-    order = _reading_order(mixture)
+def trees(random_state: int = 0) -> pd.DataFrame:
+    fresh = board(SIDE, FRESH_ROWS, random_state)
+    return pd.concat(
+        _judged_tree(f"{rows:,} rows", board(SIDE, rows, random_state), fresh, _MOST_LEAVES // 2)
+        for rows in SIZES
+    )
+
+
+def mixture(random_state: int = 0) -> GaussianMixture:
+    model = GaussianMixture(
+        SIDE * SIDE, covariance_type="diag", n_init=5, random_state=derive_seed(random_state, "mixture")
+    )
+    with threadpool_limits(1):
+        return model.fit(board(SIDE, SIZES[-1], random_state).X)
+
+
+def clusters(mixture: GaussianMixture, random_state: int = 0) -> pd.DataFrame:
+    """The largest board's rows, then a row for each cluster."""
+    clustered = _clustered_board(SIZES[-1], mixture, random_state)
+    columns = np.column_stack([mixture.means_, np.sqrt(mixture.covariances_), mixture.weights_])
     components = pd.DataFrame(
-        np.column_stack([mixture.means_, np.sqrt(mixture.covariances_), mixture.weights_])[order],
-        columns=["x", "y", "x_std", "y_std", "weight"],
+        columns[_reading_order(mixture)], columns=["x", "y", "x_std", "y_std", "weight"]
     )
     components["cluster"] = clustered.X["cluster"].cat.categories
     return pd.concat([clustered.X.assign(**{"class": clustered.y}), components]).round(4)
 
 
-def tree_tables(random_state: int = 0) -> dict[str, pd.DataFrame]:
-    fresh = board(SIDE, FRESH_ROWS, random_state)
-    trees = [
-        _judged_tree(f"{rows:,} rows", board(SIDE, rows, random_state), fresh, _MOST_LEAVES // 2)
-        for rows in SIZES
-    ]
-    largest = board(SIDE, SIZES[-1], random_state)
-    mixture = GaussianMixture(
-        SIDE * SIDE, covariance_type="diag", n_init=5, random_state=derive_seed(random_state, "mixture")
-    )
-    with threadpool_limits(1):
-        mixture.fit(largest.X)
-        clustered, fresh = _with_clusters(largest, mixture), _with_clusters(fresh, mixture)
-    return {
-        "fig-5-11": pd.concat(trees),
-        "fig-5-12": _mixture_table(clustered, mixture),
-        "fig-5-13": _judged_tree(f"{len(largest):,} rows and their clusters", clustered, fresh, _MOST_LEAVES),
-    }
+def tree_on_clusters(mixture: GaussianMixture, random_state: int = 0) -> pd.DataFrame:
+    train, fresh = (_clustered_board(rows, mixture, random_state) for rows in (SIZES[-1], FRESH_ROWS))
+    return _judged_tree(f"{len(train):,} rows and their clusters", train, fresh, _MOST_LEAVES)
 
 
-def collection_tables(measures: pd.DataFrame, scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """`measures` is as `measure_boards` gives it. A board's spread needs the accuracy of every learner."""
-    places = measures[["dataset", "squares", "rows", "N1"]]
-    accuracies = mean_accuracies(scores)
-    spread = accuracies.groupby("dataset")["accuracy"].agg(lambda values: values.std(skipna=False))
-    extrinsic = measures[["dataset", "squares", "rows", "attributes"]].assign(
-        rows_per_square=measures["rows"] / measures["squares"],
-        majority_percent=100 * (1 - measures["minority"]),
-        minority_percent=100 * measures["minority"],
+def spread(boards: pd.DataFrame, board_scores: pd.DataFrame) -> pd.DataFrame:
+    """`boards` is as `measure_boards` gives it. A board's spread needs the accuracy of every learner."""
+    learners = mean_accuracies(board_scores).groupby("dataset")["accuracy"]
+    deviations = boards["dataset"].map(learners.agg(lambda values: values.std(skipna=False)))
+    return boards[["dataset", "squares", "rows", "N1"]].assign(accuracy_std=deviations).dropna().round(6)
+
+
+def accuracies(boards: pd.DataFrame, board_scores: pd.DataFrame) -> pd.DataFrame:
+    return boards[["dataset", "squares", "rows"]].merge(mean_accuracies(board_scores).dropna()).round(6)
+
+
+def description(boards: pd.DataFrame) -> pd.DataFrame:
+    table = boards[["dataset", "squares", "rows", "attributes"]].assign(
+        rows_per_square=boards["rows"] / boards["squares"],
+        majority_percent=100 * (1 - boards["minority"]),
+        minority_percent=100 * boards["minority"],
     )
-    return {
-        "fig-5-9": places.assign(accuracy_std=places["dataset"].map(spread)).dropna().round(6),
-        "fig-5-10": places.drop(columns="N1").merge(accuracies.dropna()).round(6),
-        "table-5-4": extrinsic.round(4),
-        "table-a-4": measures[["dataset", *THESIS_MEASURES]],
-    }
+    return table.round(4)
+
+
+def description_latex(table: pd.DataFrame) -> Float:
+    rows = cells(table, "", "", ",", "", ".1f", ".2f")
+    header = [r"Data set & Squares & \#Inst & \#Att & \#Inst per square & \%Maj & \%Min \\"]
+    caption = (
+        r"The Checkerboard collection: instances (\#Inst), attributes (\#Att), and the shares of the larger "
+        r"(\%Maj) and the smaller class (\%Min). Every board has two classes, real attributes and no gaps."
+    )
+    return Float(caption, "l" + "r" * 6, header, spaced(rows, table["squares"]))
+
+
+def measures(boards: pd.DataFrame) -> pd.DataFrame:
+    return boards[["dataset", *THESIS_MEASURES]]
+
+
+def measures_latex(table: pd.DataFrame) -> Float:
+    whole = measure_table(table, "Checkerboard collection", "A name gives the squares and the instances.")
+    return whole._replace(rows=spaced(whole.rows, table["dataset"].str.partition("-")[0]))

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from datascape.competence.domains import domain_accuracy
 from datascape.competence.problems import Problems
+from datascape.io.tables import load_table
+from datascape.reports.latex import latex_text
 from datascape.thesis import verdicts
+from datascape.thesis.typesetting import Float, bold, header_line
 from datascape.thesis.verdicts import Finding
 
 
@@ -18,6 +21,7 @@ class Claim(NamedTuple):
     rule: str
 
 
+_SYMBOLS = {"²": "$^2$", "×": r"$\times$"}
 _NO_NUMBER = "no number in the excerpts at hand"
 _NINETY_NINE = "Holds at 99% or more."
 CLAIMS = {
@@ -86,25 +90,35 @@ class Study:
     favoured: pd.DataFrame
 
 
+def studies(study_titles: Sequence[str], study_files: Sequence[str]) -> dict[str, Study]:
+    """The files come field by field, each for every study."""
+    step = len(study_titles)
+    return {title: Study(*map(load_table, study_files[at::step])) for at, title in enumerate(study_titles)}
+
+
 def claims_table(
     uci: pd.DataFrame,
-    uci_scores: pd.DataFrame,
+    trio_scores: pd.DataFrame,
     psp: pd.DataFrame | None,
     winners: pd.DataFrame,
+    learning: pd.DataFrame,
     studies: Mapping[str, Study],
-    learners: Sequence[str],
+    trio: Sequence[str],
     random_state: int,
 ) -> pd.DataFrame:
-    """A row for each claim and each collection that it was tested `on`. `winners` is Table 2.6."""
-    real = Problems.real(uci, uci_scores, learners)
+    """A row for each claim and each collection that it was tested `on`, given Tables 2.6 and 4.1."""
     on_uci = {
         "winner": verdicts.winner(winners),
-        "explanation": verdicts.complexity_over_size(real),
-        "learnable": verdicts.learnable(domain_accuracy(real)),
+        "explanation": verdicts.complexity_over_size(Problems.real(uci, trio_scores, trio)),
+        "learnable": verdicts.learnable(learning[learning["panel"] == "UCI"]),
     }
 
     def generated(study: Study) -> Problems:
-        return Problems.generated(study.landscape, study.pool, learners)
+        return Problems.generated(study.landscape, study.pool, trio)
+
+    def learnt(study: Study) -> pd.DataFrame:
+        in_table = study is studies["Landscape"]
+        return learning[learning["panel"] == "Landscape"] if in_table else domain_accuracy(generated(study))
 
     on_a_landscape: dict[str, Callable[[Study], Finding]] = {
         "explanation": lambda study: verdicts.complexity_over_size(generated(study)),
@@ -114,7 +128,7 @@ def claims_table(
         "standardised": lambda study: verdicts.two_components(study.landscape, "standardised"),
         "local": lambda study: verdicts.local_winners(study.dominance),
         "stable": lambda study: verdicts.stable(study.stability),
-        "learnable": lambda study: verdicts.learnable(domain_accuracy(generated(study))),
+        "learnable": lambda study: verdicts.learnable(learnt(study)),
         "favoured": lambda study: verdicts.favoured(study.favoured),
     }
     rows = []
@@ -128,3 +142,30 @@ def claims_table(
         rows += [(*claim, *scope, *finding) for *scope, finding in findings]
     table = pd.DataFrame(rows, columns=[*Claim._fields, "on", "sets", "collection_size", *Finding._fields])
     return table.astype({"collection_size": "Int64"})
+
+
+def _prose(text: str) -> str:
+    return "".join(_SYMBOLS.get(character, character) for character in latex_text(text))
+
+
+def claims_latex(table: pd.DataFrame) -> list[Float]:
+    def page(caption: str, part: list[tuple[Any, pd.DataFrame]]) -> Float:
+        rows: list[list[str]] = []
+        for (claim, thesis, rule), own in part:
+            heading = f"{bold(_prose(claim))}. Thesis: {_prose(thesis)}. Rule: {_prose(rule)}"
+            rows += [[], [], [r"\multicolumn{3}{@{}p{\linewidth}@{}}{\raggedright " + heading + "}"], []]
+            rows += [
+                [row.on, rf"\raggedright {_prose(row.ours)}", bold(row.verdict)] for row in own.itertuples()
+            ]
+        return Float(
+            caption, r"l@{\quad}p{0.62\linewidth}r", [header_line("On", "Ours", "Verdict")], rows[2:]
+        )
+
+    scopes = table.dropna(subset="collection_size").drop_duplicates("on").itertuples()
+    sizes = (f"{row.on}: {row.sets:,} sets, collections of {row.collection_size:.0f}." for row in scopes)
+    claims = list(table.groupby(["claim", "thesis", "rule"], sort=False))
+    half = (len(claims) + 1) // 2
+    return [
+        page(f"The thesis's claims beside our results. {' '.join(sizes)}", claims[:half]),
+        page("The thesis's claims, continued.", claims[half:]),
+    ]

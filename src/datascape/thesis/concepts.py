@@ -1,4 +1,4 @@
-"""Figures 3.1 to 3.7: small problems in the plane, with what the measures see in them.
+"""Figures 3.1 to 3.7 and 6.5: small problems in the plane, and what the measures and a search make of them.
 
 A sketch's table has a row for each `part` that is drawn; `datascape.plots.sketches` lists them. Points lie
 on the unit scale and are rounded before they are measured, so a stored table gives back its values.
@@ -11,7 +11,11 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import ConvexHull
 
-from datascape._utils.streams import stream
+from datascape._utils.streams import derive_seed, stream
+from datascape.generation.goals import Constraints, Goal
+from datascape.generation.search import Budget, search
+from datascape.generation.space import SearchSpace
+from datascape.io.dataset import as_dataset
 from datascape.measures import measure
 from datascape.measures.inputs import check_settings
 from datascape.measures.problem import Problem
@@ -19,6 +23,9 @@ from datascape.measures.problem import Problem
 COLUMNS = ("panel", "part", "class", "x", "y", "x2", "y2", "radius", "measure", "value")
 CLASSES = np.array(["black", "white"])
 _DEFAULTS = check_settings("range", "overlap", "class", C=0.05, random_state=0)
+WANTED_N1 = 0.3
+_LIMITS = Constraints(min_rows=50, min_minority=0.3)
+_BUDGET = Budget(population=20, generations=20)
 
 
 class Scene(NamedTuple):
@@ -62,7 +69,8 @@ def scattered(rng: np.random.Generator, side: int) -> np.ndarray:
     return (cells + rng.uniform(0.12, 0.88, cells.shape)) / side
 
 
-def _ambiguity(rng: np.random.Generator) -> pd.DataFrame:
+def ambiguity(random_state: int) -> pd.DataFrame:
+    rng = stream(random_state, "sketch", 1)
     mixed = Scene.of_classes(rng.normal(0, 1, (40, 2)), rng.normal(0.7, 1, (40, 2)))
     whole = Scene.of_classes(scattered(rng, 5), scattered(rng, 5) + np.array([0, 1.5]))
     partial = Scene(whole.points[:, :1], whole.labels)
@@ -74,7 +82,8 @@ def _ambiguity(rng: np.random.Generator) -> pd.DataFrame:
     return sketch({name: [scene.part("row"), scene.values("N3")] for name, scene in scenes.items()})
 
 
-def _geometries(rng: np.random.Generator) -> pd.DataFrame:
+def geometries(random_state: int) -> pd.DataFrame:
+    rng = stream(random_state, "sketch", 2)
     points = scattered(rng, 14)
     x, y = points.T
     clear = np.abs(x + y - 1) > 0.02
@@ -97,13 +106,15 @@ def _overlap(scene: Scene, attribute: int) -> tuple[pd.DataFrame, np.ndarray]:
     return interval, (low <= values) & (values <= high)
 
 
-def _overlap_interval(rng: np.random.Generator) -> pd.DataFrame:
+def overlap_interval(random_state: int) -> pd.DataFrame:
+    rng = stream(random_state, "sketch", 3)
     first, second = (np.arange(12)[:, None] + rng.uniform(0.2, 0.8, (12, 1)) + shift for shift in (0, 7.5))
     scene = Scene.of_classes(first, second)
     return sketch({"One attribute": [_overlap(scene, 0)[0], scene.part("row"), scene.values("F2,F3")]})
 
 
-def _disambiguation(rng: np.random.Generator) -> pd.DataFrame:
+def disambiguation(random_state: int) -> pd.DataFrame:
+    rng = stream(random_state, "sketch", 4)
     points = scattered(rng, 10)
     lower, upper = (points < (0.7, 0.7)).all(axis=1), (points > (0.3, 0.4)).all(axis=1)
     second_class = np.where(lower & upper, np.arange(len(points)) % 3 == 0, upper)
@@ -121,7 +132,8 @@ def _disambiguation(rng: np.random.Generator) -> pd.DataFrame:
     )
 
 
-def _spanning_tree(rng: np.random.Generator) -> pd.DataFrame:
+def spanning_tree(random_state: int) -> pd.DataFrame:
+    rng = stream(random_state, "sketch", 5)
     points = scattered(rng, 7)
     scene = Scene.of(points, points[:, 1] > 0.5 + 0.25 * np.sin(2 * np.pi * points[:, 0]))
     parents = scene.problem().tree()
@@ -133,7 +145,8 @@ def _spanning_tree(rng: np.random.Generator) -> pd.DataFrame:
     return sketch({name: [edges[1:], scene.part("row"), scene.part("ring", boundary), scene.values("N1")]})
 
 
-def _nonlinearity(rng: np.random.Generator) -> pd.DataFrame:
+def nonlinearity(random_state: int) -> pd.DataFrame:
+    rng = stream(random_state, "sketch", 6)
     angle = np.linspace(0, np.pi, 30)
     arc = np.column_stack([np.cos(angle), np.sin(angle)])
     noise = rng.normal(0, 0.08, (2, *arc.shape))
@@ -160,7 +173,8 @@ def _nonlinearity(rng: np.random.Generator) -> pd.DataFrame:
     )
 
 
-def _adherence(rng: np.random.Generator) -> pd.DataFrame:
+def adherence(random_state: int) -> pd.DataFrame:
+    rng = stream(random_state, "sketch", 7)
     # Two rows deep on each side of the diagonal, since rows further off would have huge spheres.
     along, depth = (grid.ravel() for grid in np.meshgrid(np.linspace(0, 1, 6), [0.06, 0.12, -0.06, -0.12]))
     along, depth = along + rng.uniform(-0.01, 0.01, len(along)), depth + rng.uniform(-0.02, 0.02, len(depth))
@@ -180,14 +194,29 @@ def _adherence(rng: np.random.Generator) -> pd.DataFrame:
     )
 
 
-def concept_tables(random_state: int = 0) -> dict[str, pd.DataFrame]:
-    makers = (
-        _ambiguity,
-        _geometries,
-        _overlap_interval,
-        _disambiguation,
-        _spanning_tree,
-        _nonlinearity,
-        _adherence,
+def encodings(random_state: int = 0) -> pd.DataFrame:
+    points = scattered(stream(random_state, "sketch", "encodings"), 12)
+    seed = Scene.of(points, points[:, 1] > 0.5 + 0.25 * np.sin(2 * np.pi * points[:, 0]))
+
+    def best_genome(encoding: str) -> np.ndarray:
+        """Of the sets that come nearest to the wish, the one that differs least from the seed."""
+        space = SearchSpace(as_dataset(*seed), _LIMITS, encoding)
+        goal = Goal(wanted={"N1": WANTED_N1})
+        found = search(space, goal, _BUDGET, derive_seed(random_state, "sketch", encoding))
+        changes = (found.genomes if space.relabel else ~found.genomes).sum(axis=1)
+        return found.genomes[np.lexsort((changes, goal.shortfall(found.values)))[0]]
+
+    flipped, kept = best_genome("labelling"), best_genome("selection")
+    relabelled = Scene(seed.points, seed.labels ^ flipped)
+    selected = Scene(seed.points[kept], seed.labels[kept])
+    return sketch(
+        {
+            "The seed": [seed.part("row"), seed.values("N1")],
+            "Labelling perturbation": [
+                relabelled.part("row"),
+                relabelled.part("ring", flipped),
+                relabelled.values("N1"),
+            ],
+            "Instance selection": [seed.part("ghost", ~kept), selected.part("row"), selected.values("N1")],
+        }
     )
-    return {f"fig-3-{n}": make(stream(random_state, "sketch", n)) for n, make in enumerate(makers, 1)}

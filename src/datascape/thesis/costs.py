@@ -12,6 +12,8 @@ from datascape.measures.inputs import check_settings
 from datascape.measures.problem import Problem
 from datascape.measures.registry import MEASURES, THESIS_MEASURES
 from datascape.measures.threads import one_blas_thread
+from datascape.reports.latex import latex_text
+from datascape.thesis.typesetting import Float, cells, header_line, spaced
 
 # The worst case for n prepared rows, m attributes and c classes; k = min(n, m), and S is one SVM's cost.
 BOUNDS = {
@@ -32,6 +34,17 @@ def summary_table() -> pd.DataFrame:
     abouts = {name: MEASURES[name] for name in THESIS_MEASURES}
     rows = [(name, about.group, about.meaning, *about.bounds, about.harder) for name, about in abouts.items()]
     return pd.DataFrame(rows, columns=["measure", "family", "meaning", "least", "greatest", "harder"])
+
+
+def summary_latex(table: pd.DataFrame) -> Float:
+    ends = table[["least", "greatest"]].to_numpy()
+    ranges = [rf"$[{low:g}, \infty)$" if np.isinf(high) else f"$[{low:g}, {high:g}]$" for low, high in ends]
+    shown = table.assign(family=table["family"].mask(table["family"].duplicated(), ""), range=ranges)
+    rows = cells(
+        shown[["family", "measure", "meaning", "range", "harder"]], str.capitalize, "", latex_text, ""
+    )
+    header = [header_line("Family", "", "Meaning", "Range", "Hard if")]
+    return Float("The 14 complexity measures.", "lllll", header, spaced(rows, table["family"]))
 
 
 def exponent(sizes: Sequence[int], seconds: Sequence[float]) -> float:
@@ -82,3 +95,22 @@ def cost_table(
         for name in THESIS_MEASURES
     ]
     return pd.DataFrame(table).round(4)
+
+
+def cost_latex(table: pd.DataFrame) -> Float:
+    shown = table[["measure", "bound", "milliseconds", "rows_exponent", "attributes_exponent"]]
+    shown = shown.assign(bound="$O(" + shown["bound"].str.replace("log", r"\log") + ")$")
+    rows = cells(shown, "", "", ".3f", lambda power: f"${power:z.1f}$")
+    header = [
+        header_line("", "", "", r"\multicolumn{2}{c}{Measured exponent}"),
+        r"\cmidrule{4-5}",
+        header_line("Measure", "Worst case", "CPU time (ms)", "of $n$", "of $m$"),
+    ]
+    first = table.iloc[0]
+    caption = (
+        "The cost of each measure in datascape, once the data are scaled, for $n$ instances, $m$ attributes "
+        r"and $c$ classes; $k = \min(n, m)$, and $S$ is the cost of fitting one linear SVM. Times are for "
+        f"two normal classes with $n$ = {first['rows']:,} and $m$ = {first['attributes']:,}, on one thread. "
+        f"The exponents are fitted over $n$ = {first['rows_tried']} and $m$ = {first['attributes_tried']}."
+    )
+    return Float(caption, "llrrr", header, spaced(rows, table["measure"].str[0]))

@@ -1,46 +1,37 @@
 """Drawing a figure, or typesetting a table, from nothing but its own stored CSV file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
-import pandas as pd
 from joblib import Parallel, delayed
 from matplotlib.figure import Figure
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.files import write_text
 from datascape.plots.panels import notice
 from datascape.plots.style import save
-from datascape.thesis.layouts import competence, contest, illustrations, landscape, proteins
+from datascape.thesis.entry import function
+from datascape.thesis.exhibits import EXHIBITS
 from datascape.thesis.storage import load
+from datascape.thesis.tabulating import typeset
 
-_LAYOUTS = (competence, contest, illustrations, landscape, proteins)
-PLOTS: dict[str, Callable[[pd.DataFrame], Figure]] = {
-    name: plot for layout in _LAYOUTS for name, plot in layout.PLOTS.items()
-}
-TABLES: dict[str, Callable[[pd.DataFrame], str]] = {
-    name: latex for layout in _LAYOUTS for name, latex in layout.TABLES.items()
-}
+FIGURES = [name for name, exhibit in EXHIBITS.items() if not exhibit.is_table]
 
 
 def draw(source: str | Path) -> Figure:
-    """The figure of a stored table, such as figures/fig-7-1.csv."""
+    """The figure of a CSV file in a run's figures/."""
     name = Path(source).stem
-    if name not in PLOTS:
-        raise DatascapeError(f"{source}: no figure is named {name!r}; there are {', '.join(PLOTS)}")
-    table = load(source)
+    if name not in FIGURES:
+        raise DatascapeError(f"{source}: no figure is named {name!r}; there are {', '.join(FIGURES)}")
+    exhibit, table = EXHIBITS[name], load(source)
     if table.empty or ("pc1_variance" in table and table["pc1_variance"].notna().all()):
         return notice(f"{name}: this run's settings leave nothing to draw.")
-    return PLOTS[name](table)
-
-
-def typeset(source: str | Path, target: str | Path) -> None:
-    """Write the LaTeX of a stored table, such as tables/table-7-1.csv."""
-    write_text(TABLES[Path(source).stem](load(source)), target)
+    if exhibit.unpack:
+        table = function(exhibit.unpack)(table)
+    return function(exhibit.drawing)(table, **exhibit.look)
 
 
 def _draw_file(source: str | Path, targets: Iterable[str | Path]) -> None:
-    if Path(source).stem in TABLES:
+    if EXHIBITS[Path(source).stem].is_table:
         for target in targets:
             typeset(source, target)
         return

@@ -1,12 +1,14 @@
 """Figures 5.8 and 6.12 to 6.14: synthetic problems of two attributes, point by point."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import pandas as pd
 
 from datascape._utils.streams import derive_seed
 from datascape.data.seeds import draw_seed
 from datascape.io.dataset import Dataset
+from datascape.io.stored import load_dataset
 from datascape.plots.names import seed_title
 
 BOARD_SQUARES = (2, 4, 7, 10)
@@ -26,23 +28,25 @@ def _points(panels: Mapping[str, Dataset]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["panel", "x", "y", "class"]).round(4)
 
 
-def pattern_tables(seeds: Mapping[str, Dataset], random_state: int = 0) -> dict[str, pd.DataFrame]:
-    """Pass only synthetic `seeds`: their rows are copied into Figure 5.8's table."""
+def seeds(shapes: Sequence[str], shape_files: Sequence[str]) -> pd.DataFrame:
+    """Pass only drawn shapes, since their rows are copied into the table."""
+    return _points(dict(zip(map(seed_title, shapes), map(load_dataset, shape_files), strict=True)))
 
-    def drawn(shape: str, number: int, **settings: object) -> Dataset:
-        return draw_seed(shape, derive_seed(random_state, "figure", number, *settings.values()), **settings)
 
-    boards = {
-        f"{k * k} clusters": drawn("checkerboard", 0, rows=BOARD_ROWS, squares=k) for k in BOARD_SQUARES
-    }
-    uniform = {f"{k} mothers": drawn("clusters", 0, clusters=k, mothers="uniform") for k in UNIFORM_CLUSTERS}
-    poisson = {
-        f"Draw {number}": drawn("clusters", number, clusters=POISSON_CLUSTERS, mothers="poisson")
-        for number in range(1, POISSON_DRAWS + 1)
-    }
-    return {
-        "fig-5-8": _points({seed_title(name): dataset for name, dataset in seeds.items()}),
-        "fig-6-12": _points(boards),
-        "fig-6-13": _points(uniform),
-        "fig-6-14": _points(poisson),
-    }
+def _drawn(random_state: int, shape: str, number: int, **settings: object) -> Dataset:
+    return draw_seed(shape, derive_seed(random_state, "figure", number, *settings.values()), **settings)
+
+
+def boards(random_state: int = 0) -> pd.DataFrame:
+    board = partial(_drawn, random_state, "checkerboard", 0, rows=BOARD_ROWS)
+    return _points({f"{side * side} clusters": board(squares=side) for side in BOARD_SQUARES})
+
+
+def uniform_clusters(random_state: int = 0) -> pd.DataFrame:
+    draw = partial(_drawn, random_state, "clusters", 0)
+    return _points({f"{k} mothers": draw(clusters=k, mothers="uniform") for k in UNIFORM_CLUSTERS})
+
+
+def poisson_clusters(random_state: int = 0) -> pd.DataFrame:
+    draw = partial(_drawn, random_state, "clusters", clusters=POISSON_CLUSTERS, mothers="poisson")
+    return _points({f"Draw {number}": draw(number) for number in range(1, POISSON_DRAWS + 1)})

@@ -7,14 +7,9 @@ from datascape.plots.names import seed_title
 _UCI_PANELS = {"sets": "UCI data sets", "families": "UCI, near copies averaged"}
 
 
-def diagram_tables(diagrams: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """A diagram for each collection and post hoc test, with a panel for each subset that was tested."""
-    tested = diagrams[~diagrams["descriptive"].astype(bool)]
-    tables = {}
-    for collection in ("uci", "landscape"):
-        rows = tested[tested["collection"] == collection]
-        panels = rows["subset"].map(_UCI_PANELS if collection == "uci" else seed_title)
-        rows = rows.drop(columns=["collection", "subset", "descriptive"]).assign(panel=panels)
-        tables[f"cd-{collection}"] = rows[rows["test"] != "bonferroni_dunn"]
-        tables[f"cd-{collection}-control"] = rows[rows["test"] != "nemenyi"]
-    return tables
+def diagram(diagrams: pd.DataFrame, on: str, control: bool = False) -> pd.DataFrame:
+    """A panel for each subset that was tested: against the `control`, or pair by pair."""
+    rows = diagrams[~diagrams["descriptive"].astype(bool) & (diagrams["collection"] == on)]
+    rows = rows[rows["test"] != ("nemenyi" if control else "bonferroni_dunn")]
+    panels = rows["subset"].map(_UCI_PANELS if on == "uci" else seed_title)
+    return rows.drop(columns=["collection", "subset", "descriptive"]).assign(panel=panels)

@@ -3,19 +3,22 @@
 import pandas as pd
 
 from datascape.measures.registry import THESIS_MEASURES
+from datascape.thesis.typesetting import DASHES, Float, measure_table
 
 
-def uci_tables(measures: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    values = measures[["dataset", *THESIS_MEASURES]].sort_values(
-        "dataset", key=lambda names: names.str.lower()
-    )
-    return {"fig-5-4": values, "fig-5-5": correlations(values[list(THESIS_MEASURES)]), "table-a-2": values}
+def measures(uci: pd.DataFrame) -> pd.DataFrame:
+    return uci[["dataset", *THESIS_MEASURES]].sort_values("dataset", key=lambda names: names.str.lower())
 
 
-def correlations(values: pd.DataFrame) -> pd.DataFrame:
+def measures_latex(table: pd.DataFrame) -> Float:
+    points = 7 if table["dataset"].str.len().max() <= 12 else 6
+    return measure_table(table, "UCI collection", DASHES, points)
+
+
+def correlations(measures: pd.DataFrame) -> pd.DataFrame:
     """Both coefficients for each pair of measures, over the data sets on which the two are defined."""
-    pearson, spearman = values.corr("pearson"), values.corr("spearman")
-    names = list(values.columns)
+    names = list(THESIS_MEASURES)
+    pearson, spearman = measures[names].corr("pearson"), measures[names].corr("spearman")
     rows = [
         (first, second, pearson.loc[first, second], spearman.loc[first, second])
         for position, first in enumerate(names)
