@@ -167,8 +167,14 @@ def squared_distances(queries, filled, X, y, nominal, scaling="range", metric="o
     return squares
 
 
+def rounded(values):
+    """To the digits of single precision, however large or small."""
+    digits, exponents = np.frexp(values)
+    return np.ldexp(digits.astype(np.float32).astype(float), exponents)
+
+
 def prim(squares):
-    lengths = squares.astype(np.float32)
+    lengths = rounded(squares)
     joined, parents, keys = np.arange(len(squares)) == 0, np.zeros(len(squares), int), lengths[0].copy()
     while not joined.all():
         row = np.where(joined, np.inf, keys).argmin()
@@ -195,7 +201,7 @@ def n2(squares, y):
 
 
 def nearest_neighbour_error(squares, truths, y):
-    return np.mean(y[squares.astype(np.float32).argmin(axis=1)] != truths)
+    return np.mean(y[rounded(squares).argmin(axis=1)] != truths)
 
 
 def t1(squares, y):
@@ -204,7 +210,9 @@ def t1(squares, y):
         return 1.0
     epsilon = 0.55 * e[e > 0].min()
     orders = np.where(e > 0, np.floor(e / epsilon + 1e-9) - 1, 0)
-    absorbs = (y[:, None] == y) & (np.sqrt(squares) < (orders[:, None] - orders - 1e-9) * epsilon)
+    absorbs = (y[:, None] == y) & (
+        np.sqrt(squares) < (orders[:, None] * (1 - 2**-48) - orders - 1e-9) * epsilon
+    )
     return np.mean(~absorbs.any(axis=0))
 
 

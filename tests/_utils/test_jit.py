@@ -27,8 +27,8 @@ def run(tmp_path):
     (tmp_path / "callee.py").write_text(CALLEE.format(1))
     environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
 
-    def run(**variables):
-        command = [sys.executable, "-B", "-c", "import caller"]
+    def run(before="", **variables):
+        command = [sys.executable, "-B", "-c", f"{before}\nimport caller"]
         return subprocess.run(
             command, cwd=tmp_path, env=environment | variables, capture_output=True, text=True
         )
@@ -61,3 +61,16 @@ def test_kernels_work_with_no_writable_cache_folder(run, tmp_path):
     result = run(HOME=str(blocked), XDG_CACHE_HOME=str(blocked))
     assert result.stdout == "2 3\n"
     assert "No cache folder is writable" in result.stderr
+
+
+def test_a_full_cache_disk_is_named_and_costs_no_result(run):
+    result = run("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))")
+    assert (result.stdout, result.stderr.count("__pycache__ cannot be written")) == ("2 3\n", 1)
+    assert run().stdout == "2 3\n"
+
+
+def test_a_warm_cache_is_used_though_it_is_read_only(run, tmp_path):
+    run()
+    # Permissions do not bind root, so the folders only claim to be read-only.
+    result = run("import os; os.access = lambda *_: False", XDG_CACHE_HOME=str(tmp_path / "other"))
+    assert (result.stdout, result.stderr) == ("2 3\n", "")

@@ -8,6 +8,7 @@ from datascape.measures._searches import Cloud
 from datascape.measures._spanning_tree import spanning_tree
 from datascape.measures.inputs import attribute_table, check_settings
 from datascape.measures.problem import Problem
+from datascape.measures.subsets import SubsetScorer
 from datascape.measures.threads import Workers
 
 pytestmark = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
@@ -82,3 +83,19 @@ def test_rows_closer_than_single_precision_can_tell():
     y = rng.integers(0, 2, 400)
     expected = naive.distance_measures(X, y, np.zeros(3, bool))
     assert_agree(X, y, expected)
+
+
+@pytest.mark.parametrize("scaling", ["range", "none", "std"])
+@pytest.mark.parametrize("cells", [[3.4e38], [-1e20], [-3.4e38] * 9, [1e140, -1e20, 9.97e36]])
+def test_extreme_cells_leave_the_other_rows_their_neighbours(scaling, cells):
+    rng = np.random.default_rng(0)
+    for rows, attributes in ((90, 1), (120, 3), (420, 30)):
+        X = rng.normal(size=(rows, attributes))
+        y = X[:, 0] + 0.2 * rng.normal(size=rows) > 0
+        X[rng.choice(rows, len(cells), replace=False), np.arange(len(cells)) % min(attributes, 2)] = cells
+        expected = naive.distance_measures(X, y, np.zeros(attributes, bool), scaling)
+        assert_agree(X, y, expected, scaling=scaling)
+        scorer = SubsetScorer(as_dataset(X, y), scaling)
+        assert scorer.score(np.ones((1, rows), bool), list(expected))[0] == pytest.approx(
+            [*expected.values()]
+        )

@@ -69,6 +69,31 @@ def test_gaps_are_filled_and_reported():
     assert found.equals(measure(X.replace("?", "red").fillna(0), list("AABB"), "N2,T2"))
 
 
+@pytest.mark.parametrize("cell", [3.4e38, -1e20, -9999])
+def test_an_extreme_cell_is_named(cell):
+    X = pd.DataFrame({"income": [0, 900, 4e4, 2e6], "flag": [0, 0, 0, 5000], "depth": [1, cell, np.nan, 3]})
+    with pytest.warns(DatascapeWarning) as caught:
+        measure(X, list("AABB"), "N3")
+    assert f"in 'depth' looks like a code for a gap ({cell:g}," in str(caught[0].message)
+
+
+@pytest.mark.parametrize(
+    ("rows", "gaps", "missing", "warned"),
+    [
+        (300, 0.5, "class", True),
+        (3000, 0.5, "class", True),
+        (300, 0.5, "overall", False),
+        (300, 0.02, "class", False),
+    ],
+)
+def test_a_filling_that_separates_the_classes_is_reported(rows, gaps, missing, warned):
+    rng, y = np.random.default_rng(0), np.arange(rows) % 2
+    X = np.where(rng.random((rows, 6)) < gaps, np.nan, rng.normal(size=(rows, 6)) + 0.7 * y[:, None])
+    with pytest.warns(DatascapeWarning) as caught:
+        measure(X, y, "F3", missing=missing)
+    assert any("makes the classes look separate" in str(warning.message) for warning in caught) == warned
+
+
 @quiet
 def test_a_wide_table_needs_no_square_matrix():
     X, y = np.random.default_rng(0).normal(size=(20, 30_000)), np.arange(20) % 2

@@ -3,8 +3,9 @@ import signal
 import threading
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
-from datascape.measures.threads import Workers, usable_threads
+from datascape.measures.threads import Workers, one_blas_thread, usable_threads
 
 
 def test_threads_follow_the_environment(monkeypatch):
@@ -50,3 +51,19 @@ def test_a_failure_in_any_worker_reaches_the_caller():
     workers = Workers(3)
     with pytest.raises(ZeroDivisionError):
         workers.run(lambda: workers.map(lambda number: 1 / number, range(-20, 20)), work=1e12, steps=1)
+
+
+def test_calls_that_overlap_leave_blas_as_it_was():
+    def counts():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    first, second = one_blas_thread(True), one_blas_thread(True)
+    with first:
+        pass  # loads the libraries
+    with threadpool_limits(2, "blas"):
+        first.__enter__()
+        second.__enter__()
+        first.__exit__()
+        assert 1 in counts()
+        second.__exit__()
+        assert counts() == {2}

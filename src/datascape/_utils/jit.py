@@ -5,13 +5,14 @@ import re
 import sys
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import codegen, event
+from numba.core import caching, codegen
 
 from datascape._utils.checksums import source_digest
 
@@ -24,31 +25,6 @@ _njit: Any = numba.njit
 _KERNEL_SOURCE = re.compile(rb"^(from|import) (datascape\._utils\.jit|numba)\b", re.MULTILINE)
 
 
-class _CompileNotice(event.Listener):
-    """Explains the pause, once. numba sends this event only when its cache has no answer."""
-
-    def __init__(self) -> None:
-        self.kept: dict[Callable[..., Any], bool] = {}
-        self.given = False
-
-    def on_start(self, started: event.Event) -> None:
-        function = started.data["dispatcher"].py_func
-        if self.given or function not in self.kept:
-            return
-        self.given = True
-        when = "Later runs skip this step."
-        if not self.kept[function]:
-            when = "No cache folder is writable, so every run does; set NUMBA_CACHE_DIR to one that is."
-        print(f"datascape: compiling for this machine. {when}", file=sys.stderr, flush=True)
-
-    def on_end(self, ended: event.Event) -> None:
-        pass
-
-
-_notice = _CompileNotice()
-event.register("numba:compile", _notice)
-
-
 def _processor() -> str:
     """Nodes of two kinds that filled one folder at once could each be handed the other's machine code."""
     features = _config.CPU_FEATURES if _config.CPU_FEATURES is not None else codegen.get_host_cpu_features()
@@ -57,35 +33,77 @@ def _processor() -> str:
 
 
 @cache
-def _cache_folder(package: Path) -> Path | None:
-    """A writable folder named after every kernel source of `package` and the processor, or None.
+def _cache_folders(package: Path) -> list[Path]:
+    """Where `package`'s compiled code may lie: the folders in order of preference, up to a writable one.
 
-    numba only notices edits to a kernel's own file, not to a callee in another.
+    Their name covers every kernel source, as numba only notices edits to a kernel's own file.
     """
     sources = [file for file in package.rglob("*.py") if _KERNEL_SOURCE.search(file.read_bytes())]
-    name = f"kernels-{source_digest([*sources, Path(__file__)])}-{_processor()}"
-    chosen = [Path(_config.CACHE_DIR)] if _config.CACHE_DIR else []
+    name = f"kernels-{source_digest([*sources, Path(__file__)])}-{numba.__version__}-{_processor()}"
+    chosen, folders = [Path(_config.CACHE_DIR)] if _config.CACHE_DIR else [], []
     for parent in (*chosen, package / "__pycache__", platformdirs.user_cache_path("datascape")):
+        folders.append(parent / name)
+        with suppress(OSError):
+            folders[-1].mkdir(parents=True, exist_ok=True)
+            if os.access(folders[-1], os.W_OK):
+                break
+    return folders
+
+
+@cache
+def _say_once(text: str) -> None:
+    print(f"datascape: {text}", file=sys.stderr, flush=True)
+
+
+class _Files:
+    """One kernel's cache files. Any folder may answer, and a failure to write costs only the next run."""
+
+    def __init__(self, folders: list[Path], name: str) -> None:
+        self.last = folders[-1]
+        self.files = [caching.IndexDataCacheFile(str(folder), name, None) for folder in folders]
+
+    def load(self, key: Any) -> Any:
+        for file in self.files:
+            with suppress(OSError):
+                if (code := file.load(key)) is not None:
+                    return code
+        unkept = "No cache folder is writable, so every run does; set NUMBA_CACHE_DIR to one that is."
+        when = "Later runs skip this step." if os.access(self.last, os.W_OK) else unkept
+        _say_once(f"compiling for this machine. {when}")
+        return None
+
+    def save(self, key: Any, code: Any) -> None:
         try:
-            (parent / name).mkdir(parents=True, exist_ok=True)
-        except OSError:
-            continue
-        if os.access(parent / name, os.W_OK):
-            return parent / name
-    return None
+            self.files[-1].save(key, code)
+        except OSError as error:
+            if os.access(self.last, os.W_OK):
+                _say_once(
+                    f"warning: the cache {self.last.parent} cannot be written: {error.strerror}. "
+                    "The next run will compile again; make room there, or set NUMBA_CACHE_DIR."
+                )
+
+
+class _NoLocator(caching.InTreeCacheLocator):
+    """numba's own locators refuse a folder that cannot be written."""
+
+    def ensure_cache_path(self) -> None:
+        pass
+
+
+class _Cache(caching.FunctionCache):
+    class _impl_class(caching.CompileResultCacheImpl):
+        _locator_classes = [_NoLocator]
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        folders = _cache_folders(Path(function.__code__.co_filename).parent)
+        self._cache_file: Any = _Files(folders, self._impl.filename_base)
 
 
 def _compile(function: Function, **options: Any) -> Function:
-    folder = _cache_folder(Path(function.__code__.co_filename).parent)
-    _notice.kept[function] = folder is not None
-    previous, _config.CACHE_DIR = _config.CACHE_DIR, str(folder or "")
-    try:
-        decorate = _njit(
-            cache=folder is not None, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
-        )
-        return cast(Function, decorate(function))
-    finally:
-        _config.CACHE_DIR = previous
+    compiled = _njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 def kernel(function: Function) -> Function:

@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="+",
         metavar="FILE",
-        help="ARFF, KEEL, CSV, TSV or Parquet, gzipped or not; or a folder",
+        help="ARFF, KEEL, CSV, TSV, Orange, Parquet or a workbook; or a folder",
     )
     parser.add_argument(
         "--format",

@@ -1,7 +1,7 @@
 """`measure`: check the input, run the kernels, and say what the user should know."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +11,7 @@ import pandas as pd
 from datascape._utils.checks import is_whole
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape.io.dataset import as_dataset
+from datascape.measures._remarks import extreme_cells, flattering_fill, gaps_filled, named
 from datascape.measures.dispatch import compute, planned_steps
 from datascape.measures.inputs import attribute_table, check_settings, check_size
 from datascape.measures.problem import Problem
@@ -79,7 +80,9 @@ def measure(
     check_size(n, is_nominal, len(present), names, settings)
 
     workers = Workers(min(int(threads or usable_threads()), MAX_THREADS))
-    remarks = list(_gap_remarks(table, dataset.X.columns, missing))
+    remarks = [*extreme_cells(table, dataset.X.columns), *gaps_filled(table, dataset.X.columns, missing)]
+    if remarks and set(names) - {"F1", "T2"}:  # those two do not see what fills a gap
+        remarks += flattering_fill(table, is_nominal, codes, settings)
     # Of two classes, each against the rest is the same problem.
     split = per_class and len(present) > 2
 
@@ -87,7 +90,7 @@ def measure(
         problem = Problem(table, is_nominal, codes if code is None else codes == code, settings, workers)
         values, prefix = compute(problem, names), "" if code is None else f"class {str(categories[code])!r}: "
         for remark, columns in sorted(problem.remarks.items()):
-            remarks.append(prefix + remark.replace("{columns}", _some(dataset.X.columns, sorted(columns))))
+            remarks.append(prefix + remark.replace("{columns}", named(dataset.X.columns, sorted(columns))))
         return values
 
     singled = present.tolist() if split else [None]
@@ -109,23 +112,3 @@ def measure(
 @lru_cache(maxsize=32)
 def _name_index(names: tuple[str, ...]) -> pd.Index:
     return pd.Index(names)
-
-
-def _some(names: pd.Index, columns: Sequence[int] | np.ndarray) -> str:
-    listed = ", ".join(repr(str(names[column])) for column in columns[:3])
-    return listed if len(columns) <= 3 else f"{listed} and {len(columns) - 3:,} more"
-
-
-def _gap_remarks(table: np.ndarray, columns: pd.Index, missing: str) -> Iterator[str]:
-    gaps = np.isnan(table)
-    if not gaps.any():
-        return
-    counts = gaps.sum(axis=1)
-    empty = counts == table.shape[1]
-    if empty.any():
-        yield f"no value at all in {_some(columns, np.flatnonzero(empty))}: measured as constant"
-    if count := int(counts[~empty].sum()):
-        where = _some(columns, np.flatnonzero((counts > 0) & ~empty))
-        source = "the column" if missing == "overall" else "the class"
-        values = "value" if count == 1 else "values"
-        yield f"filled {count:,} missing {values} in {where} with the mean or mode of {source}"

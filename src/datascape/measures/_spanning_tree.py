@@ -14,7 +14,7 @@ from datascape.measures._kernels.prim import dense_tree
 from datascape.measures._searches import Cloud
 
 _SHORT_LIST, _LONG_LIST = 6, 24
-_TWICE_THE_SQUARE = 1 << 55  # one more in the exponent of a tag's float32
+_TWICE_THE_SQUARE = 1 << 52  # one more in a tag's exponent
 # Past these, ties make so many edges that the pass over all pairs is cheaper.
 _MAX_EDGES_A_ROW, _MAX_SEARCHES_A_ROUND = 40, 8
 # Up to this many rows, it is cheaper too if most lists hold nothing but ties.
@@ -28,7 +28,7 @@ def list_length(points: np.ndarray) -> int:
 
 
 def _edges(rows: np.ndarray, lists: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    real = lists.astype(np.int32) != ROW
+    real = lists & ROW != ROW
     return np.repeat(rows.astype(np.int32), real.sum(axis=1)), lists[real]
 
 

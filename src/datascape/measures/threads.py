@@ -33,12 +33,34 @@ def usable_threads() -> int:
 def _thread_pools() -> ThreadpoolController:
     import scipy.linalg.cython_lapack  # noqa: F401  (loads the BLAS that kernels call)
 
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")
+
+
+class _BlasLimit:
+    """The limit holds for the whole process, so the first thread to come sets it and the last lifts it."""
+
+    def __init__(self) -> None:
+        self._lock, self._users = threading.Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit = _thread_pools().limit(limits=1)
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+
+
+_blas_limit = _BlasLimit()
 
 
 def one_blas_thread(needed: bool) -> AbstractContextManager[Any]:
     """Keep BLAS to one thread, since its rounding changes with their number."""
-    return _thread_pools().limit(limits=1, user_api="blas") if needed else nullcontext()
+    return _blas_limit if needed else nullcontext()
 
 
 def once(make: Callable[[Any], Result]) -> Callable[[Any], Result]:

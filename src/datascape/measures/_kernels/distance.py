@@ -8,9 +8,11 @@ import numpy as np
 from datascape._utils.jit import kernel, step
 from datascape.measures._kernels.interpolation import first_point, parents, weight
 from datascape.measures._kernels.preparation import Sample, extremes, moments
-from datascape.measures._kernels.simd import WIDTH, absolute, item, load, minimum, spread
+from datascape.measures._kernels.simd import WIDTH, absolute, item, load, minimum, spread, view
 
 RANGE, NONE, STD = range(3)
+ROW_BITS = 29  # those that rounding clears, which leaves room for a row's number
+ROW = (1 << ROW_BITS) - 1
 
 
 class Metric(NamedTuple):
@@ -48,8 +50,26 @@ def squared_distances(tile: np.ndarray, at: int, points: np.ndarray, row: int, m
 
 
 @step
+def rounded(distances: Any) -> Any:
+    """Their bits, rounded as a float32 would be but with a float64's range. They sort as the numbers do."""
+    exact = view(distances, np.int64)
+    return (exact + (ROW >> 1) + (exact >> ROW_BITS & 1)) & ~ROW
+
+
+@step
+def _origin(filled: np.ndarray, start: int, stop: int, low: float) -> float:
+    """What to measure a column from: its least value, unless subtracting that would wipe out most others."""
+    swamped = others = 0
+    for at in range(start, stop if low < 0 else start):
+        value = item(filled, at)
+        others += (value != low) & (value != 0)
+        swamped += (abs(value) < low * -(2.0**-20)) & (value != 0)
+    return 0.0 if 2 * swamped > others else low
+
+
+@step
 def _common_factor(filled: np.ndarray, nominal: np.ndarray) -> float:
-    """A power of two that keeps raw squared distances within float32. It changes no ratio and no tie."""
+    """A power of two that keeps raw squared distances from overflowing. It changes no ratio and no tie."""
     m, n = filled.shape
     widest = 0.0
     for j in range(m):
@@ -74,15 +94,19 @@ def embed(sample: Sample, scaling: int, vdm: bool) -> tuple[np.ndarray, Metric]:
     for j in range(m):
         low, high = extremes(filled, j * n, (j + 1) * n)
         if not nominal[j]:
-            stretch = (high - low) * factor if scaling == NONE else 1.0
+            stretch = 1.0
             if scaling == STD and high > low:
                 for row in range(n):
                     column[row] = unit[j, row] if known[j, row] == known[j, row] else np.nan
                 stretch = 0.25 / np.sqrt(moments(column, members, nominal[j])[1])
-            for row in range(n):
-                points[row, plain] = (
-                    (filled[j, row] - low) * factor if scaling == NONE else unit[j, row] * stretch
-                )
+            origin = _origin(filled, j * n, (j + 1) * n, low)
+            if scaling == NONE or origin != low:
+                scale = factor if scaling == NONE else stretch / (high - low)
+                for row in range(n):
+                    points[row, plain] = (filled[j, row] - origin) * scale
+            else:
+                for row in range(n):
+                    points[row, plain] = unit[j, row] * stretch
             plain += 1
             continue
         if vdm:

@@ -1,6 +1,6 @@
 """The nearest rows to many queries, exactly.
 
-A neighbour is a *tag*: an int64 with the bits of the float32 squared distance above the row number.
+A neighbour is a *tag*: an int64 with the `rounded` squared distance above the row number.
 The smaller tag is the nearer row, and among equals the earlier one, which is the rule for ties.
 """
 
@@ -10,13 +10,13 @@ import numpy as np
 
 from datascape._utils.jit import kernel, step
 from datascape.measures._kernels import screening, simd
-from datascape.measures._kernels.distance import squared_distances
+from datascape.measures._kernels.distance import ROW, rounded, squared_distances
 from datascape.measures._kernels.kd_tree import CHILD, MAX_DEPTH, START, STOP, Index
 from datascape.measures._kernels.screening import STRIP, Packet, screen, widen
 from datascape.measures._kernels.simd import WIDTH, item, load, maximum, minimum, plain, spread, store, view
 
-ROW = 0x7FFFFFFF  # masks a tag's row; as a row it means that none was found
-NOTHING = 0x7F000000 << 32 | ROW  # further than any row, and nearer than an excluded one
+# Further than any row, and nearer than an excluded one. ROW masks a tag's row; as a row it means none.
+NOTHING = 0x47E << 52 | ROW
 FRIENDS, ENEMIES, EVERYONE = 1, 2, 3  # which classes to search
 GLANCE = 4  # with FRIENDS: stop after a few leaves, for a near row rather than the nearest
 
@@ -58,7 +58,7 @@ def excluding_self(rows: int) -> Exclusions:
 @step
 def _limit(slots: np.ndarray, allowance: Any, size: int) -> Any:
     worst = load(slots, (len(slots) - 1) * WIDTH)
-    return widen(view(simd.convert(worst >> 32, np.int32), np.float32), allowance, size)
+    return widen(simd.convert(view(worst, np.float64), np.float32), allowance, size)
 
 
 @step
@@ -101,8 +101,7 @@ def _search_class(
                 squares = squared_distances(packet.exact, plain(0), index.points, row, index.metric)
                 if len(exclusions.groups):
                     squares = simd.where(group != item(exclusions.groups, row), squares, np.inf)
-                rounded = view(simd.convert(squares, np.float32), np.int32)
-                tag = simd.convert(rounded, np.int64) << 32 | row
+                tag = rounded(squares) | row
                 if len(exclusions.floors):
                     tag = simd.where(tag > floor, tag, NOTHING)
                 nearest = minimum(squares, nearest)

@@ -6,12 +6,13 @@ import numpy as np
 
 from datascape._utils.jit import kernel, step
 from datascape.measures._kernels import simd
-from datascape.measures._kernels.distance import Metric, squared_distances
+from datascape.measures._kernels.distance import ROW, Metric, rounded, squared_distances
 from datascape.measures._kernels.simd import WIDTH, load, maximum, minimum, spread, store, view
 
 # A key holds the bits of a float32, which sort as the number does. JOINED is below every key as a
 # signed integer, so nothing replaces it, and above every key as an unsigned one, so it is never next.
-_FAR, _JOINED = 0x7F800000, -1
+_FAR, _WIDE_FAR, _JOINED = 0x7F800000, 0x7FF << 52, -1
+_LEAST_NORMAL = 0x00800000  # a smaller key has lost digits
 
 
 class _Waiting(NamedTuple):
@@ -59,6 +60,28 @@ def _close_gaps(waiting: _Waiting, count: int, points: np.ndarray) -> int:
     return count
 
 
+@step
+def _wide_tree(
+    waiting: _Waiting, points: np.ndarray, metric: Metric, signals: np.ndarray, scratch: tuple
+) -> None:
+    """The same tree, more slowly, where an extreme value leaves other distances too small for a float32."""
+    (n, size), (parents, keys, offers) = points.shape, scratch
+    for row in range(n):
+        waiting.rows[row], waiting.keys[row], keys[row] = row, _FAR, _WIDE_FAR
+    _close_gaps(waiting, n, points)
+    row = 0
+    while row < n and not signals[0]:
+        for at in range(0, n, WIDTH):
+            store(offers, at, rounded(squared_distances(waiting.tiles, at * size, points, row, metric)))
+        keys[row], nearest = _JOINED, _WIDE_FAR | n
+        for other in range(n):
+            if offers[other] < keys[other]:
+                keys[other], parents[other] = offers[other], row
+            if keys[other] != _JOINED:
+                nearest = min(nearest, keys[other] | other)
+        row = nearest & ROW
+
+
 @kernel
 def dense_tree(points: np.ndarray, metric: Metric, signals: np.ndarray) -> np.ndarray:
     """Each row's parent; row 0 is its own.
@@ -82,5 +105,9 @@ def dense_tree(points: np.ndarray, metric: Metric, signals: np.ndarray) -> np.nd
                 break
         at = _relax(waiting, count, points, joined[turn], turn, metric, lanes)
         joined[turn + 1], parents[rows[at]] = rows[at], joined[turns[at]]
+        for j in range(size if keys[at] < _LEAST_NORMAL else 0):
+            if points[rows[at], j] != points[parents[rows[at]], j]:
+                _wide_tree(waiting, points, metric, signals, (parents, joined, np.zeros(room, np.int64)))
+                return parents
         keys[at], gaps = _JOINED, gaps + 1
     return parents

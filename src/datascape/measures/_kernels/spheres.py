@@ -12,6 +12,7 @@ from datascape.measures._kernels.screening import STRIP, Packet, screen, widen
 from datascape.measures._kernels.simd import WIDTH, item, maximum, plain
 
 AGAINST_ROUNDING = 1e-9
+RELATIVE_ROUNDING = 2.0**-48  # or noise would decide whether a far row's sphere absorbs its whole class
 
 
 class Spheres(NamedTuple):
@@ -48,7 +49,7 @@ def grow_spheres(index: Index, enemy_squares: np.ndarray) -> Spheres:
 @step
 def _squared_reach(orders: Any, larger: float, epsilon: float) -> Any:
     """How near to each lane a sphere of order `larger` must be centred to absorb it, squared."""
-    reach = maximum((orders - larger + AGAINST_ROUNDING) * -epsilon, 0.0)
+    reach = maximum((orders - larger * (1 - RELATIVE_ROUNDING) + AGAINST_ROUNDING) * -epsilon, 0.0)
     return reach * reach
 
 

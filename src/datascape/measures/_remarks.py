@@ -1,0 +1,69 @@
+"""What the user should know about the data before trusting its measures."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from datascape._utils.streams import stream
+from datascape.measures._kernels.preparation import Settings
+from datascape.measures.dispatch import compute
+from datascape.measures.problem import Problem
+
+_LEAST_CODE, _TIMES_THE_REST = 999, 1000
+_LEAST_FLATTERY, _ROWS_TO_JUDGE = 0.05, 1000
+
+
+def named(names: pd.Index, columns: Sequence[int] | np.ndarray) -> str:
+    listed = ", ".join(repr(str(names[column])) for column in columns[:3])
+    return listed if len(columns) <= 3 else f"{listed} and {len(columns) - 3:,} more"
+
+
+def extreme_cells(table: np.ndarray, names: pd.Index) -> Iterator[str]:
+    sizes = np.abs(table)
+    largest = np.fmax.reduce(sizes, axis=1)
+    large = np.flatnonzero(largest >= _LEAST_CODE)
+    if not len(large):
+        return
+    sizes, largest = sizes[large], largest[large]
+    rest = sizes.max(axis=1, where=sizes < largest[:, None] / 2, initial=0)
+    if len(odd := large[(rest > 0) & (largest > _TIMES_THE_REST * rest)]):
+        value = table[odd[0], np.nanargmax(np.abs(table[odd[0]]))]
+        yield (
+            f"an extreme value in {named(names, odd)} looks like a code for a gap ({value:g}, over "
+            f"{_TIMES_THE_REST:,} times the rest), but is measured as a number; if it is one, use NaN or --na"
+        )
+
+
+def gaps_filled(table: np.ndarray, names: pd.Index, missing: str) -> Iterator[str]:
+    gaps = np.isnan(table)
+    if not gaps.any():
+        return
+    counts = gaps.sum(axis=1)
+    empty = counts == table.shape[1]
+    if empty.any():
+        yield f"no value at all in {named(names, np.flatnonzero(empty))}: measured as constant"
+    if count := int(counts[~empty].sum()):
+        where = named(names, np.flatnonzero((counts > 0) & ~empty))
+        source = "the column" if missing == "overall" else "the class"
+        values = "value" if count == 1 else "values"
+        yield f"filled {count:,} missing {values} in {where} with the mean or mode of {source}"
+
+
+def flattering_fill(
+    table: np.ndarray, nominal: np.ndarray, codes: np.ndarray, settings: Settings
+) -> Iterator[str]:
+    """Compare N3 under the two ways of filling, on so few rows that it costs little."""
+    if not settings.fill_by_class or np.isnan(table).any(axis=0).mean() < _LEAST_FLATTERY:
+        return
+    rows = np.sort(stream(0, "filling").permutation(len(codes))[:_ROWS_TO_JUDGE])
+    by_class, overall = (
+        compute(Problem(table.take(rows, axis=1), nominal, codes[rows], filling), ["N3"])[0]
+        for filling in (settings, settings._replace(fill_by_class=False))
+    )
+    if overall - by_class > max(_LEAST_FLATTERY, 2 * np.sqrt((overall + by_class) / len(rows))):
+        sample = f" on {len(rows):,} of the rows" if len(rows) < len(codes) else ""
+        yield (
+            f"filling gaps by class makes the classes look separate: N3{sample} is {by_class:.2f}, but "
+            f"{overall:.2f} when the whole column fills them; use missing='overall' or --missing overall"
+        )
