@@ -147,7 +147,5 @@ def test_a_folder_is_a_collection_with_its_classes_as_they_are(saved, tmp_path):
     entries = collection_entries(tmp_path, CATALOGUE)
     assert list(entries) == ["a.arff", "a.dat", "my data"]
     assert retrieve(entries["my data"], tmp_path).y.nunique() == 3
-    with pytest.raises(
-        DatascapeError, match="neither a folder nor in the catalogue, which has packaged, dcol"
-    ):
+    with pytest.raises(DatascapeError, match="neither a folder nor one of packaged, dcol"):
         collection_entries(tmp_path / "absent", CATALOGUE)

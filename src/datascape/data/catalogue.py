@@ -5,6 +5,7 @@ The Snakefile reads them, so this module imports no pandas.
 
 import csv
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,6 +16,10 @@ from datascape.data.mirrors import locate
 from datascape.io.folders import data_files, dataset_names
 from datascape.io.source import read_text
 
+# The wheel carries the workflow's files as its `template`. An editable install reads the checkout's.
+_PACKAGE = Path(__file__).resolve().parents[1]
+_FILES = _PACKAGE / "template" if (_PACKAGE / "template").is_dir() else _PACKAGE.parents[1]
+CATALOGUE = _FILES / "config" / "datasets.tsv"
 _REQUIRED = ("name", "collection", "family", "source", "checksum")
 _FREE_TEXT = ("notes", "remarks")
 
@@ -25,7 +30,7 @@ class Entry:
 
     `source` is a URL, an absolute path or `package/path/to/file`, and `checksum` the file's SHA-256.
     Near copies share a `family`. `label` and `ignore` name columns, as in `read`. `positive` is a class to
-    set against the rest.
+    set against the rest. An entry with a reason in `left_out` is taken only when asked for.
     """
 
     name: str
@@ -36,6 +41,7 @@ class Entry:
     label: str = ""
     ignore: str = ""
     positive: str = ""
+    left_out: str = ""
 
     @property
     def mirrored(self) -> str:
@@ -45,17 +51,20 @@ class Entry:
         return f"{self.collection}/{self.name}{Path(urlsplit(self.source).path).suffix}"
 
 
-def collection_entries(collection: str | Path, catalogue: str | Path) -> dict[str, Entry]:
-    """By name, the catalogue's rows of a collection, or else the data files in a folder of that name."""
+def collection_entries(
+    collection: str | Path, catalogue: str | Path = CATALOGUE, others: Sequence[str] = ()
+) -> dict[str, Entry]:
+    """By name, the catalogue's rows of a collection, or else the data files in a folder of that name.
+
+    `others` are collections that the caller knows, for the message if it is neither.
+    """
     rows = load_catalogue(catalogue)
     if entries := {entry.name: entry for entry in rows if entry.collection == collection}:
         return entries
     folder = Path(collection).expanduser()
     if not (str(collection) and folder.is_dir()):
-        known = ", ".join(dict.fromkeys(entry.collection for entry in rows))
-        raise DatascapeError(
-            f"{str(collection)!r} is neither a folder nor in the catalogue, which has {known}"
-        )
+        known = ", ".join(dict.fromkeys([*(entry.collection for entry in rows), *others]))
+        raise DatascapeError(f"{str(collection)!r} is neither a folder nor one of {known}")
     names = dataset_names(data_files(str(folder)))
     # A name that is a whole path, since its stem is taken, must still do as a file's name.
     found = (_own_file(path, Path(name).name, str(collection)) for path, name in names.items())
@@ -113,8 +122,8 @@ def _entry(columns: list[str], cells: list[str], folder: Path) -> Entry:
         values["source"] = str(folder / locate(values["source"]))
     entry = Entry(**values | {"checksum": values["checksum"].lower()})
     for name in (entry.name, entry.collection):
-        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]*", name):
-            raise DatascapeError(f"the name {name!r} may hold only letters, digits and _ . -")
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.+-]*", name):
+            raise DatascapeError(f"the name {name!r} may hold only letters, digits and _ . + -")
     if not re.fullmatch(r"[0-9a-f]{64}", entry.checksum):
         raise DatascapeError("the checksum must be a SHA-256 of 64 hexadecimal digits")
     return entry

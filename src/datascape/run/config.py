@@ -93,12 +93,10 @@ def uci_entries(config: Config) -> dict[str, Entry]:
         _require(not {"{", "}"} & set(name), "data.collection", f"rename {name}: Snakemake takes no braces")
     for name in data["only"]:
         _require(name in entries, "data.only", f"{name!r} is not in the collection {data['collection']}")
-    _require(
-        len(data["only"] or entries) > 1,
-        "data.only" if data["only"] else "data.collection",
-        "comparing learners takes at least two data sets",
-    )
-    return {name: entries[name] for name in data["only"] or entries}
+    names = data["only"] or [name for name, entry in entries.items() if not entry.left_out]
+    key = "data.only" if data["only"] else "data.collection"
+    _require(len(names) > 1, key, "comparing learners takes at least two data sets")
+    return {name: entries[name] for name in names}
 
 
 def used_seeds(config: Config) -> list[str]:

@@ -1,0 +1,75 @@
+"""`datascape.collection`: the problems of a named collection or of a folder."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import platformdirs
+
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listing
+from datascape.data.catalogue import collection_entries
+from datascape.data.retrieval import retrieve
+from datascape.io.dataset import Dataset
+from datascape.run.packaged import chosen_run
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Collection:
+    """Iterate over it for its `Dataset`s, or index it by name. Each is fetched and read only then.
+
+    families: by the name of each problem, the name that it shares with its near copies.
+    left_out: by name, why the catalogue leaves a file out.
+    """
+
+    name: str
+    families: dict[str, str]
+    load: Callable[[str], Dataset]
+    left_out: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.families)
+
+    def __len__(self) -> int:
+        return len(self.families)
+
+    def __iter__(self) -> Iterator[Dataset]:
+        return map(self.load, self.families)
+
+    def __getitem__(self, name: str | int) -> Dataset:
+        name = self.names[name] if isinstance(name, int) else name
+        if name in self.families:
+            return self.load(name)
+        if name in self.left_out:
+            raise DatascapeError(f"{name} is left out ({self.left_out[name]}); everything=True gives it")
+        raise DatascapeError(f"{self.name} has no problem {name!r}; it has {listing(self.families)}")
+
+    def __repr__(self) -> str:
+        families = len(set(self.families.values()))
+        return f"{self.name}: {len(self)} problems in {families} families ({listing(self.families)})"
+
+
+def collection(
+    name: str | Path,
+    *,
+    mirror: str | Path | None = None,
+    everything: bool = False,
+    cache: str | Path | None = None,
+) -> Collection:
+    """The problems of "packaged", "dcol", "ucipp", "S1" or a folder of data files.
+
+    "dcol" and "ucipp" are downloaded, and kept in `cache`, by default the user's cache folder. `mirror`, a
+    folder or URL, replaces their host. `everything` adds the files that the catalogue leaves out.
+    """
+    if name == "S1":
+        run = chosen_run(None)
+        return Collection("S1", run.collection("S1")["family"].to_dict(), run.dataset)
+    entries = collection_entries(name, others=["S1"])
+    downloads = Path(cache or platformdirs.user_cache_path("datascape") / "downloads").expanduser()
+    return Collection(
+        str(name),
+        {key: entry.family for key, entry in entries.items() if everything or not entry.left_out},
+        lambda key: retrieve(entries[key], downloads, mirror),
+        {key: entry.left_out for key, entry in entries.items() if entry.left_out},
+    )
