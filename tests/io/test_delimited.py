@@ -98,6 +98,10 @@ REPORTED = {
     "footer as wide as the table": (CLEAN + "\nBy Ann, Bo, Cy, and Di\n", "line 9"),
     "header of a bare DataFrame": ("0,1,2,3\n" + ROWS, "line 1 is taken as the header"),
     "units": (HEADER + "cm,EUR,,\n" + ROWS, "line 2 is left out"),
+    "notes beside the table": (
+        each_line(lambda line: line + ",,").replace("no,,", "no,,7", 1),
+        "line 3, is left out",
+    ),
     "dashes for units": (HEADER + "-,-,,\n" + ROWS, "line 2 is left out"),
     "row numbers": (with_column("", range(6)), "identifies the rows and is left out"),
     "saved twice by pandas": (with_column("Unnamed: 0", range(6)), "'Unnamed: 0' identifies"),
@@ -160,6 +164,9 @@ def test_errors_name_the_file_the_line_and_the_cause(saved, text, cause):
         (with_column("junk", [1, 2, "oops", 4, 5, 6]), {"ignore": "junk"}),
         (with_column("a", "uvwxyz", with_column("b", range(6))), {"ignore": "a,2"}),
         (CLEAN.replace(",", ":"), {"separator": ":"}),
+        (CLEAN + "1,2,red,no\n\nanother;table\n", {"lines": "1-7"}),
+        ('a "title\n' + HEADER + "1,2,,\n" + ROWS, {"lines": "2,4-"}),
+        (CLEAN.replace("length", "[[length]]"), {"read_as": "csv"}),
         (CLEAN.encode("mac-roman"), {"encoding": "mac-roman"}),
         ("1,2,3,4\n" + ROWS, {"header": True}),
     ],
@@ -262,3 +269,28 @@ def test_read_table_has_no_class_or_id_logic(saved):
 def test_read_table_refuses_a_stray_word(saved):
     with pytest.raises(DatascapeError, match="line 3: 'oops' in column 'A' is not a number$"):
         read_table(saved("set,A\na,1\nb,oops\nc,3\n"))
+
+
+@pytest.mark.parametrize("name", ["red", "Doe, J"])
+def test_decimal_commas_do_not_pass_for_the_separator_among_text(saved, name):
+    rows = "".join(f"{number},5;{name};big;old;{number % 2}\n" for number in range(8))
+    assert read(saved("a;b;c;d;e\n" + rows)).X["a"].tolist() == [number + 0.5 for number in range(8)]
+
+
+def test_the_lines_that_a_warning_offers_keep_the_row(saved):
+    path = saved("Survey\nsize,level,kind\ncm,,\n1.5,low,x\n7,high,y\n2,low,x\n4,Total,y\n")
+    with pytest.warns(DatascapeWarning) as caught:
+        assert len(read(path)) == 3
+    assert [re.search(r"--lines (\S+)", str(warning.message))[1] for warning in caught] == ["2-", "2,4-"]
+    assert read(path, lines="2,4-").X["level"].tolist() == ["low", "high", "low", "Total"]
+
+
+@pytest.mark.parametrize("lines", ["", "0-", "5-3", "top"])
+def test_wrong_lines_are_refused(saved, lines):
+    with pytest.raises(DatascapeError, match="--lines takes numbers"):
+        read(saved(CLEAN), lines=lines)
+
+
+def test_lines_past_the_end_hold_no_rows(saved):
+    with pytest.raises(DatascapeError, match="has no rows"):
+        read(saved(HEADER.strip()), lines="2-")

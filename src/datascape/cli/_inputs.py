@@ -4,7 +4,9 @@ import argparse
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from datascape.io.source import TEXT_FORMATS
 
 if TYPE_CHECKING:
     from datascape.io.dataset import Dataset
@@ -25,18 +27,38 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         "COL is a column's name, its number from 1, `first` or `last`. COLS is a,b,c; or repeat the option.",
     )
     group.add_argument(
-        "--label", metavar="COL", help="the class (default: KEEL's @outputs, else the last column)"
+        "--label",
+        metavar="COL",
+        help="the class (default: the one that the file marks, else the last column)",
     )
     for option, purpose in (
         ("--ignore", "leave these columns out"),
-        ("--keep", "keep these columns, although they look like identifiers or dates"),
+        (
+            "--keep",
+            "keep these columns, although they look like identifiers or dates; a date counts in seconds",
+        ),
         ("--categorical", "take these columns as nominal, whatever they hold"),
     ):
         group.add_argument(option, metavar="COLS", action="append", default=[], help=purpose)
+    group.add_argument("--skip-unlabelled", action="store_true", help="leave out rows that have no class")
+    group.add_argument(
+        "--date-format", metavar="FORM", help="of the dates that are kept, such as %%d/%%m/%%Y"
+    )
+    add_format_options(group)
+
+
+def add_format_options(group: argparse._ActionsContainer) -> None:
+    """The options that say how any table is laid out in its file."""
+    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or number from 1")
+    group.add_argument(
+        "--lines",
+        metavar="3,5-40",
+        help="the lines of the table and its header; 3- runs to the end (default: detected)",
+    )
+    group.add_argument("--read-as", choices=TEXT_FORMATS, help="the format (default: detected)")
     group.add_argument(
         "--na", metavar="WORD", action="append", default=[], help="one more spelling of a missing value"
     )
-    group.add_argument("--skip-unlabelled", action="store_true", help="leave out rows that have no class")
     group.add_argument(
         "--header",
         action=argparse.BooleanOptionalAction,
@@ -49,6 +71,12 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--encoding", metavar="NAME", help="such as cp1251 (default: UTF-8, UTF-16 or Western)"
     )
+
+
+def format_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """What `add_format_options` parsed, as keywords of `read_table`."""
+    names = ("sheet", "lines", "read_as", "na", "header", "separator", "decimal", "encoding")
+    return {name: getattr(arguments, name) for name in names}
 
 
 def read_with_options(path: Path, arguments: argparse.Namespace) -> "Dataset":

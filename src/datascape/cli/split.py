@@ -11,13 +11,16 @@ from typing import TYPE_CHECKING
 from datascape._utils.errors import DatascapeError
 from datascape.cli import report
 from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
-from datascape.io.source import naming
+from datascape.io.source import WORKBOOK_SUFFIXES, naming
 
 if TYPE_CHECKING:
     from datascape.io.dataset import Dataset
 
 MAX_PARTS = 10_000
-_FORMATS = {".csv": "csv", ".tsv": "csv", ".parquet": "parquet", ".pq": "parquet"}
+_FORMATS = dict.fromkeys((".csv", ".tsv", *WORKBOOK_SUFFIXES), "csv") | {
+    ".parquet": "parquet",
+    ".pq": "parquet",
+}
 
 # By the end of its file's name, a function that makes a part, so that only one is in memory at a time.
 Parts = dict[str, Callable[[], "Dataset"]]
@@ -26,7 +29,7 @@ Parts = dict[str, Callable[[], "Dataset"]]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "The files have the class last, and their names are printed."
     parser.add_argument(
-        "file", metavar="FILE", type=Path, help="ARFF, KEEL, CSV, TSV or Parquet, gzipped or not"
+        "file", metavar="FILE", type=Path, help="ARFF, KEEL, CSV, TSV, Orange, Parquet or a workbook"
     )
     how = parser.add_mutually_exclusive_group(required=True)
     how.add_argument(
@@ -42,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         choices=("csv", "arff", "parquet"),
-        help="(default: as FILE for CSV and Parquet, else ARFF)",
+        help="(default: CSV for CSV and workbooks, Parquet for Parquet, else ARFF)",
     )
     parser.add_argument(
         "--random-state", metavar="N", type=whole_number(0), default=0, help="seeds the folds (default: 0)"

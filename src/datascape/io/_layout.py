@@ -23,34 +23,36 @@ class Layout:
     notes: list[str]
 
 
-def find_table(cells: Cells, number: np.ndarray, gap: np.ndarray, header: bool | None) -> Layout:
+def find_table(
+    cells: Cells, number: np.ndarray, gap: np.ndarray, header: bool | None, exact: bool = False
+) -> Layout:
     """Cut the table out of a sheet.
 
     `number` and `gap` say what each of the sheet's words is, and `header` whether the table has
-    one, if that is known.
+    one, if that is known. If the rows are `exact`ly the table's, none is left out.
     """
-    cells = _without_comments(cells)
+    cells = cells.rows((cells.codes != EMPTY).any(axis=1)) if exact else _without_comments(cells)
     if not len(cells.codes):
         raise DatascapeError("has no rows")
     sheet = _Sheet(cells, number, gap)
-    top = sheet.first_row()
+    top = 0 if exact else sheet.first_row()
     if header is None:
         header, sure = sheet.judge_header(top)
         if not sure:
             taken, option = ("the header", "--no-header") if header else ("a row of data", "--header")
             sheet.notes.append(f"line {cells.lines[top]} is taken as {taken}; if it is not, give {option}")
-    if not header:
-        return _trimmed(None, cells.rows(slice(top, sheet.end(top))), sheet.notes)
-
-    start = sheet.below_header(top)
-    body = cells.rows(slice(start, sheet.end(start)))
-    if sheet.is_wordy(top):
+    if exact:
+        body = cells.rows(slice(int(header), None))
+    else:
+        start = sheet.below_header(top) if header else top
+        body = cells.rows(slice(start, sheet.end(top, start)))
+    if header and not exact and sheet.is_wordy(top):
         # Files that were joined repeat their header.
         repeated = (body.codes == cells.codes[top]).all(axis=1)
         body = body.rows(~repeated) if repeated.any() else body
     if not len(body.codes):
-        raise DatascapeError("has no rows below its header")
-    return _trimmed(_names(cells, top, body), body, sheet.notes)
+        raise DatascapeError("has no rows below its header; if it has no header, give --no-header")
+    return _trimmed(_names(cells, top, body) if header else None, body, sheet.notes)
 
 
 def _without_comments(cells: Cells) -> Cells:
@@ -197,7 +199,10 @@ class _Sheet:
         dashes = (filled & self.numeric).any() and not filled[self.used].all() and not self.text(row).any()
         if not dashes and not (self.is_wordy(row) and self.is_remark(row)):
             return row
-        self.notes.append(f"line {self.cells.lines[row]} is left out: it reads as units or a second header")
+        self.notes.append(
+            f"line {self.cells.lines[row]} is left out: it reads as units or a second header; "
+            f"--lines {self.cells.lines[header]}- keeps it"
+        )
         return row + 1
 
     def is_summary(self, row: int) -> bool:
@@ -218,7 +223,7 @@ class _Sheet:
             return " " in self.cells.word(self.cells.codes[row, lead]) or self.is_summary(row)
         return self.is_summary(row) or self.is_remark(row)
 
-    def end(self, start: int) -> int:
+    def end(self, top: int, start: int) -> int:
         """One past the last row of data."""
         end = count = len(self.cells.codes)
         while end > max(start + 1, count - _MARGIN) and self.is_footer(end - 1):
@@ -227,7 +232,9 @@ class _Sheet:
             first, last = self.cells.lines[[end, -1]]
             lead = shown(self.cells.word(self.cells.codes[end, self.filled(end).argmax()]))
             which = f"line {first} ({lead}) is" if first == last else f"lines {first} ({lead}) to {last} are"
-            self.notes.append(f"{which} left out as totals or notes")
+            lines = "".join(f"{line}," for line in self.cells.lines[top : top + (start > top + 1)])
+            lines += f"{self.cells.lines[start if lines else top]}-"
+            self.notes.append(f"{which} left out as totals or notes; --lines {lines} reads to the end")
         return end
 
 
@@ -256,6 +263,11 @@ def _trimmed(names: list[str] | None, body: Cells, notes: list[str]) -> Layout:
     width = int(np.flatnonzero(named).max(initial=-1)) + 1
     if not width or filled[:, width:].any(axis=1).mean() > 0.5:
         width = max(width, _usual(body.widths))
+    if names and np.ptp(body.widths) == 0 and filled[:, width:].any() and not filled[:, width].any():
+        line = body.lines[filled[:, width:].any(axis=1).argmax()]
+        notes.append(f"what stands apart to the right of the table, from line {line}, is left out")
+        filled = filled[:, :width]
+        named = named[:width]
     kept = np.flatnonzero((named | filled.any(axis=0))[:width])
     wrong = (body.widths <= kept.max(initial=0)) | filled[:, width:].any(axis=1)
     if wrong.any():
@@ -264,8 +276,11 @@ def _trimmed(names: list[str] | None, body: Cells, notes: list[str]) -> Layout:
         if count > width:
             raise DatascapeError(
                 f"line {line}: a value lies beyond the table's {width} columns; "
-                "remove it, or put quotes around a value that holds the separator"
+                "put quotes around a value that holds the separator, or pick the table's --lines"
             )
-        raise DatascapeError(f"line {line}: {count} values, but the table has {width} columns")
+        raise DatascapeError(
+            f"line {line}: {count} values, but the table has {width} columns; "
+            "correct it, or pick the table's --lines"
+        )
     names = names and [names[column] for column in kept]
     return Layout(names, replace(body, codes=np.asfortranarray(body.codes[:, kept])), notes)

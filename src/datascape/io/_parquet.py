@@ -9,6 +9,7 @@ from datascape._utils.errors import DatascapeError
 from datascape.io._limits import check_bytes, check_shape
 from datascape.io._raw_table import Table, distinct_names
 from datascape.io.columns import as_attribute, sorted_categorical
+from datascape.io.screening import HOLDS_DATES
 from datascape.io.stored import with_categories
 
 
@@ -27,12 +28,12 @@ def read_parquet(content: bytes) -> Table:
         if isinstance(column.dtype, pd.CategoricalDtype):
             table.declared.add(position)
         if column.dtype.kind == "M":
-            table.spare[position] = "holds dates"
+            table.spare[position] = HOLDS_DATES
         try:
             values = as_attribute(column)
         except DatascapeError as error:
-            table.faults[position] = str(error)
-            values = sorted_categorical(column.astype(str))
+            table.faults[position] = f"{str(error).partition(';')[0]}; correct it, or give it to --ignore"
+            values = sorted_categorical(column.map(str, na_action="ignore"))
         if isinstance(values, pd.Categorical):
             table.nominal[position] = values
         else:

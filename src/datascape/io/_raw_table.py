@@ -9,6 +9,7 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
 from datascape.io.cells import Cells
+from datascape.io.columns import sorted_categorical
 
 Column = str | int
 
@@ -32,17 +33,32 @@ class Table:
     faults: dict[int, str] = field(default_factory=dict)
     doubts: dict[int, str] = field(default_factory=dict)
     spare: dict[int, str] = field(default_factory=dict)
+    date_formats: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def place(self, row: int) -> str:
         return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
 
+    def spelled(self, position: int, values: pd.Categorical) -> pd.Categorical:
+        """A column's numeric categories as text, spelled as in the file."""
+        if self.cells is None:
+            return values.rename_categories(
+                [repr(value).removesuffix(".0") for value in values.categories.tolist()]
+            )
+        codes, first_rows = np.unique(values.codes, return_index=True)
+        return values.rename_categories(self.cells.spell(self.cells.codes[first_rows[codes >= 0], position]))
 
-def locate(column: Column, names: Sequence[str]) -> int:
+    def declare_nominal(self, position: int) -> None:
+        if position not in self.nominal:
+            self.nominal[position] = self.spelled(position, sorted_categorical(self.numbers[:, position]))
+        self.declared.add(position)
+
+
+def locate(column: Column, names: Sequence[str], what: str = "column") -> int:
     """The position of a column: an int is a Python index; text is a name, a number from 1, first or last."""
     if not isinstance(column, str):
         if not -len(names) <= column < len(names):
-            raise DatascapeError(f"has no column at index {column}: there are {len(names)}")
+            raise DatascapeError(f"has no {what} at index {column}: there are {len(names)}")
         return column % len(names)
     if column in names:
         return names.index(column)
@@ -54,9 +70,9 @@ def locate(column: Column, names: Sequence[str]) -> int:
     if wanted.removeprefix("-").isdecimal() and len(wanted) < 10:
         number = int(wanted)
         if not 0 < abs(number) <= len(names):
-            raise DatascapeError(f"has no column {number}: its columns count from 1 to {len(names)}")
+            raise DatascapeError(f"has no {what} {number}: its {what}s count from 1 to {len(names)}")
         return number - 1 if number > 0 else len(names) + number
-    raise DatascapeError(f"has no column {shown(column)}; its columns are {listed(names, 12)}")
+    raise DatascapeError(f"has no {what} {shown(column)}; its {what}s are {listed(names, 12)}")
 
 
 def locate_all(columns: Iterable[Column], names: Sequence[str]) -> set[int]:

@@ -14,11 +14,13 @@ import pyarrow as pa
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
 from datascape.io import source
+from datascape.io._dates import from_java_pattern
 from datascape.io._limits import check_shape
 from datascape.io._raw_table import Table, distinct_names
 from datascape.io.cells import QUOTED, Cells, collect
 from datascape.io.columns import sorted_categorical
 from datascape.io.numbers import NUMBER, plain_numbers
+from datascape.io.screening import HOLDS_DATES
 
 GAPS = ("?", "<null>")
 _IN_QUOTES = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -32,6 +34,7 @@ _WEIGHT = re.compile(r",\s*\{\s*[\d.eE+-]+\s*\}$")
 _KEYWORD = re.compile(r"@([A-Za-z]+)\s*(.*)", re.DOTALL)
 _ATTRIBUTE = re.compile(rf"({_IN_QUOTES}|[^\s{{]++)\s*+(.*)", re.DOTALL)
 _NUMERIC = re.compile(r"(?i)(numeric|real|integer)\s*+([\[(].*[\])])?")
+_SETTLE = "correct it, or call it missing with --na"
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 Lines = Iterator[tuple[int, str]]
@@ -42,6 +45,7 @@ class _Header:
     names: list[str] = field(default_factory=list)
     kinds: list[str] = field(default_factory=list)
     categories: dict[int, list[str]] = field(default_factory=dict)
+    date_formats: dict[int, str] = field(default_factory=dict)
     roles: dict[str, tuple[int, list[str]]] = field(default_factory=dict)
     weighted: bool = False
 
@@ -152,7 +156,9 @@ def _declare(header: _Header, text: str, number: int) -> None:
         kind = "nominal"
     elif _NUMERIC.fullmatch(kind):
         kind = "numeric"
-    elif re.fullmatch(r"(?i)string|date(\s.*)?", kind):
+    elif found := re.fullmatch(r"(?i)string|date(\s.*)?", kind):
+        if found[1]:
+            header.date_formats[len(header.names)] = from_java_pattern(_unquote(found[1].strip()))
         kind = kind.split()[0].lower()
     else:
         raise DatascapeError(
@@ -209,7 +215,7 @@ def _typed(cells: Cells, header: _Header, na: Collection[str]) -> Table:
     gaps = cells.among([*GAPS, "", *na])
     values[gaps] = np.nan
     table = Table(distinct_names(header.names), values[cells.codes], {}, cells.lines)
-    table.declared = set(header.categories)
+    table.declared, table.date_formats = set(header.categories), header.date_formats
     unread = np.isnan(table.numbers) & ~gaps[cells.codes]
     for position, kind in enumerate(header.kinds):
         if kind == "numeric" and not unread[:, position].any():
@@ -221,17 +227,17 @@ def _typed(cells: Cells, header: _Header, na: Collection[str]) -> Table:
             numbers = plain_numbers(pa.array([(word or "").strip() for word in known]))
             table.numbers[:, position] = numbers[codes]
             wrong = np.isnan(numbers) & [word not in (None, "?", "NaN", "nan") for word in known]
-            cause = "is not a number; correct it, or call it missing with --na"
+            cause = f"is not a number; {_SETTLE}"
         elif kind == "nominal":
             categories = header.categories[position]
             ranks = _ranks(known, categories)
             table.nominal[position] = pd.Categorical.from_codes(ranks[codes], categories)
             wrong = (ranks < 0) & ~gaps[found]
-            cause = f"is not among its declared values ({listed(categories)})"
+            cause = f"is not among its declared values ({listed(categories)}); {_SETTLE}"
         else:
             table.nominal[position] = sorted_categorical(np.array(known, object)[codes])
             if kind == "date":
-                table.spare[position] = "holds dates"
+                table.spare[position] = HOLDS_DATES
             continue
         if wrong.any():
             row = int(wrong[codes].argmax())

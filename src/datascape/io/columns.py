@@ -49,6 +49,12 @@ def _number(value: Any) -> float:
         return np.nan
 
 
+def words_among_numbers(column: pd.Categorical) -> list[str]:
+    """The values that are text, if others spell numbers."""
+    words = [value for value in column.categories if isinstance(value, str) and np.isnan(_number(value))]
+    return words if len(words) < len(column.categories) else []
+
+
 def as_attribute(column: pd.Series) -> np.ndarray | pd.Categorical:
     """The column as float64 if it holds numbers or times, else as categories."""
     name = shown(column.name)
@@ -62,7 +68,7 @@ def as_attribute(column: pd.Series) -> np.ndarray | pd.Categorical:
         return column.to_numpy(np.float64, na_value=np.nan)
     if column.dtype.kind in "mM":
         start = pd.Timedelta(0) if column.dtype.kind == "m" else pd.Timestamp(0, tz=column.dt.tz)
-        return (column - start).dt.total_seconds().to_numpy(np.float64, na_value=np.nan)
+        return (column - start.as_unit("s")).dt.total_seconds().to_numpy(np.float64, na_value=np.nan)
     try:
         categorical = sorted_categorical(column.to_numpy(object))
     except TypeError:
@@ -84,18 +90,3 @@ def as_attribute(column: pd.Series) -> np.ndarray | pd.Categorical:
             "correct it, or make the column categorical"
         )
     return categorical
-
-
-def check_discrete(labels: pd.Categorical, what: str, advice: str = "") -> None:
-    """Refuse a target that is a quantity or a name for each row."""
-    count, rows = len(labels.categories), len(labels)
-    values = labels.categories.to_numpy()
-    numeric = values.dtype.kind in "fiu"
-    if numeric and not np.isfinite(values).all():
-        raise DatascapeError(f"{what} holds an infinite value{advice}")
-    fractional = numeric and bool((values % 1 != 0).any())
-    if (fractional and count > min(FEW_VALUES, max(2, rows / 2))) or count > max(2 * FEW_VALUES, rows / 2):
-        kind = "is continuous" if numeric else "is nearly unique to each row"
-        raise DatascapeError(
-            f"{what} {kind} ({count:,} distinct values in {rows:,} rows), but classes are needed{advice}"
-        )

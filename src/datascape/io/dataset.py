@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import shown
+from datascape._utils.messages import listed, shown, warn
+from datascape.io import screening
 from datascape.io._limits import check_shape
-from datascape.io.columns import as_attribute, check_discrete, sorted_categorical
+from datascape.io.columns import as_attribute, sorted_categorical, words_among_numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +51,38 @@ def as_dataset(X: Any, y: Any, name: str = "data") -> Dataset:
     Text, boolean and categorical columns are nominal; text that spells numbers is numeric, and a
     time counts in seconds. None, NaN and, in text, "?" are missing. A flat `X` is one attribute.
     Rows are paired with classes by position. A float64 array is not copied.
+
+    No column is left out, but one that a file would lose or be warned of brings a warning.
     """
     attributes = _attributes(X)
-    return Dataset(attributes, _classes(y, len(attributes)), name)
+    dataset = Dataset(attributes, _classes(y, len(attributes)), name)
+    if isinstance(X, pd.DataFrame):
+        # The parts of a Dataset have had their warnings.
+        if not (isinstance(y, pd.Series) and y.dtype == "category" and X.dtypes.equals(attributes.dtypes)):
+            _warn_of_columns(attributes, list(X.dtypes))
+    elif getattr(X, "dtype", np.dtype(object)).kind not in "fiub":
+        _warn_of_columns(attributes, [np.dtype(object)] * attributes.shape[1])
+    return dataset
+
+
+def _warn_of_columns(X: pd.DataFrame, given_types: list[Any]) -> None:
+    names = [str(name) for name in X.columns]
+    numbers, nominal = _split_by_kind(X)
+    signs = screening.signs_of_identifiers(names, numbers, nominal)
+    for at, dtype in enumerate(given_types):
+        if dtype.kind == "M" or (at in nominal and screening.holds_dates(nominal[at])):
+            signs[at] = screening.HOLDS_DATES
+    for at, sign in signs.items():
+        warn(f"column {shown(names[at])} {sign}, but is used as an attribute; drop it from X if it is none")
+    for at in sorted(nominal.keys() - signs.keys()):
+        if given_types[at] != "category":
+            for note in screening.near_copies(names[at], nominal[at]):
+                warn(note)
+            if words := words_among_numbers(nominal[at]):
+                warn(
+                    f"column {shown(names[at])} is nominal, since it holds words among its numbers "
+                    f"({listed(words, 3)})"
+                )
 
 
 def assemble(
@@ -155,5 +185,8 @@ def _classes(y: Any, rows: int) -> pd.Series:
             f"y has a missing label at position {missing.argmax()} ({missing.sum():,} in all)"
         )
     if not declared:
-        check_discrete(labels, "the target y")
+        for doubt in screening.check_classes(labels, "the target y"):
+            warn(f"{doubt}; if they are classes, pass y as a pandas Categorical")
+        for note in screening.near_copies(name or "y", labels):
+            warn(note)
     return pd.Series(labels, name="class" if name is None else name, copy=False)

@@ -1,4 +1,4 @@
-"""CSV, TSV and the like, as people and spreadsheets save them."""
+"""CSV, TSV and the like, as people and spreadsheets save them, and the sheets of workbooks."""
 
 from collections.abc import Collection
 
@@ -6,41 +6,47 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
-from datascape.io import dialect
+from datascape.io import _orange
 from datascape.io._layout import find_table
 from datascape.io._raw_table import Column, Table, distinct_names, locate_all
-from datascape.io.cells import EMPTY, Cells, collect
+from datascape.io.cells import EMPTY, Cells
 from datascape.io.columns import sorted_categorical, words_are_stray
 from datascape.io.numbers import GAP_AMONG_NUMBERS, GAPS, matching, readings
+from datascape.io.screening import HOLDS_DATES
 from datascape.io.spellings import DATE, IDENTIFIER, REMARKS
 
 
-def read_delimited(
-    text: bytes,
+def read_cells(
+    cells: Cells,
     *,
+    separator: str = ",",
     header: bool | None = None,
-    separator: str | None = None,
     decimal: str | None = None,
     na: Collection[str] = (),
     categorical: Collection[Column] = (),
+    exact: bool = False,
+    orange: bool | None = None,
 ) -> Table:
-    if decimal not in (None, ".", ","):
-        raise DatascapeError(f"the decimal mark must be '.' or ',', not {decimal!r}")
-    rows, separator = dialect.split(text, separator)
-    cells = collect(rows)
+    """Find the table among the cells, unless they are `exact`ly its own, and the type of each column."""
+    declarations: dict[str, _orange.Declaration] = {}
+    if orange is not False and header is not False:
+        cells, declarations = _orange.take_header_rows(cells, certain=bool(orange))
+    if declarations:
+        header, na = True, [*na, *_orange.GAPS]
     point, comma = readings(cells.words)
     stated = cells.among(["", "?", *na])
     number = ~(np.isnan(point) & np.isnan(comma)) & ~stated
     gap = stated.copy()
     gap[~number] |= matching(cells.words.filter(~number), GAP_AMONG_NUMBERS)
-    if header is None and dialect.has_quoted_header(text, separator):
-        header = True
-    layout = find_table(cells, number, gap, header)
+    layout = find_table(cells, number, gap, header, exact)
 
     body = layout.body
-    names = distinct_names(layout.names or [""] * body.codes.shape[1])
+    given = layout.names or [""] * body.codes.shape[1]
+    if orange is not False and not declarations:
+        given, declarations = _orange.take_prefixes(given)
+    declared = {position: declarations[name] for position, name in enumerate(given) if name in declarations}
+    names = distinct_names(given)
     table = Table(names, np.empty(0), {}, body.lines, cells=body, notes=layout.notes)
     literal = locate_all(categorical, names)
     numbers, words = number[body.codes], (~number & ~gap)[body.codes]
@@ -52,9 +58,9 @@ def read_delimited(
     for position in np.flatnonzero(textual).tolist():
         column = _categories(body, position, stated if position in literal else text_gap)
         table.nominal[position] = column
-        if position not in literal:
+        if position not in literal and not (position in declared and declared[position].kind in ("d", "s")):
             _question_text(table, body, position, numbers[:, position], words[:, position])
-    for position, name in enumerate(layout.names or ()):
+    for position, name in enumerate(given if layout.names else ()):
         if IDENTIFIER.fullmatch(name) and (name or not position) and _identifies_rows(body, position):
             table.spare[position] = "identifies the rows"
         elif (
@@ -63,6 +69,7 @@ def read_delimited(
             and (body.codes[:, position] == EMPTY).mean() > 0.5
         ):
             table.spare[position] = "holds only occasional notes"
+    _orange.apply(table, declared)
     return table
 
 
@@ -122,7 +129,7 @@ def _question_text(table: Table, body: Cells, position: int, numbers: np.ndarray
             "correct it, call it missing with --na, or give the column to --categorical or --ignore"
         )
     elif words.any() and matching(body.words.take(np.unique(codes[words])), DATE).all():
-        table.spare[position] = "holds dates"
+        table.spare[position] = HOLDS_DATES
     elif numbers.any() and words.any():
         table.doubts[position] = (
             f"column {name} is read as nominal, since it holds words among its numbers "

@@ -58,7 +58,7 @@ def split(text: bytes, separator: str | None = None) -> tuple[Rows, str]:
 
 def has_quoted_header(text: bytes, separator: str) -> bool:
     """Whether the first row is all in quotes and the second has no needless ones, as `write` does it."""
-    first, second = [*islice(source.lines(text), 2), ""][:2]
+    first, second = [*islice(source.lines(text), 2), "", ""][:2]
     quoted = r'"(?:[^"]|"")*+"'
     all_quoted = re.fullmatch(rf"{quoted}(?:{re.escape(separator)}{quoted})++\s*", first)
     return bool(all_quoted) and _quotes_matter(second, separator)
@@ -104,7 +104,15 @@ def _fitness(sample: list[str], separator: str) -> float:
     width, count = Counter(map(len, rows)).most_common(1)[0]
     cells = [cell.strip() for row in rows if len(row) == width for cell in row[:50] if cell.strip()]
     numbers = sum(bool(_NUMBER_LIKE.fullmatch(cell[:40])) for cell in cells) / max(len(cells), 1)
+    if separator == ",":
+        # The halves of 2,5 are numbers too, but say nothing where another separator stands between them.
+        numbers *= 1 - sum(map(_has_decimal_commas, sample)) / len(sample)
     return count / len(sample) * (1 + numbers) * (0.7 if separator == " " else 1)
+
+
+def _has_decimal_commas(line: str) -> bool:
+    """Whether the line has another separator, and no comma but in numbers or before a space."""
+    return bool(re.search(r"[\t;|]", line)) and not re.search(r"(?<!\d),\S|,[^\d ]", line)
 
 
 def _mark_quoted(text: bytes, sample: list[str], separator: str) -> bytes:

@@ -13,12 +13,25 @@ from pathlib import Path
 from datascape._utils.errors import DatascapeError
 from datascape.io._limits import check_bytes
 
-SUFFIXES = (".arff", ".csv", ".dat", ".data", ".keel", ".parquet", ".pq", ".tab", ".tsv", ".txt")
+TEXT_FORMATS = ("csv", "orange", "arff")
+WORKBOOK_SUFFIXES = (".ods", ".xls", ".xlsb", ".xlsm", ".xlsx")
+SUFFIXES = (
+    ".arff",
+    ".csv",
+    ".dat",
+    ".data",
+    ".keel",
+    ".parquet",
+    ".pq",
+    ".tab",
+    ".tsv",
+    ".txt",
+    *WORKBOOK_SUFFIXES,
+)
 
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _FOREIGN = {
-    rb"PK\x03\x04": "is a workbook or a zip archive; save the sheet as CSV, or unpack the archive",
-    rb"\xd0\xcf\x11\xe0": "is an Excel workbook; save the sheet as CSV",
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "is a workbook or a zip archive; save the sheet as CSV, or unpack it",
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd": "is compressed, but not with gzip; unpack it first",
     rb"(?i)\s*<(!doctype|html|\?xml)": "is a web page or XML, not a table; download the raw file",
     rb'\s*(\[\s*[\[{]|(\[\s*)?\{\s*")': "is JSON, not a table; save it as CSV, ARFF or Parquet",
@@ -92,10 +105,13 @@ def _decode(content: bytes) -> str:
     return content.decode("latin-1")
 
 
-def as_text(content: bytes, encoding: str | None = None) -> bytes:
-    """`content` in UTF-8, with no byte order mark, and with every line ending in a line feed."""
+def as_text(content: bytes, encoding: str | None = None, *, certain: bool = False) -> bytes:
+    """`content` in UTF-8, with no byte order mark, and with every line ending in a line feed.
+
+    Unless it is `certain` to be a table, content that starts as another format does is refused.
+    """
     for signature, message in _FOREIGN.items():
-        if re.match(signature, content[:1024]):
+        if not certain and re.match(signature, content[:1024]):
             raise DatascapeError(message)
     if encoding or not content.isascii() or b"\0" in content:
         try:
@@ -107,7 +123,7 @@ def as_text(content: bytes, encoding: str | None = None) -> bytes:
     # Joined files hold a mark at each seam, and DOS ended a file with Ctrl-Z.
     content = content.replace(codecs.BOM_UTF8, b"").rstrip(b"\x1a\0")
     if b"\0" in content:
-        raise DatascapeError("is not a text, gzip or Parquet file")
+        raise DatascapeError("is not a text, gzip, Parquet or workbook file")
     if not content or content.isspace():
         raise DatascapeError("is empty")
     if b"\r" in content:

@@ -2,8 +2,6 @@
 
 import re
 
-from datascape.io.numbers import GAP_AMONG_NUMBERS
-
 SUM = r"(?:(?:grand |sub-?)?totals?|totale|sum|summe|suma|somme|gesamt)"
 SUMMARY = rf"^(?i:(?:{SUM}|mean|average|avg|median|count|min|max|std|stdev|sd)\.?(?:[ :(].*)?)$"
 CLASS_NAME = re.compile(r"(?i)(class|classes|labels?|target|class[ _]label)(\.\d+)?")
@@ -17,9 +15,3 @@ DATE = (
     rf"^(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{{4}})|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}"
     rf"|{_MONTH} \d\d?,? \d{{4}})(?:,?[ T]\d\d?:\d\d.*)?$"
 )
-
-
-def is_plain_name(name: str) -> bool:
-    """Whether a column's name is a word that cannot pass for a number or a gap."""
-    special = re.match(GAP_AMONG_NUMBERS, name) or name.lower() in ("inf", "infinity")
-    return bool(re.fullmatch(r"[^\W\d][\w.-]*", name)) and not special

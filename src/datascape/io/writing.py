@@ -14,7 +14,8 @@ from datascape.io._raw_table import distinct_names
 from datascape.io.arff import GAPS
 from datascape.io.dataset import Dataset
 from datascape.io.dialect import needs_quotes
-from datascape.io.spellings import IDENTIFIER, is_plain_name
+from datascape.io.numbers import GAP_AMONG_NUMBERS
+from datascape.io.spellings import IDENTIFIER
 from datascape.io.stored import write_parquet
 
 FORMATS = ("csv", "arff", "parquet")
@@ -76,11 +77,17 @@ def _csv_word(text: str) -> str:
     return _in_double_quotes(text) if needs_quotes(text) or re.search(r'[",\n\r]', text) else text
 
 
+def _is_plain_name(name: str) -> bool:
+    """Whether a column's name is a word that cannot pass for a number or a gap."""
+    special = re.match(GAP_AMONG_NUMBERS, name) or name.lower() in ("inf", "infinity")
+    return bool(re.fullmatch(r"[^\W\d][\w.-]*", name)) and not special
+
+
 def _csv(frame: pd.DataFrame) -> Iterator[str]:
     # Quotes tell a header from a row where the names alone might not.
     nominal = [dtype for dtype in frame.dtypes if isinstance(dtype, pd.CategoricalDtype)]
     categories = {str(category) for dtype in nominal for category in dtype.categories}
-    plain = all(map(is_plain_name, frame.columns)) and categories.isdisjoint(frame.columns)
+    plain = all(map(_is_plain_name, frame.columns)) and categories.isdisjoint(frame.columns)
     plain = plain and frame.select_dtypes("number").notna().to_numpy().any()
     yield ",".join(frame.columns if plain else map(_in_double_quotes, frame.columns)) + "\n"
     yield from _rows(frame, _csv_word, "?")

@@ -1,0 +1,88 @@
+"""Which column of a table is the class, and whether it can be one."""
+
+import numpy as np
+import pandas as pd
+
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listed, shown
+from datascape.io._raw_table import Table
+from datascape.io.columns import FEW_VALUES, sorted_categorical
+from datascape.io.screening import check_classes, near_copies
+from datascape.io.spellings import CLASS_NAME, REMARKS
+
+_CHOOSE = "; choose the class with --label"
+
+
+def default_label(table: Table, ignored: set[int]) -> int:
+    if table.unclear_label:
+        raise DatascapeError(table.unclear_label + _CHOOSE)
+    if table.label is not None and table.label not in ignored:
+        return table.label
+    left = [position for position in range(len(table.names)) if position not in ignored]
+    if not left:
+        raise DatascapeError("has no column left for the class")
+    named = [position for position in left if CLASS_NAME.fullmatch(table.names[position])]
+    usable = [position for position in left if position not in table.spare or position in named]
+    # One column cannot be both the class and its attributes.
+    last = usable[-1] if len(usable) > 1 else left[-1]
+    if not named and REMARKS.fullmatch(table.names[last]):
+        table.notes.append(f"the class is the last column, {shown(table.names[last])}{_advice(table, last)}")
+    if not named or last in named:
+        return last
+    if last not in table.nominal and not _are_codes(table.numbers[:, last]):
+        return named[0]
+    table.notes.append(
+        f"the class is the last column, {shown(table.names[last])}, although another is named "
+        f"{shown(table.names[named[0]])}{_CHOOSE}"
+    )
+    return last
+
+
+def _are_codes(numbers: np.ndarray) -> bool:
+    values = pd.unique(numbers[~np.isnan(numbers)])
+    return len(values) <= FEW_VALUES and not np.modf(values)[0].any()
+
+
+def _advice(table: Table, taken: int) -> str:
+    """How to choose another class, and among which columns."""
+
+    def can_be_class(position: int) -> bool:
+        column = pd.Series(table.nominal.get(position, table.numbers[:, position]))
+        few = position in table.nominal or _are_codes(column.to_numpy())
+        return few and 1 < column.nunique() <= max(2 * FEW_VALUES, len(column) / 2)
+
+    others = sorted(set(range(len(table.names))) - {taken, *table.spare})
+    names = [table.names[position] for position in others if can_be_class(position)]
+    return f"{_CHOOSE}, which can be {listed(names)}" if names else _CHOOSE
+
+
+def classes(table: Table, position: int, skip_unlabelled: bool) -> pd.Series:
+    if len(table.names) == 1:
+        raise DatascapeError("has one column, but attributes and a class are needed; is --separator right?")
+    name = table.names[position]
+    what = f"the class column {shown(name)}"
+    labels = table.nominal.get(position)
+    if fault := table.faults.get(position):
+        if labels is None or position in table.declared:
+            raise DatascapeError(fault)
+        table.notes.append(f"{fault.partition(';')[0]}, and counts as a class")
+    if labels is None:
+        labels = sorted_categorical(table.numbers[:, position])
+    if position not in table.declared:
+        try:
+            doubts = check_classes(labels, what)
+        except DatascapeError as error:
+            raise DatascapeError(f"{error}{_advice(table, position)}; or insist with --categorical") from None
+        table.notes += [doubt + _advice(table, position) for doubt in doubts] + near_copies(name, labels)
+    if position not in table.nominal:
+        labels = table.spelled(position, labels)
+    missing = labels.codes < 0
+    if missing.all():
+        raise DatascapeError(f"{what} is empty{_advice(table, position)}")
+    if missing.any():
+        place = table.place(int(missing.argmax()))
+        found = f"{place}: the class {shown(name)} is missing ({missing.sum():,} in all)"
+        if not skip_unlabelled:
+            raise DatascapeError(f"{found}; fill it in, give --skip-unlabelled, or choose another --label")
+        table.notes.append(f"{found}; such rows are left out")
+    return pd.Series(labels, name=name)

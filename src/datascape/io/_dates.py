@@ -1,0 +1,63 @@
+"""A column of dates as seconds since 1970, for those who keep it."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import shown
+from datascape.io._raw_table import Table
+
+_YEAR_LAST = re.compile(r"^(\d\d?)([-/.])(\d\d?)[-/.](?=\d)")
+_JAVA_FIELDS = {
+    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": "%d", "EEEE": "%A", "E": "%a"},
+    **{"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "X": "%z", "Z": "%z"},
+}
+
+
+def from_java_pattern(pattern: str) -> str:
+    """ARFF's yyyy-MM-dd'T'HH as %Y-%m-%dT%H."""
+    return re.sub(
+        r"'([^']*)'|([A-Za-z])\2*",
+        lambda found: found[1] or _JAVA_FIELDS.get(found[0]) or _JAVA_FIELDS.get(found[2], found[0]),
+        pattern,
+    )
+
+
+def count_seconds(table: Table, position: int, date_format: str | None) -> None:
+    """Make the column numeric. A format that does not fit it may be meant for another column."""
+    column = table.nominal.pop(position)
+    words = [str(word) for word in column.categories]
+    for form in filter(None, (date_format, table.date_formats.get(position))):
+        seconds = _seconds(words, form)
+        if not np.isnan(seconds).any():
+            break
+    else:
+        seconds = _unaided_seconds(words)
+    table.numbers[:, position] = np.append(seconds, np.nan)[column.codes]
+    if (unread := np.isnan(table.numbers[:, position]) & (column.codes >= 0)).any():
+        row = int(unread.argmax())
+        raise DatascapeError(
+            f"{table.place(row)}: {shown(column[row])} in column {shown(table.names[position])} "
+            "is no date, or may have the day or the month first; "
+            "give its form with --date-format, such as %d/%m/%Y"
+        )
+
+
+def _unaided_seconds(words: list[str]) -> np.ndarray:
+    """NaN for a date such as 01/02/2024, unless the others show whether the day or the month comes first."""
+    leads = [_YEAR_LAST.match(word) for word in words]
+    days_lead, months_lead = (any(int(lead[part]) > 12 for lead in leads if lead) for part in (1, 3))
+    days_lead |= not months_lead and all(lead[2] == "." for lead in leads if lead)
+    seconds = _seconds([_YEAR_LAST.sub(r"\3\2\1\2", word) for word in words] if days_lead else words, "mixed")
+    unclear = [lead is not None and int(lead[1]) != int(lead[3]) for lead in leads]
+    return np.where(unclear, np.nan, seconds) if days_lead == months_lead else seconds
+
+
+def _seconds(words: list[str], form: str) -> np.ndarray:
+    try:
+        times = pd.to_datetime(words, format=form, utc=True, errors="coerce")
+    except (ValueError, re.error):
+        return np.full(len(words), np.nan)
+    return np.asarray((times - pd.Timestamp(0, tz="UTC").as_unit("s")).total_seconds(), np.float64)
