@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
+from statsmodels.stats.multitest import multipletests
 
-from datascape.stats import significance
+from datascape.stats import _sign_flips, significance
 
 
 @pytest.mark.parametrize(
@@ -32,21 +33,58 @@ def test_exact_wilcoxon_equals_listing_every_assignment_of_signs(seed):
     assert outcome.statistic == stats.wilcoxon(difference, zero_method="zsplit", method="approx").statistic
 
 
-@pytest.mark.parametrize("sets", [6, 30, 50, 51, 300])
+@pytest.mark.parametrize("sets", [6, 30, 50, 51])
 def test_paired_tests_equal_scipys(sets):
     first, second = np.random.default_rng(sets).normal([[0.3], [0]], size=(2, sets))
     difference = first - second
-    assert significance.wilcoxon(difference)[:2] == pytest.approx(tuple(stats.wilcoxon(first, second)))
+    assert significance.wilcoxon(difference)[:2] == pytest.approx(
+        tuple(stats.wilcoxon(first, second, method="exact"))
+    )
     assert significance.paired_t(difference)[:2] == pytest.approx(tuple(stats.ttest_rel(first, second)))
     assert significance.sign(difference).p == pytest.approx(
         stats.binomtest((difference > 0).sum(), sets).pvalue
     )
 
 
+@pytest.mark.parametrize(("sets", "sizes", "ties"), [(60, 4, 20), (150, 30, 0), (400, 3, 300), (900, 50, 10)])
+def test_wilcoxon_equals_a_permutation_test_at_any_size(sets, sizes, ties):
+    random = np.random.default_rng(sets)
+    signs = np.where(np.arange(sets) < sets / 2 + 0.8 * sets**0.5, 1.0, -1.0)
+    difference = np.r_[signs * random.integers(1, sizes + 1, sets), np.zeros(ties)]
+    signed = (np.sign(difference) * stats.rankdata(np.abs(difference)))[:sets]
+    flipped = random.choice([-1.0, 1.0], (10_000, sets)) @ signed
+    assert significance.wilcoxon(difference).p == pytest.approx(
+        (abs(flipped) >= abs(signed.sum())).mean(), abs=0.015
+    )
+
+
+@pytest.mark.parametrize(("sizes", "ties"), [(1, 0), (2, 0), (10**6, 0), (10**6, 1500)])
+@pytest.mark.parametrize("wins", [103, 115, 140])
+def test_the_integral_gives_what_counting_gives(sizes, ties, wins):
+    sizes = np.random.default_rng(wins).integers(1, sizes + 1, 205)
+    ranks = np.rint(2 * (stats.rankdata(sizes) + ties)).astype(int)
+    ranks //= np.gcd.reduce(ranks)
+    total = abs(ranks[:wins].sum() - ranks[wins:].sum())
+    assert _sign_flips._integrated(ranks, total) == pytest.approx(
+        _sign_flips._counted(ranks, total), abs=1e-12
+    )
+
+
+@pytest.mark.parametrize("ties", [0, 44, 45, 228, 5000])
+def test_ties_do_not_hide_wins(ties):
+    assert significance.wilcoxon(np.r_[1:7, np.zeros(ties)]).p == 2 / 2**6
+    assert significance.wilcoxon(np.r_[1:13, np.zeros(ties)]).p == 2 / 2**12
+
+
 def test_sign_test_splits_ties_and_drops_an_odd_one():
     outcome = significance.sign(np.array([1.0] * 10 + [0.0] * 3 + [-1.0] * 2))
     assert outcome.statistic == 11
     assert outcome.p == pytest.approx(stats.binomtest(11, 14).pvalue)
+
+
+def test_holm_equals_statsmodels():
+    p = np.array([0.04, 0.001, 0.6, 0.04, 0.012, 0.3])
+    assert significance.adjust(p, "holm").tolist() == multipletests(p, method="holm")[1].tolist()
 
 
 def test_anova_equals_statsmodels():

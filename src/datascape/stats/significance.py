@@ -11,8 +11,7 @@ import numpy as np
 from scipy import stats
 
 from datascape.evaluation.metrics import NOISE
-
-EXACT_WILCOXON_LIMIT = 50
+from datascape.stats._sign_flips import sign_flip_p
 
 
 class Outcome(NamedTuple):
@@ -54,21 +53,18 @@ def paired_t(difference: np.ndarray) -> Outcome:
     return Outcome(result.statistic, result.pvalue)
 
 
+def signed_ranks(difference: np.ndarray) -> np.ndarray:
+    return np.sign(difference) * stats.rankdata(np.abs(difference))
+
+
 def wilcoxon(difference: np.ndarray) -> Outcome:
-    """The signed-ranks test, with the ranks of zero differences split evenly between the sides."""
-    if len(difference) > EXACT_WILCOXON_LIMIT:
-        result = stats.wilcoxon(difference, zero_method="zsplit", method="approx")
-        return Outcome(result.statistic, result.pvalue)
-    # With ties, scipy lists every assignment of signs (seconds at 13 sets) or approximates.
-    # Counting the assignments by their sum of doubled ranks gives the same exact answer at once.
-    doubled = np.rint(2 * stats.rankdata(np.abs(difference))).astype(int)
-    chances = np.zeros(doubled.sum() + 1)
-    chances[0] = 1
-    for rank in doubled[difference != 0]:
-        chances = (chances + np.roll(chances, rank)) / 2
-    smaller = min(doubled[difference > 0].sum(), doubled[difference < 0].sum())
-    statistic = smaller / 2 + doubled[difference == 0].sum() / 4
-    return Outcome(statistic, min(1.0, 2 * chances[: smaller + 1].sum()))
+    """The exact signed-ranks test. Zero differences are ranked, and then favour neither side (Pratt, 1959).
+
+    The statistic is Demšar's T, the smaller sum of ranks once those of the zeros are split evenly.
+    """
+    signed, n = signed_ranks(difference), len(difference)
+    doubled = np.rint(2 * signed[signed != 0]).astype(np.int64)
+    return Outcome((n * (n + 1) / 2 - abs(signed.sum())) / 2, sign_flip_p(doubled))
 
 
 def sign(difference: np.ndarray) -> Outcome:
@@ -150,6 +146,11 @@ def nemenyi_p(z: np.ndarray, learners: int) -> np.ndarray:
 
 def adjust(p: np.ndarray, method: str) -> np.ndarray:
     """p-values adjusted as one family, by "bonferroni", "holm" or "hommel"."""
+    if method == "holm":
+        # statsmodels collects garbage after each such call, which takes longer than all the tests.
+        order, adjusted = np.argsort(p), np.empty(len(p))
+        adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+        return adjusted.clip(max=1)
     from statsmodels.stats.multitest import multipletests
 
     return multipletests(p, method=method)[1]
