@@ -43,7 +43,8 @@ def test_json_is_strict_and_has_the_promised_keys(compare):
     ],
 )
 def test_a_file_as_spreadsheets_save_it_gives_the_same_result(compare, text):
-    assert compare(text, "--format", "json")[:2] == compare(WIDE, "--format", "json")[:2]
+    saved, clean = (strict(compare(table, "--format", "json")[1]) | {"taken": None} for table in (text, WIDE))
+    assert saved == clean
 
 
 def test_one_alpha_and_direction_reach_text_and_plot(compare, tmp_path):
@@ -70,6 +71,9 @@ def test_latex(compare):
         (WIDE[:31], [], "scores.csv: there is only one data set"),
         (WIDE.replace("0.83", "oops"), [], "oops"),
         ("", [], "scores.csv"),
+        (WIDE, ["--table", "scores.csv"], "must end in .tex"),
+        (WIDE, ["--diagram", "simplex"], "needs --rope"),
+        (WIDE, ["--rope", "-1"], "rope must be"),
         (WIDE, ["--alpha", "5"], "alpha must be"),
         (WIDE, ["--plot", "cd.doc"], "must end in .png"),
     ],
@@ -92,3 +96,48 @@ def test_a_runs_parquet(tmp_path, capsys):
     )
     result = strict(capsys.readouterr().out)
     assert (result["lower_is_better"], result["datasets"], result["control"]) == (True, 60, "C4.5")
+
+
+def test_a_runs_folder_is_compared_on_the_runs_metric(tmp_path, capsys):
+    made_up_run(size=2)["scores"].query("learner != 'RF'").to_parquet(tmp_path / "scores.parquet")
+    (tmp_path / "provenance.json").write_text(json.dumps({"config": {"statistics": {"metric": "log_loss"}}}))
+    for options, metric in (([], "log_loss"), (["--metric", "accuracy"], "accuracy")):
+        assert main(["compare", str(tmp_path), "--format", "json", *options]) == 0
+        assert strict(capsys.readouterr().out)["metric"] == metric
+
+
+def test_the_report_says_what_was_taken(compare):
+    out = " ".join(compare(WIDE)[1].split())
+    assert "Data sets: set0, set1, set2, set3 and 6 more (from column 'dataset')" in out
+    assert (
+        "Learners: A, B, C (from the headers) Metric: not named Direction: higher is better, assumed" in out
+    )
+
+
+def test_options_for_rows_and_for_reading(compare):
+    text = WIDE.replace("0.83", "timeout").replace("set9", "Total")
+    options = [
+        "--na",
+        "timeout",
+        "--include",
+        "Total",
+        "--lines",
+        "1-11",
+        "--exclude",
+        "C",
+        "--exclude",
+        "set0",
+    ]
+    result = strict(compare(text, *options, "--format", "json")[1])
+    assert (result["datasets"], list(result["ranks"])) == (8, ["A", "B"])
+
+
+@pytest.mark.parametrize(
+    ("options", "drawn"),
+    [(["--rope", "0.01"], "Equivalent"), (["--rope", "0.01", "--diagram", "wilcoxon-holm"], "Wilcoxon-Holm")],
+)
+def test_the_table_and_the_diagrams(compare, tmp_path, options, drawn):
+    plot, table = tmp_path / "plot.svg", tmp_path / "table.tex"
+    status, out, err = compare(WIDE, *options, "--plot", plot, "--table", table)
+    assert (status, err) == (0, "") and "A is better than B and C, with a probability" in out
+    assert drawn in plot.read_text(encoding="utf-8") and r"set9 & \textbf{0.990}" in table.read_text()

@@ -196,7 +196,7 @@ def test_an_unknown_control_is_refused():
 
 def test_names_stay_text_in_latex():
     latex = compare(DEMSAR.set_axis(["a_b", "50%", "R&D", "$x$"], axis=1)).to_latex()
-    assert all(name in latex for name in (r"a\_b", r"50\%", r"R\&D", r"against \$x\$."))
+    assert all(name in latex for name in (r"a\_b", r"50\%", r"R\&D", r"for \$x\$ against"))
 
 
 @pytest.mark.parametrize(
@@ -204,3 +204,46 @@ def test_names_stay_text_in_latex():
 )
 def test_a_printed_p_is_on_the_right_side_of_alpha(p, text):
     assert p_text(p, 0.05) == text
+
+
+def test_what_is_no_table_is_refused():
+    with pytest.raises(DatascapeError, match="must be a pandas DataFrame or a path"):
+        compare(np.ones((3, 3)))
+    with pytest.raises(TypeError, match="'metrik'"):
+        compare(DEMSAR, metrik="auc")
+
+
+def test_a_named_controls_conclusion_rests_on_the_tests_against_it():
+    result = compare(DEMSAR, control="C4.5")
+    assert (result.different, result.better_than, result.worse_than) == ([], [], ["C4.5+m+cf", "C4.5+m"])
+    assert result.conclusion.endswith(
+        "By Holm's test against the control, C4.5 is significantly worse than C4.5+m+cf and C4.5+m. "
+        "It does not differ significantly from C4.5+cf."
+    )
+    bar = result.diagram(test="holm").dropna(subset="bar_end")
+    assert bar[["learner", "bar_end"]].values.tolist() == [["C4.5+cf", result.ranks["C4.5"]]]
+    assert compare(DEMSAR, control="C4.5", post_hoc="bonferroni-dunn").worse_than == ["C4.5+m+cf"]
+
+
+@pytest.mark.parametrize("learners", [["C4.5", "C4.5+m"], list(DEMSAR)])
+def test_wins_ties_and_losses_are_the_controls_everywhere(learners):
+    result = compare(DEMSAR[learners], control="C4.5")
+    for text in (str(result), result.to_latex(), result.table(), result._repr_html_()):
+        assert "2/2/10" in text and "10/2/2" not in text
+
+
+def test_wilcoxon_holm_decides_text_and_diagram_alike():
+    """B is always a little below A. C ranks last, but is far ahead now and then."""
+    steps = np.arange(20) / 1000
+    scores = pd.DataFrame({"A": 0.8 + steps, "B": 0.79, "C": np.where(np.arange(20) < 5, 0.99, 0.78 - steps)})
+    result = compare(scores, post_hoc="wilcoxon-holm")
+    assert (result.different, result.groups) == ([("A", "B")], [["B", "C"]])
+    assert "all pairs, A is significantly better than B. No other pair" in result.conclusion
+    notes = [text.get_text() for text in result.plot().axes[0].texts]
+    assert any("Wilcoxon-Holm" in note and "Nor does A from C" in note for note in notes)
+    assert "cannot tell any of so many" in compare(scores.tail(5), post_hoc="wilcoxon-holm").conclusion
+
+
+def test_names_stay_text_in_a_notebook():
+    html = compare(DEMSAR.set_axis(["<b>", "a&b", "$x$", "d"], axis=1))._repr_html_()
+    assert "<table" in html and "&lt;b&gt;" in html and "<b>" not in html and "mathjax_ignore" in html

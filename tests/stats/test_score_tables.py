@@ -127,8 +127,8 @@ def test_a_likely_slip_is_questioned(scores, message):
             {},
             "after leaving out data sets iris, wine, with no score for A",
         ),
-        (WIDE.assign(B=[0.5, "oops", 0.6]), {}, "column 'B', row 'wine': 'oops' is not a number"),
-        (WIDE.assign(B=[0.5, np.inf, 0.6]), {}, "column 'B', row 'wine': the score is infinite"),
+        (WIDE.assign(B=[0.5, "oops", 0.6]), {}, "learner 'B' on data set 'wine': 'oops' is not a number"),
+        (WIDE.assign(B=[0.5, np.inf, 0.6]), {}, "learner 'B' on data set 'wine': the score is infinite"),
         (WIDE.assign(dataset=["iris", None, "zoo"]), {}, "row 2 of the scores names no data set"),
         (WIDE.set_axis(["dataset", "A", "A", "C"], axis=1), {}, "two columns are named 'A'"),
         (
@@ -136,12 +136,16 @@ def test_a_likely_slip_is_questioned(scores, message):
             {},
             "several metrics; pick one of auc, kappa",
         ),
-        (LONG, {"metric": "auc"}, "no column 'auc'"),
+        (LONG, {"metric": "auc"}, "no metric 'auc'; pick one of score"),
         (LONG, {"protocol": "kfold"}, "no column 'protocol'"),
         (pd.concat([LONG.assign(protocol=name) for name in "xy"]), {}, "several protocols; pick one of x, y"),
         (LONG, {"learners": "A,Z"}, "no learner is named 'Z'"),
         (pd.DataFrame(np.ones((3, 101))), {}, "more than the limit of 100"),
-        (np.ones((3, 3)), {}, "must be a pandas DataFrame"),
+        (EXPECTED.T.reset_index(names="Model").assign(Model=None), {}, "'Model' is empty"),
+        (LONG, {"exclude": ["Z"]}, "no data set or learner 'Z'"),
+        (LONG, {"where": {"learner": "Z"}}, "no score has the learner 'Z'; there are A, B, C"),
+        (LONG, {"dataset_column": "dataset", "learner_column": "1"}, "only one part"),
+        (LONG, {"exclude": "iris,wine,zoo"}, "no learner has scores"),
     ],
 )
 def test_bad_tables_are_refused_with_the_cause(scores, options, message):
@@ -193,8 +197,14 @@ def test_a_runs_scores_default_to_accuracy_and_its_own_protocol():
     assert reserved.lower_is_better and reserved.scores.shape == (60, 6) and reserved.control == "C4.5"
 
 
-def test_a_metric_that_sounds_like_a_cost_asks_for_its_direction():
-    errors = LONG.rename(columns={"score": "error"})
-    with pytest.warns(DatascapeWarning, match="a higher 'error' is taken to be better"):
-        assert compare(errors).control == "A"
-    assert compare(errors, lower_is_better=True).control == "C"
+def test_a_seed_of_its_own_forgives_no_failed_fit_and_spoils_no_undefined_fold():
+    scores = pd.concat([folds(), LONG.assign(fold=2, score=np.nan)], ignore_index=True)
+    scores = scores.assign(seed=range(len(scores)))
+    scores.loc[4, "score"] = np.nan
+    with pytest.warns(DatascapeWarning):
+        assert list(tabulate_scores(scores).table.index) == ["iris", "zoo"]
+
+
+def test_each_score_keeps_its_spread():
+    np.testing.assert_allclose(compare(folds()).spreads, 0.05 * 2**0.5)
+    assert compare(WIDE).spreads.isna().all(axis=None)

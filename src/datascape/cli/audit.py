@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("fragility")
     add = group.add_argument
     add("--scores", metavar="SCORES", type=Path, help="the learners' scores on them, as for `compare`")
+    add("--scores-sheet", metavar="NAME", help="their sheet, if they are in a workbook")
     add_score_options(group)
     add("--resamples", metavar="N", type=whole_number(1), default=10_000, help="(default: 10000)")
     add("--random-state", metavar="N", type=whole_number(0), default=0, help="of the resamples (default: 0)")
@@ -39,7 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
 
     if arguments.output:
         check_folder(arguments.output, arguments.overwrite)
-    comparison = compare_with_options(arguments) if arguments.scores else None
+    reading = {"decimal": arguments.decimal, "sheet": arguments.scores_sheet}
+    comparison = compare_with_options(arguments, **reading) if arguments.scores else None
     paths = {path.resolve(): path for argument in arguments.files for path in data_files(argument)}
     # The scores often lie among the data sets, where a folder or *.csv takes them in.
     paths.pop(arguments.scores and arguments.scores.resolve(), None)

@@ -5,72 +5,117 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from datascape.io.source import naming
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import warn
+from datascape.cli._inputs import add_format_options, format_options, whole_number
+from datascape.cli._results import options
+from datascape.stats.wording import DIAGRAMS
 
 if TYPE_CHECKING:
     from datascape.stats.comparison import Comparison
 
 # Each is a flag of `compare` and `audit`, and an argument of `datascape.compare`.
 _CHOICES = {
-    "metric": ("NAME", "which of several metrics to compare (default: accuracy)"),
+    "metric": ("NAME", "which of several metrics to compare (default: a run's own, else accuracy)"),
     "protocol": ("NAME", "which of a run's protocols to compare, such as kfold or reserved"),
     "learners": ("A,B,...", "compare only these"),
-    "dataset_column": ("COL", "the column that names the data sets, if it is not found"),
-    "learner_column": ("COL", "the column that names the learners, if it is not found"),
+    "dataset_column": ("COL", "the column that names the data sets, or several as a,b (default: detected)"),
+    "learner_column": ("COL", "the same for the learners"),
+    "fold_column": ("COL", "a column, or several, over whose values the scores are averaged"),
+}
+_NAMES = {
+    "include": "keep this row or column, although it looks like a summary or a size",
+    "exclude": "leave this data set or learner out",
 }
 
 
-def add_score_options(parser: Any) -> None:
-    add = parser.add_argument
+class _Default(str):
+    """A value that the user did not type."""
+
+
+def _condition(text: str) -> tuple[str, str]:
+    column, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"must be COL=VALUE, such as split=test, not {text!r}")
+    return column, value
+
+
+def add_score_options(group: argparse._ActionsContainer) -> None:
+    add = group.add_argument
     add("--alpha", metavar="A", type=float, default=0.05, help="the significance level (default: 0.05)")
-    either = parser.add_mutually_exclusive_group().add_argument
+    either = group.add_mutually_exclusive_group().add_argument
     for flag, lower, purpose in (
-        ("--lower-is-better", True, "for errors, losses and times (the default for log_loss and brier)"),
+        ("--lower-is-better", True, "the default for a metric named like an error, a loss or a time"),
         ("--higher-is-better", False, "the default otherwise"),
     ):
         either(flag, action="store_const", const=lower, dest="lower_is_better", help=purpose)
     for name, (value, purpose) in _CHOICES.items():
         add(f"--{name.replace('_', '-')}", metavar=value, help=purpose)
+    add("--where", metavar="COL=VALUE", type=_condition, action="append", help="compare only these rows")
+    for name, purpose in _NAMES.items():
+        add(f"--{name}", metavar="NAME", action="append", help=f"{purpose}; may be repeated")
 
 
 def compare_with_options(arguments: argparse.Namespace, **more: Any) -> "Comparison":
-    from datascape.io.reading import read_table
-    from datascape.stats.comparison import check_alpha, compare
+    from datascape.stats.comparison import compare
 
-    check_alpha(arguments.alpha)
-    in_run = arguments.scores / "scores.parquet"
-    scores = read_table(in_run if in_run.is_file() else arguments.scores, decimal=arguments.decimal)
-    options = {name: getattr(arguments, name) for name in ("alpha", "lower_is_better", *_CHOICES)}
-    with naming(arguments.scores):
-        return compare(scores, **options, **more)
+    chosen = options(arguments, "alpha", "lower_is_better", *_CHOICES, *_NAMES)
+    return compare(arguments.scores, where=dict(arguments.where or ()), **chosen, **more)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     shapes = "a row per data set and a column per learner, or with the columns dataset, learner and a metric"
-    add("scores", metavar="SCORES", type=Path, help=f"CSV or Parquet, with {shapes}")
-    add_score_options(parser)
-    add("--control", metavar="LEARNER", help="set this one against the rest (default: the best ranked)")
-    add("--decimal", choices=[".", ","], metavar="MARK", help="`.` or `,` (default: detected)")
+    add("scores", metavar="SCORES", type=Path, help=f"a run's folder, or a file with {shapes}")
+    add("--control", metavar="LEARNER", help="rest the conclusion on the tests against this one")
+    add("--rope", metavar="GAP", type=float, help="add the Bayesian test, for which a GAP in score is no gap")
+    add("--random-state", metavar="N", type=whole_number(0), default=0, help="seeds it (default: 0)")
     add("--format", choices=["text", "json", "latex"], default="text", help="(default: text)")
-    add("--plot", metavar="OUT", type=Path, help="draw the diagram of ranks to a .png, .pdf or .svg")
+    add("--table", metavar="OUT", type=Path, help="write every score to a .tex, with ranks, wins and losses")
+    add("--plot", metavar="OUT", type=Path, help="draw the diagram to a .png, .pdf or .svg")
     add(
         "--diagram",
-        choices=["nemenyi", "bonferroni-dunn"],
-        default="nemenyi",
-        help="the test that --plot shows: all pairs, or against the control (default: nemenyi)",
+        choices=DIAGRAMS,
+        default=_Default("nemenyi"),
+        help="the test that --plot shows (default: nemenyi, or simplex with --rope); "
+        "wilcoxon-holm also decides the conclusion",
     )
+    add_score_options(parser.add_argument_group("the scores"))
+    add_format_options(parser.add_argument_group("reading"))
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    if arguments.table and arguments.table.suffix.lower() != ".tex":
+        raise DatascapeError(f"{arguments.table}: the table's name must end in .tex")
+    for output in filter(None, (arguments.table, arguments.plot)):
+        if output.resolve() == arguments.scores.resolve():
+            raise DatascapeError(f"{output} holds the scores; write to another file")
+    if arguments.diagram == "simplex" and arguments.rope is None:
+        raise DatascapeError("the simplex shows the Bayesian test, which needs --rope")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    comparison = compare_with_options(arguments, control=arguments.control)
-    if arguments.plot:
-        from datascape.plots.critical_difference import critical_difference
-        from datascape.plots.style import save
-
-        save(critical_difference(comparison.diagram(control=arguments.diagram != "nemenyi")), arguments.plot)
+    _check_outputs(arguments)
+    diagram, control = arguments.diagram, arguments.control
+    if isinstance(diagram, _Default) and arguments.rope is not None:
+        diagram = "simplex"
+    decides = diagram == "wilcoxon-holm" or (control and diagram == "bonferroni-dunn")
+    comparison = compare_with_options(
+        arguments,
+        control=control,
+        post_hoc=diagram if decides else None,
+        rope=arguments.rope,
+        random_state=arguments.random_state,
+        **format_options(arguments),
+    )
     if arguments.format == "json":
         print(json.dumps(comparison.to_dict(), indent=2, allow_nan=False))
     else:
         print(comparison.to_latex().rstrip() if arguments.format == "latex" else comparison)
+    if arguments.table:
+        comparison.table(arguments.table)
+    if arguments.plot:
+        comparison.plot(arguments.plot, diagram)
+        if diagram == "nemenyi" and comparison.post_hoc == "holm":
+            warn("the diagram shows Nemenyi's test of all pairs; --diagram holm shows the conclusion's test")
     return 0

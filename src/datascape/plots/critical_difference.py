@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
+from textwrap import wrap
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ _ELBOW = 24
 _NAME_LETTERS = 24
 _ABOVE_AXIS = 36
 _NOTE_LINE = 9
+_NOTE_LETTERS = 56
 _POINTS_PER_INCH = 72
 
 
@@ -34,7 +36,7 @@ class _Layout:
     table: pd.DataFrame
     names: list[str]
     rows: list[float]
-    bars: list[tuple[float, float, float]]
+    bars: list[tuple[list[float], float]]
     note: list[str]
     height: float
     title: str
@@ -48,16 +50,29 @@ def _width(text: str) -> float:
 
 def _note(table: pd.DataFrame) -> list[str]:
     first, joined = table.iloc[0], table["bar_end"].notna().any()
-    overall = "Wilcoxon" if first["test"] == "wilcoxon" else "Friedman"
-    evidence = f"{overall} {p_statement(first['p'], first['alpha'])}"
+    evidence = f"{'Wilcoxon' if len(table) == 2 else 'Friedman'} {p_statement(first['p'], first['alpha'])}"
     facts = f"{first['datasets']} data sets; {evidence}; α = {first['alpha']:g}"
+    if "also_alike" in table:
+        alike = "; ".join(
+            f"{row.learner} from {row.also_alike}" for row in table.itertuples() if row.also_alike
+        )
+        rule = "Wilcoxon-Holm: " + (
+            "no two on a bar differ significantly" if joined else "the pairs differ significantly"
+        )
+        exceptions = (
+            wrap(f"{'Nor does' if joined else 'But not'} {alike}", _NOTE_LETTERS, max_lines=6)
+            if alike
+            else []
+        )
+        return [facts, rule, *exceptions]
     if first["p"] >= first["alpha"]:
         return [facts, "No significant difference"]
     if first["test"] == "wilcoxon":
         return [facts, "The difference is significant"]
-    if first["test"] == "bonferroni_dunn":
-        return [facts, f"{'Learners off the bar' if joined else 'All'} differ from the control (bold)"]
-    return [facts, f"{'Learners that no bar joins' if joined else 'All pairs'} differ significantly"]
+    if first["test"] == "nemenyi":
+        return [facts, f"{'Learners that no bar joins' if joined else 'All pairs'} differ significantly"]
+    by = " by Holm's test" if first["test"] == "holm" else ""
+    return [facts, f"{'Learners off the bar' if joined else 'All'} differ from the control (bold){by}"]
 
 
 def _lay_out(table: pd.DataFrame, title: str) -> _Layout:
@@ -67,7 +82,10 @@ def _lay_out(table: pd.DataFrame, title: str) -> _Layout:
     bars = []
     for row in table.dropna(subset="bar_end").itertuples():
         y += _BAR_STEP
-        bars.append((row.rank, row.bar_end, y))
+        members = table["rank"][table["rank"].between(row.rank, row.bar_end)]
+        if "bar_members" in table:
+            members = table["rank"].iloc[row.Index : row.Index + row.bar_members]
+        bars.append((list(members), y))
 
     # The best learner hangs highest on the left and the worst highest on the right, so no lines cross.
     half = ceil(len(table) / 2)
@@ -116,9 +134,9 @@ def _draw(axes: Axes, layout: _Layout, left: float, length: float) -> None:
         axes.text(edge - away, y - 0.8, f"{row.rank:.2f}", ha=inner, va="bottom", size=6.5, color="0.25")
         weight = "bold" if row.control else "normal"
         axes.text(edge + 3 * away, y, name, ha=outer, va="center", weight=weight, gid="learner")
-    for start, end, y in layout.bars:
+    for ranks, y in layout.bars:
         # A dot marks each member, since a bar's end may lie a hair from a learner that it leaves out.
-        members = [x(rank) for rank in table["rank"] if start <= rank <= end]
+        members = [x(rank) for rank in ranks]
         axes.plot(
             members,
             [y] * len(members),

@@ -1,9 +1,12 @@
 """Tables as LaTeX, in which users' text stays text."""
 
+import re
 from collections.abc import Collection, Mapping
+from unicodedata import lookup
 
 import pandas as pd
 
+_GREEK = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu pi rho sigma tau phi chi psi omega"
 # pandas' own escapes leave < > | [ and * as they are.
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -16,11 +19,26 @@ _LATEX = {
     # After a row's `\\`, a bare bracket or star would be read as its argument.
     "[": "{[}",
     "*": "{*}",
+    **{
+        lookup(f"GREEK SMALL LETTER {name.replace('mb', 'm')}"): rf"\ensuremath{{\{name}}}"
+        for name in _GREEK.split()
+    },
 }
+_TOLERANCE = r"""% pdfLaTeX prints ? for letters that its fonts lack; LuaLaTeX can print them all.
+\begingroup\def\TextSymbolUnavailable#1{?}\expandafter\def\csname UTFviii@undefined@err\endcsname#1{?}
+"""
 
 
 def latex_text(text: object) -> str:
-    return "".join(_LATEX.get(character, character) for character in " ".join(str(text).split()))
+    line = " ".join(str(text).split())
+    escaped = "".join(_LATEX.get(character, character) for character in line if character.isprintable())
+    # These pairs would print as a dash, or as Spanish punctuation.
+    return re.sub(r"(?<=-)(?=-)|(?<=[!?])(?=`)", "{}", escaped)
+
+
+def tolerant(latex: str) -> str:
+    """The same LaTeX, such that no letter in a user's name stops pdfLaTeX."""
+    return latex if latex.isascii() else f"{_TOLERANCE}{latex}\\endgroup\n"
 
 
 def latex_table(

@@ -1,30 +1,39 @@
 """Comparing learners over many data sets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import chain, combinations, count
+from functools import cached_property
+from itertools import chain, count
+from math import inf
 from numbers import Real
+from os import PathLike
+from pathlib import Path
 from string import ascii_letters
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import listing
-from datascape.stats import significance
+from datascape._utils.files import write_text
+from datascape._utils.messages import listing, warn
+from datascape.io.source import naming
+from datascape.stats import _bars, _outcomes, significance
+from datascape.stats._score_metrics import direction
+from datascape.stats.bayesian import posterior, probabilities
 from datascape.stats.conclusions import sentences
+from datascape.stats.score_files import read_score_file
 from datascape.stats.score_tables import tabulate_scores
+from datascape.stats.wording import DIAGRAMS, POST_HOC
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 TESTS = ("paired_t", "wilcoxon", "sign", "anova", "friedman", "nemenyi", "bonferroni_dunn", "holm", "hommel")
 SMALLEST_ALPHA = 1e-9
-
-_PAIRED_TESTS = {
-    "paired_t": significance.paired_t,
-    "wilcoxon": significance.wilcoxon,
-    "sign": significance.sign,
-}
-_CONTROL_TESTS = {"bonferroni_dunn": "bonferroni", "holm": "holm", "hommel": "hommel"}
+_AGAINST_CONTROL = ("holm", "bonferroni_dunn")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,27 +41,36 @@ class Comparison:
     """Ranks and tests of some learners over the same data sets. `print` it for a report.
 
     scores: data sets × learners, folds averaged, learners from the best mean rank to the worst.
+    spreads: the standard deviation over the folds of each score; NaN without folds.
     ranks: the mean rank by learner; 1 is the best.
     omnibus: a row per test of all learners at once: test, statistic, df1, df2, p, significant.
     pairs: a row per test and pair: test, learner, other, wins, ties, losses (of `learner`),
         statistic, p, p_adjusted (for the test's number of pairs), significant.
     left_out: what was not compared: dataset, learner, reason.
-    control: the learner that Bonferroni-Dunn, Holm and Hommel set against each of the rest.
+    taken: in words, what was taken as datasets, learners, metric and direction.
+    control: the learner that is set against each of the rest; `named_control` if the user chose it.
+    post_hoc: the test of pairs that the conclusion rests on.
     critical_difference, control_difference: Nemenyi's and Bonferroni-Dunn's; None for two learners.
     """
 
     scores: pd.DataFrame
+    spreads: pd.DataFrame
     ranks: pd.Series
     omnibus: pd.DataFrame
     pairs: pd.DataFrame
     left_out: pd.DataFrame
+    taken: dict[str, str]
     metric: str | None
     protocol: str | None
     alpha: float
     lower_is_better: bool
     control: str
+    named_control: bool
+    post_hoc: str
     critical_difference: float | None
     control_difference: float | None
+    rope: float | None
+    random_state: int
 
     @property
     def friedman_p(self) -> float | None:
@@ -61,7 +79,7 @@ class Comparison:
 
     @property
     def p(self) -> float:
-        """The p-value that the conclusion rests on: Friedman's, or Wilcoxon's for two learners."""
+        """The p-value of any difference at all: Friedman's, or Wilcoxon's for two learners."""
         table, test = (self.omnibus, "friedman") if len(self.ranks) > 2 else (self.pairs, "wilcoxon")
         return float(table.loc[table["test"] == test, "p"].iloc[0])
 
@@ -70,30 +88,84 @@ class Comparison:
         return self.p < self.alpha
 
     @property
-    def different(self) -> list[tuple[str, str]]:
-        """The (better, worse) pairs that Nemenyi's test tells apart, or Wilcoxon's for two learners."""
-        test = "nemenyi" if len(self.ranks) > 2 else "wilcoxon"
-        rows = self.pairs[(self.pairs["test"] == test) & self.pairs["significant"]]
-        pairs = list(zip(rows["learner"], rows["other"], strict=True))
-        if test == "wilcoxon" and pairs and _second_has_larger_signed_ranks(self):
-            return [(pairs[0][1], pairs[0][0])]
-        return pairs
+    def pair_test(self) -> str:
+        """The test in `pairs` that stands behind `different` and `groups`."""
+        return "wilcoxon" if self.post_hoc == "wilcoxon-holm" else "nemenyi"
 
     @property
+    def control_test(self) -> str:
+        """The test in `pairs` that stands behind `against_control`, `better_than` and `worse_than`."""
+        return "holm" if self.post_hoc == "nemenyi" else POST_HOC[self.post_hoc]
+
+    def _lead(self, learner: str, other: str) -> np.ndarray:
+        gap = significance.differences(self.scores[learner].to_numpy(), self.scores[other].to_numpy())
+        return -gap if self.lower_is_better else gap
+
+    def _apart(self, test: str) -> list[tuple[str, str]]:
+        """Wilcoxon's test weighs wins by their size, so it can favour the learner that ranks lower."""
+        rows = self.pairs[(self.pairs["test"] == test) & self.pairs["significant"]]
+        leads = rows["statistic"]
+        if test == "wilcoxon":
+            leads = [
+                significance.signed_ranks(self._lead(a, b)).sum()
+                for a, b in rows[["learner", "other"]].values
+            ]
+        found = zip(rows["learner"], rows["other"], leads, strict=True)
+        return [(learner, other) if lead > 0 else (other, learner) for learner, other, lead in found]
+
+    @cached_property
+    def different(self) -> list[tuple[str, str]]:
+        """The (better, worse) pairs that the test of all pairs tells apart."""
+        return self._apart(self.pair_test)
+
+    @property
+    def better_than(self) -> list[str]:
+        """The learners that the control beats significantly."""
+        return [worse for better, worse in self._apart(self.control_test) if better == self.control]
+
+    @property
+    def worse_than(self) -> list[str]:
+        """The learners that beat the control significantly."""
+        return [better for better, worse in self._apart(self.control_test) if worse == self.control]
+
+    def duels(self, test: str) -> pd.DataFrame:
+        """A test's rows of `pairs`, turned so that the control is `learner` wherever it takes part."""
+        rows = self.pairs[self.pairs["test"] == test].drop(columns=["test", "statistic", "p"])
+        turned = rows.rename(
+            columns={"learner": "other", "other": "learner", "wins": "losses", "losses": "wins"}
+        )
+        second = rows["other"] == self.control
+        return pd.concat([rows[~second], turned[second]]).sort_index().reset_index(drop=True)
+
+    def against_control(self) -> pd.DataFrame:
+        """A row per rival: learner (the control), other, wins, ties, losses, p_adjusted, significant."""
+        rows = self.duels(self.control_test)
+        return rows[rows["learner"] == self.control].reset_index(drop=True)
+
+    @cached_property
     def groups(self) -> list[list[str]]:
-        """The largest groups in which no two learners differ significantly: the diagram's bars."""
-        learners = list(self.ranks.index)
-        apart = {frozenset(pair) for pair in self.different}
-        groups: list[list[str]] = []
-        for start, first in enumerate(learners):
-            group = [other for other in learners[start:] if frozenset((first, other)) not in apart]
-            if len(group) > 1 and not (groups and group[-1] in groups[-1]):
-                groups.append(group)
-        return groups
+        """The longest runs of the ranking in which no two differ significantly: the diagram's bars."""
+        return _bars.runs(self.ranks.index, self.different)
 
     @property
     def conclusion(self) -> str:
         return " ".join(sentences(self))
+
+    @cached_property
+    def posteriors(self) -> dict[str, np.ndarray]:
+        """By rival, the Bayesian test's draws for the control: better, equivalent, worse."""
+        if self.rope is None:
+            return {}
+        rivals = self.ranks.index.drop(self.control)
+        return {r: posterior(self._lead(self.control, r), self.rope, self.random_state) for r in rivals}
+
+    @cached_property
+    def bayesian(self) -> pd.DataFrame | None:
+        """A row per rival: how probably the control (`learner`) is better, equivalent and worse."""
+        if self.rope is None:
+            return None
+        rows = [(self.control, rival, *probabilities(draws)) for rival, draws in self.posteriors.items()]
+        return pd.DataFrame(rows, columns=["learner", "other", "better", "equivalent", "worse"])
 
     def summary(self) -> pd.DataFrame:
         """A row per learner: learner, rank, mean, median, and a letter for each group that it is in."""
@@ -103,35 +175,57 @@ class Comparison:
         table = self.ranks.to_frame().assign(mean=self.scores.mean(), median=self.scores.median())
         return table.assign(groups=letters).reset_index(names="learner")
 
-    def diagram(self, control: bool = False) -> pd.DataFrame:
+    def diagram(self, control: bool = False, *, test: str | None = None) -> pd.DataFrame:
         """All that `datascape.plots.critical_difference.critical_difference` needs to draw.
 
-        A row per learner; a bar runs from its `rank` to `bar_end`. With `control`, the diagram is
-        Bonferroni-Dunn's, whose one bar spans the learners that do not differ from the control.
+        A row per learner; a bar runs from its `rank` to `bar_end`. `test` is as `compare`'s `post_hoc`, and
+        `control` short for Bonferroni-Dunn's, whose one bar spans those that do not differ from the control.
         """
-        many = len(self.ranks) > 2
-        control = control and many
-        groups = self.groups
-        if control:
-            tested = self.pairs[self.pairs["test"] == "bonferroni_dunn"]
-            apart = set(tested.loc[tested["significant"], "other"])
-            alike = [learner for learner in self.ranks.index if learner not in apart]
-            groups = [alike] if len(alike) > 1 else []
-        ends = {group[0]: self.ranks[group[-1]] for group in groups}
-        difference = self.control_difference if control else self.critical_difference
-        return (
-            self.ranks.rename_axis("learner")
-            .reset_index()
-            .assign(
-                bar_end=[ends.get(learner, np.nan) for learner in self.ranks.index],
-                control=(self.ranks.index == self.control) & control,
-                test="bonferroni_dunn" if control else "nemenyi" if many else "wilcoxon",
-                critical_difference=difference or np.nan,
-                p=self.p,
-                alpha=self.alpha,
-                datasets=len(self.scores),
-            )
+        _check_choice("test", test, POST_HOC)
+        test = POST_HOC[test] if test else "bonferroni_dunn" if control else self.pair_test
+        test = test if len(self.ranks) > 2 else "wilcoxon"
+        learners, apart, one_bar = self.ranks.index, self._apart(test), test in _AGAINST_CONTROL
+        bars = _bars.around(self.control, learners, apart) if one_bar else _bars.runs(learners, apart)
+        ends = {bar[0]: self.ranks[bar[-1]] for bar in bars}
+        differences = {"nemenyi": self.critical_difference, "bonferroni_dunn": self.control_difference}
+        table = self.ranks.rename_axis("learner").reset_index()
+        table = table.assign(
+            bar_end=[ends.get(learner, np.nan) for learner in learners],
+            control=(learners == self.control) & one_bar,
+            test=test,
+            critical_difference=differences.get(test) or np.nan,
+            p=self.p,
+            alpha=self.alpha,
+            datasets=len(self.scores),
         )
+        return _bars.with_exceptions(table, bars, apart) if test == "wilcoxon" and len(table) > 2 else table
+
+    def plot(self, path: str | Path | None = None, diagram: str | None = None) -> "Figure":
+        """Draw the diagram of a `post_hoc` test, by default the conclusion's; with a rope, the "simplex"."""
+        from datascape.plots.critical_difference import critical_difference
+        from datascape.plots.simplex import simplex
+        from datascape.plots.style import save
+
+        _check_choice("diagram", diagram, DIAGRAMS)
+        diagram = diagram or (self.post_hoc if self.rope is None else "simplex")
+        if diagram != "simplex":
+            figure = critical_difference(self.diagram(test=diagram))
+        elif self.bayesian is None:
+            raise DatascapeError("the simplex shows the Bayesian test, which needs a rope")
+        else:
+            figure = simplex(self.bayesian.assign(rope=self.rope), self.posteriors)
+        if path is not None:
+            save(figure, path)
+        return figure
+
+    def table(self, path: str | Path | None = None, label: str | None = None) -> str:
+        """Every score as a LaTeX longtable, with the ranks, and the control's wins, ties and losses."""
+        from datascape.reports.score_table import score_table
+
+        latex = score_table(self, label)
+        if path is not None:
+            write_text(latex, path)
+        return latex
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON: what is undefined or infinite is None."""
@@ -144,6 +238,11 @@ class Comparison:
         from datascape.reports.comparison import as_latex
 
         return as_latex(self)
+
+    def _repr_html_(self) -> str:
+        from datascape.reports.comparison import as_html
+
+        return as_html(self)
 
     def __repr__(self) -> str:
         from datascape.reports.comparison import as_text
@@ -158,8 +257,13 @@ def check_alpha(alpha: float) -> None:
         )
 
 
+def _check_choice(name: str, value: str | None, choices: Collection[str]) -> None:
+    if value is not None and value not in choices:
+        raise DatascapeError(f"{name} must be one of {listing(choices)}, not {value!r}")
+
+
 def compare(
-    scores: pd.DataFrame,
+    scores: pd.DataFrame | str | PathLike,
     alpha: float = 0.05,
     lower_is_better: bool | None = None,
     *,
@@ -167,103 +271,96 @@ def compare(
     protocol: str | None = None,
     learners: Sequence[str] | None = None,
     control: str | None = None,
-    dataset_column: str | None = None,
-    learner_column: str | None = None,
+    post_hoc: str | None = None,
+    rope: float | None = None,
+    random_state: int = 0,
+    dataset_column: Sequence[str] | None = None,
+    learner_column: Sequence[str] | None = None,
+    fold_column: Sequence[str] | None = None,
+    where: Mapping[str, object] | None = None,
+    include: Sequence[str] | None = None,
+    exclude: Sequence[str] | None = None,
+    **reading: Any,
 ) -> Comparison:
     """Rank learners over data sets and test their differences, as Demšar (2006) advises.
 
-    `scores` is wide (a row per data set, a column per learner) or long (columns for the data set,
-    the learner and one or more metrics, as in a run's scores.parquet). Rows of one data set and
-    learner, such as folds, are averaged first. A data set on which a learner has no score is left
-    out, with a warning.
+    `scores` is a table, a file or a run's folder. It is wide (a row per data set, a column per learner) or
+    long (columns for the data set, the learner and one or more metrics). Folds are averaged first. A data set
+    on which a learner has no score is left out, with a warning.
 
-    `lower_is_better` defaults to true for the metrics log_loss and brier, and to false otherwise.
-    `metric`, `protocol` and `learners` pick a part of the table. `control` defaults to the learner
-    with the best mean rank. `dataset_column` and `learner_column` name columns that are not found
-    by themselves.
+    lower_is_better: by default true if the metric is named like an error, a loss or a time.
+    metric, protocol, learners, where: pick a part of the table; `where` maps columns to values.
+    control: the learner to set against the rest; by default the one with the best mean rank.
+    post_hoc: the test of pairs that the conclusion rests on: "nemenyi", "wilcoxon-holm", "holm" or
+        "bonferroni-dunn". By default Holm's if `control` is given, else Nemenyi's.
+    rope: adds the Bayesian signed-rank test, with differences up to this size counting as none.
+    dataset_column, learner_column, fold_column: a column or several, where they are not found by themselves.
+    include, exclude: names to keep though they look like summaries or sizes, and names to leave out.
+    reading: how a file is read, as for `read`: sheet, separator, decimal, encoding, na.
     """
     check_alpha(alpha)
-    found = tabulate_scores(scores, metric, protocol, learners, dataset_column, learner_column)
-    if control is not None and str(control) not in found.table.columns:
-        raise DatascapeError(
-            f"the control {control!r} is not among the learners {listing(found.table.columns)}"
+    _check_choice("post_hoc", post_hoc, POST_HOC)
+    require_count("random_state", random_state, 0)
+    if rope is not None and not (isinstance(rope, Real) and 0 <= rope < inf):
+        raise DatascapeError(f"rope must be a difference of scores of 0 or more, such as 0.01, not {rope!r}")
+    path = Path(scores) if isinstance(scores, str | PathLike) else None
+    if path:
+        scores, run_metric = read_score_file(path, **reading)
+        metric = metric or run_metric
+    elif not isinstance(scores, pd.DataFrame):
+        raise DatascapeError(f"scores must be a pandas DataFrame or a path, not {type(scores).__name__}")
+    elif reading:
+        raise TypeError(f"compare() takes no argument {next(iter(reading))!r} with a DataFrame")
+    with naming(path) if path else nullcontext():
+        found = tabulate_scores(
+            scores,
+            metric=metric,
+            protocol=protocol,
+            learners=learners,
+            dataset_column=dataset_column,
+            learner_column=learner_column,
+            fold_column=fold_column,
+            where=where,
+            include=include,
+            exclude=exclude,
         )
-    lower_is_better = found.lower_is_better() if lower_is_better is None else bool(lower_is_better)
+        if control is not None and str(control) not in found.table.columns:
+            raise DatascapeError(f"the control {control!r} is not among the learners {listing(found.table)}")
+    if rope and rope >= np.ptp(found.table.to_numpy()) > 0:
+        warn(
+            f"a rope of {rope:g} spans all the scores; give it in their unit, as 0.01 for a point of accuracy"
+        )
+    grounds = "as given"
+    if lower_is_better is None:
+        lower_is_better, grounds = direction(found.metric, found.table, path.stem if path else "")
 
     n, k = found.table.shape
-    direction = -1 if lower_is_better else 1
-    merit = significance.restore_ties(direction * found.table.to_numpy(dtype=float))
+    sign = -1 if lower_is_better else 1
+    merit = significance.restore_ties(sign * found.table.to_numpy(dtype=float))
     mean_ranks = significance.ranks(merit).mean(axis=0)
     order = np.argsort(mean_ranks, kind="stable")
     merit, names = merit[:, order], found.table.columns[order]
     ranks = pd.Series(mean_ranks[order], index=names, name="rank")
-    control = names[0] if control is None else str(control)
-    omnibus = _omnibus(merit, alpha)
+    chosen = names[0] if control is None else str(control)
+    omnibus = _outcomes.omnibus(merit, alpha)
     overall = k > 2 and bool(omnibus.loc[omnibus["test"] == "friedman", "significant"].iloc[0])
     return Comparison(
-        scores=pd.DataFrame(direction * merit, index=found.table.index, columns=names),
+        scores=pd.DataFrame(sign * merit, index=found.table.index, columns=names),
+        spreads=found.spreads[names],
         ranks=ranks,
         omnibus=omnibus,
-        pairs=_pairs(merit, ranks, names.get_loc(control), alpha, overall),
+        pairs=_outcomes.pairs(merit, ranks, names.get_loc(chosen), alpha, overall),
         left_out=found.left_out,
+        taken=found.taken | {"direction": f"{'lower' if lower_is_better else 'higher'} is better, {grounds}"},
         metric=found.metric,
         protocol=found.protocol,
         alpha=float(alpha),
-        lower_is_better=lower_is_better,
-        control=control,
+        lower_is_better=bool(lower_is_better),
+        control=chosen,
+        named_control=control is not None,
+        post_hoc="wilcoxon-holm" if k == 2 else post_hoc or ("nemenyi" if control is None else "holm"),
         critical_difference=significance.nemenyi_difference(k, n, alpha) if k > 2 else None,
         control_difference=significance.bonferroni_dunn_difference(k, n, alpha) if k > 2 else None,
+        rope=None if rope is None else float(rope),
+        random_state=random_state,
     )
-
-
-def _omnibus(merit: np.ndarray, alpha: float) -> pd.DataFrame:
-    outcomes = {}
-    if merit.shape[1] > 2:
-        outcomes["friedman"] = significance.friedman(merit)
-        outcomes["iman_davenport"] = significance.iman_davenport(merit)
-    outcomes["anova"] = significance.anova(merit)
-    outcomes["anova_greenhouse_geisser"] = significance.anova(merit, greenhouse_geisser=True)
-    table = pd.DataFrame(list(outcomes.values()), dtype=float).assign(test=list(outcomes))
-    return table[["test", "statistic", "df1", "df2", "p"]].assign(significant=table["p"] < alpha)
-
-
-def _pairs(merit: np.ndarray, ranks: pd.Series, control: int, alpha: float, overall: bool) -> pd.DataFrame:
-    """Every test of two learners. A post hoc test finds nothing unless Friedman's (`overall`) did."""
-    n, k = merit.shape
-
-    def duels(pairs: Iterable[tuple[int, int]]) -> pd.DataFrame:
-        first, second = np.array(list(pairs)).T
-        z = (ranks.to_numpy()[second] - ranks.to_numpy()[first]) / significance.rank_error(k, n)
-        return pd.DataFrame(
-            {
-                "learner": ranks.index[first],
-                "other": ranks.index[second],
-                "wins": [(merit[:, i] > merit[:, j]).sum() for i, j in zip(first, second, strict=True)],
-                "ties": [(merit[:, i] == merit[:, j]).sum() for i, j in zip(first, second, strict=True)],
-                "losses": [(merit[:, i] < merit[:, j]).sum() for i, j in zip(first, second, strict=True)],
-                "statistic": z,
-                "p": significance.normal_p(z),
-            }
-        )
-
-    everyone = duels(combinations(range(k), 2))
-    gaps = [significance.differences(merit[:, i], merit[:, j]) for i, j in combinations(range(k), 2)]
-    tables = {}
-    for name, test in _PAIRED_TESTS.items():
-        statistic, p, *_ = np.array([test(gap) for gap in gaps]).T
-        tables[name] = everyone.assign(statistic=statistic, p=p, p_adjusted=significance.adjust(p, "holm"))
-    if k > 2:
-        tables["nemenyi"] = everyone.assign(p_adjusted=significance.nemenyi_p(everyone["statistic"], k))
-        rest = duels((control, other) for other in range(k) if other != control)
-        for name, method in _CONTROL_TESTS.items():
-            tables[name] = rest.assign(p_adjusted=significance.adjust(rest["p"].to_numpy(), method))
-    table = pd.concat(tables, names=["test"]).reset_index("test").reset_index(drop=True)
-    allowed = table["test"].isin(list(_PAIRED_TESTS)) | overall
-    return table.assign(significant=allowed & (table["p_adjusted"] < alpha))
-
-
-def _second_has_larger_signed_ranks(comparison: Comparison) -> bool:
-    """Wilcoxon's test weighs wins by their size, so it can favour the learner with fewer of them."""
-    first, second = comparison.scores.to_numpy().T
-    gap = significance.differences(*((second, first) if comparison.lower_is_better else (first, second)))
-    return bool((np.sign(gap) * pd.Series(np.abs(gap)).rank()).sum() < 0)

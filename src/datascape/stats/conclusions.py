@@ -1,25 +1,29 @@
 """What a comparison found, in sentences."""
 
 from collections.abc import Sequence
+from math import comb
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from datascape.stats.score_tables import describe_left_out
-from datascape.stats.wording import p_statement
+from datascape.stats.wording import TITLES, p_statement
 
 if TYPE_CHECKING:
     from datascape.stats.comparison import Comparison
 
 # Demšar (2006) gives more than ten data sets as the rule of thumb for Friedman's χ².
 FEW_DATASETS = 10
+SURE = 0.95
+_WILCOXON_HOLM = "Wilcoxon's test, with Holm's adjustment for all pairs"
 
 
 def _and(names: Sequence[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-def _from_down(losers: Sequence[str]) -> str:
-    """Whoever beats a learner beats all ranked below it too, so a long list needs only its first name."""
-    return _and(losers) if len(losers) <= 5 else f"{losers[0]} and the {len(losers) - 1} ranked after it"
+def _is(names: Sequence[str]) -> str:
+    return f"{_and(names)} {'is' if len(names) == 1 else 'are'}"
 
 
 def sentences(comparison: "Comparison") -> list[str]:
@@ -28,11 +32,26 @@ def sentences(comparison: "Comparison") -> list[str]:
         said = [f"There is no difference: the {k} learners tie on all {n} data sets."]
     else:
         said = _two_learners(comparison) if k == 2 else _many_learners(comparison)
-        if n <= FEW_DATASETS and not comparison.different:
+        found = (
+            comparison.better_than + comparison.worse_than
+            if _on_control(comparison)
+            else comparison.different
+        )
+        if comparison.pair_test == "wilcoxon" and k > 2 and k * (k - 1) * 0.5**n >= comparison.alpha:
+            said.append(f"With only {n} data sets, that test cannot tell any of so many pairs apart.")
+        elif n <= FEW_DATASETS and not found:
             said.append(f"With only {n} data sets, a real difference is easily missed.")
+    if comparison.bayesian is not None:
+        said.append(_bayesian(comparison.bayesian, comparison.rope))
     if len(comparison.left_out):
         said.append(f"Left out: {describe_left_out(comparison.left_out)}.")
     return said
+
+
+def _on_control(comparison: "Comparison") -> bool:
+    return (
+        comparison.named_control if comparison.pair_test == "wilcoxon" else comparison.post_hoc != "nemenyi"
+    )
 
 
 def _evidence(comparison: "Comparison", test: str) -> str:
@@ -41,7 +60,7 @@ def _evidence(comparison: "Comparison", test: str) -> str:
 
 def _two_learners(comparison: "Comparison") -> list[str]:
     evidence = _evidence(comparison, "Wilcoxon signed-ranks test")
-    duel = comparison.pairs.iloc[0]
+    duel = comparison.against_control().iloc[0]
     over = f"over {len(comparison.scores)} data sets"
     if comparison.significant:
         better, worse = comparison.different[0]
@@ -55,37 +74,81 @@ def _two_learners(comparison: "Comparison") -> list[str]:
 
 def _many_learners(comparison: "Comparison") -> list[str]:
     n, k = comparison.scores.shape
-    ranks, alpha = comparison.ranks, comparison.alpha
+    ranks, evidence = comparison.ranks, _evidence(comparison, "Friedman test")
     leaders = list(ranks.index[ranks == ranks.iloc[0]])
     lead = (
         f"{_and(leaders)} {'has' if len(leaders) == 1 else 'share'} the best mean rank, {ranks.iloc[0]:.2f}"
     )
-    evidence = _evidence(comparison, "Friedman test")
-    if not comparison.significant:
-        said = [
-            f"There is no significant difference among the {k} learners over {n} data sets {evidence}.",
-            f"{lead}, which may be chance.",
+    pairs = _against_control(comparison) if _on_control(comparison) else _all_pairs(comparison)
+    if comparison.significant:
+        return [f"The {k} learners differ significantly over {n} data sets {evidence}.", f"{lead}.", *pairs]
+    # Only Wilcoxon's test does not wait for Friedman's.
+    if comparison.different:
+        return [
+            f"The ranks of the {k} learners over {n} data sets may be chance {evidence}.",
+            f"{lead}.",
+            *pairs,
         ]
-        second = comparison.omnibus.set_index("test").loc["iman_davenport"]
-        if second["significant"]:
-            p = p_statement(second["p"], alpha)
-            said.append(f"The less conservative Iman-Davenport test does find one ({p}).")
-        return said
+    said = [
+        f"There is no significant difference among the {k} learners over {n} data sets {evidence}.",
+        f"{lead}, which may be chance.",
+    ]
+    second = comparison.omnibus.set_index("test").loc["iman_davenport"]
+    if second["significant"]:
+        p = p_statement(second["p"], comparison.alpha)
+        said.append(f"The less conservative Iman-Davenport test does find one ({p}).")
+    return said
 
-    said = [f"The {k} learners differ significantly over {n} data sets {evidence}.", f"{lead}."]
-    nemenyi = f"Nemenyi's test (critical difference {comparison.critical_difference:.3f})"
+
+def _against_control(comparison: "Comparison") -> list[str]:
+    control, better, worse = comparison.control, comparison.better_than, comparison.worse_than
+    test = f"{TITLES[comparison.control_test]}'s test against the control"
+    test = _WILCOXON_HOLM if comparison.control_test == "wilcoxon" else test
+    claims = [
+        f"significantly {how} than {_and(names)}"
+        for how, names in (("better", better), ("worse", worse))
+        if names
+    ]
+    if not claims:
+        return [f"By {test}, {control} does not differ significantly from any other learner."]
+    rest = [name for name in comparison.ranks.index if name not in (control, *better, *worse)]
+    said = [f"By {test}, {control} is {', and '.join(claims)}."]
+    return [*said, f"It does not differ significantly from {_and(rest)}."] if rest else said
+
+
+def _all_pairs(comparison: "Comparison") -> list[str]:
+    test, ranking = _WILCOXON_HOLM, list(comparison.ranks.index)
+    if comparison.pair_test == "nemenyi":
+        test = f"Nemenyi's test (critical difference {comparison.critical_difference:.3f})"
+    if not comparison.different:
+        return [f"Yet {test} cannot tell which pairs differ."]
     beaten: dict[str, list[str]] = {}
     for better, worse in comparison.different:
         beaten.setdefault(better, []).append(worse)
-    if not beaten:
-        return [*said, f"Yet {nemenyi} cannot tell which pairs differ."]
-    winners: dict[tuple[str, ...], list[str]] = {}
+    winners: dict[str, list[str]] = {}
     for better, losers in beaten.items():
-        winners.setdefault(tuple(losers), []).append(better)
-    claims = [
-        f"{_and(names)} {'is' if len(names) == 1 else 'are'} significantly better than {_from_down(losers)}"
-        for losers, names in winners.items()
+        to_the_end = len(losers) > 5 and losers == ranking[-len(losers) :]
+        whom = f"{losers[0]} and the {len(losers) - 1} ranked after it" if to_the_end else _and(losers)
+        winners.setdefault(whom, []).append(better)
+    claims = "; ".join(f"{_is(names)} significantly better than {whom}" for whom, names in winners.items())
+    everyone = len(comparison.different) == comb(len(ranking), 2)
+    return [
+        f"By {test}, {claims}.",
+        "So every pair differs." if everyone else "No other pair differs significantly.",
     ]
-    said.append(f"By {nemenyi}, {'; '.join(claims)}.")
-    said.append("No other pair differs significantly." if comparison.groups else "So every pair differs.")
-    return said
+
+
+def _bayesian(table: pd.DataFrame, rope: float | None) -> str:
+    verdicts = {"better": "better than", "equivalent": "practically equivalent to", "worse": "worse than"}
+    sure = table.set_index("other")[list(verdicts)] >= SURE
+    claims = [
+        f"{verdict} {_and(list(sure.index[sure[key]]))}"
+        for key, verdict in verdicts.items()
+        if sure[key].any()
+    ]
+    test, control = f"the Bayesian signed-rank test with a rope of {rope:g}", table.at[0, "learner"]
+    if not claims:
+        return f"By {test}, no verdict on {control} reaches a probability of {SURE}."
+    undecided = list(sure.index[~sure.any(axis=1)])
+    rest = f"; against {_and(undecided)} it is undecided" if undecided else ""
+    return f"By {test}, {control} is {', and '.join(claims)}, with a probability of at least {SURE}{rest}."

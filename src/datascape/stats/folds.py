@@ -27,14 +27,16 @@ def mean_scores(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
 
 
 def fold_means(long: pd.DataFrame) -> pd.DataFrame:
-    """A row per data set and learner: `score`, the mean over its folds, or NaN and the `reason`.
+    """A row per data set and learner: `score` and `sd` over its folds, or NaN and the `reason`.
 
     A mean over only the folds that worked would flatter a learner, so one gap spoils it. The
     exception is a fold on which the metric is undefined for all, such as AUC with one class.
     """
     fold = [long["dataset"], long["repetition"]]
     informative = long["score"].notna() | long["reason"].notna()
-    undefined = ~informative.groupby(fold).transform("any")
+    learners = pd.Series(pd.factorize(long["learner"])[0], long.index)
+    everyone = learners.groupby(fold).transform("nunique") == learners.groupby(fold[0]).transform("nunique")
+    undefined = everyone & ~informative.groupby(fold).transform("any")
     skipped = undefined & ~undefined.groupby(long["dataset"]).transform("all")
     if skipped.any():
         datasets = listing(long.loc[skipped, "dataset"].unique())
@@ -44,6 +46,7 @@ def fold_means(long: pd.DataFrame) -> pd.DataFrame:
     cells = long.assign(size=long["score"].abs()).groupby(["dataset", "learner"], sort=False)
     means = cells.agg(
         score=("score", "mean"),
+        sd=("score", "std"),
         size=("size", "mean"),
         scored=("score", "count"),
         rows=("score", "size"),
@@ -57,4 +60,6 @@ def fold_means(long: pd.DataFrame) -> pd.DataFrame:
     )
     gap = (partly + " folds").where(means["scored"] > 0, "no score")
     reason = means["reason"].astype(object).where(means["reason"].notna(), gap)
-    return means[["dataset", "learner", "rows"]].assign(score=score.mask(failed), reason=reason.where(failed))
+    return means[["dataset", "learner", "rows", "sd"]].assign(
+        score=score.mask(failed), reason=reason.where(failed)
+    )

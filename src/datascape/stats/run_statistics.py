@@ -102,7 +102,10 @@ def run_statistics(
         if present != control:
             warn(f"{keys[0]}, {keys[1]}: {control} has no score here, so the best ranked is the control")
         try:
-            tables = _tables(compare(rows, alpha, metric=metric, control=present), tests, keys[2])
+            comparison = compare(
+                rows, alpha, metric=metric, control=present, include=rows["dataset"].unique()
+            )
+            tables = _tables(comparison, tests, keys[2])
         except DatascapeError as error:
             warn(f"{keys[0]}, {keys[1]}: not compared: {error}")
             tables = {"conclusions": pd.DataFrame([{"conclusion": f"Not compared: {error}."}])}

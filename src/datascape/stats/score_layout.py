@@ -1,68 +1,61 @@
 """Recognising a table of scores, long or wide, and bringing it to one shape."""
 
 import re
-from collections.abc import Collection, Iterable
-from itertools import product
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import listing, warn
+from datascape._utils.messages import listed, listing, warn
+from datascape.stats import _headers, _score_metrics, _score_rows
+from datascape.stats._headers import headed
 from datascape.stats._score_cells import has_fractions, is_numeric, read_names, read_scores
-from datascape.stats.folds import usual_protocols
+from datascape.stats._summaries import without_summaries
 
-# Headers as `_word` spells them, the likeliest first.
-_DATASET_HEADERS = ("dataset", "datasets", "data", "problem", "task", "benchmark", "instance", "file", "set")
-_LEARNER_HEADERS = ("learner", "classifier", "algorithm", "model", "method", "estimator", "algo", "clf")
-_ROW_HEADERS = ("", "id", "name", "index", "no")
-_REPETITION_HEADERS = (
-    "fold",
-    "repeat",
-    "repetition",
-    "rep",
-    "run",
-    "seed",
-    "split",
-    "trial",
-    "iteration",
-    "resample",
+Names = str | Sequence[str] | None
+_RUN_COLUMNS = {"dataset", "learner", "protocol", "repeat", "fold"}
+_ONE_DATASET = (
+    "no column names the data sets, so these look like the {} of one data set; the tests need at least two "
+    "data sets. If a column does name them, give it to --dataset-column"
 )
-_DEFAULT_METRICS = ("accuracy", "score", "acc", "value")
-_METRIC_HEADERS = (*_DEFAULT_METRICS, "auc", "f1", "kappa", "precision", "recall", "logloss", "error")
-_SIZE = re.compile(
-    r"(n|no|num|numberof)?(rows|inst(ances)?|samples|examples|size|features|att(r|rs|ributes)?|cl(asses)?)|n"
-)
-_SPREAD = re.compile(r".[\W_](std|sd|stdev|stderr)\W*$", re.IGNORECASE)
-_SUMMARY = re.compile(r"(mean|average|avg|median|total|overall|std|sd)(rank|score|accuracy)?s?|ranks?")
 
 
-def _word(header: object) -> str:
-    word = re.sub(r"[\W_]+", "", str(header).lower())
-    return "" if re.fullmatch(r"unnamed\d+", word) else re.sub(r"(?<=...)(name|id)$", "", word)
+@dataclass(frozen=True)
+class Choices:
+    """What the user says of a table, as `compare` describes it."""
+
+    metric: str | None = None
+    protocol: str | None = None
+    learners: Names = None
+    dataset_column: Names = None
+    learner_column: Names = None
+    fold_column: Names = None
+    where: Mapping[str, object] | None = None
+    include: Names = None
+    exclude: Names = None
 
 
-def _find(table: pd.DataFrame, words: Iterable[str]) -> str | None:
-    return next((column for word, column in product(words, table.columns) if _word(column) == word), None)
+@dataclass(eq=False)
+class LongScores:
+    """`rows` has dataset, learner, repetition, score, fault and reason; `taken` says where names stood."""
+
+    rows: pd.DataFrame
+    metric: str | None
+    protocol: str | None = None
+    taken: dict[str, str] = field(default_factory=dict)
 
 
-def _headed(table: pd.DataFrame, words: Collection[str]) -> list[str]:
-    """The columns with one of these headers, but for those that plainly hold a learner's scores."""
-    return [column for column in table if _word(column) in words and not has_fractions(table[column])]
-
-
-def _named(table: pd.DataFrame, name: str, role: str) -> str:
-    matches = [column for column in table.columns if column.lower() == str(name).strip().lower()]
-    if not matches:
-        raise DatascapeError(
-            f"no column {name!r} for the {role}; the columns are {listing(table.columns, 20)}"
-        )
-    return name if name in matches else matches[0]
+def name_list(names: Names, known: Sequence[str] = ()) -> list[str]:
+    """The names of a list, or of "a,b" unless that is itself a known name."""
+    if isinstance(names, str) and names not in known:
+        return [name.strip() for name in names.split(",")]
+    return [] if names is None else [str(name).strip() for name in np.atleast_1d(np.array(names, object))]
 
 
 def _tidied(scores: pd.DataFrame) -> pd.DataFrame:
     """The table with text headers and without blank rows, and its index as columns if that holds names."""
-    if not isinstance(scores, pd.DataFrame):
-        raise DatascapeError(f"scores must be a pandas DataFrame, not {type(scores).__name__}")
     if isinstance(scores.columns, pd.MultiIndex):
         raise DatascapeError("the scores have more than one row of headers; pick one metric first")
     table = scores.rename(columns=lambda header: str(header).strip())
@@ -72,181 +65,214 @@ def _tidied(scores: pd.DataFrame) -> pd.DataFrame:
             table = table.rename_axis(levels).reset_index()
     if table.columns.has_duplicates:
         raise DatascapeError(f"two columns are named {table.columns[table.columns.duplicated()][0]!r}")
+    if list(table.columns[:1]) == ["x1"] and "x2" not in table:
+        table = table.rename(columns={"x1": "Unnamed: 0"})  # the file readers' name for a blank corner
     table = table.dropna(how="all").reset_index(drop=True)
     if table.empty:
         raise DatascapeError("the table holds no scores")
-    return table[[column for column in table if _word(column) or table[column].notna().any()]]
+    for column in table.columns[table.dtypes == np.dtype(object)]:
+        table[column] = table[column].map(lambda cell: cell if pd.api.types.is_scalar(cell) else str(cell))
+    if headed(table.columns[:1], _headers.LEARNERS) and table.iloc[:, 0].isna().all():
+        raise DatascapeError(f"column {table.columns[0]!r} is empty, but should name the learners")
+    empty = [c for c in headed(table, f"{_headers.ROWS} {_headers.DATASETS}") if table[c].isna().all()]
+    if named := headed(empty, _headers.DATASETS):
+        warn(f"column {named[0]!r} is empty, so it names no data set")
+    return table.drop(columns=empty)
 
 
-def _one_protocol(table: pd.DataFrame, protocol: str | None) -> tuple[pd.DataFrame, str | None]:
-    column = _find(table, ["protocol"])
-    if column is None:
-        if protocol is not None:
-            raise DatascapeError(f"there is no column 'protocol' in which to look for {protocol!r}")
-        return table, None
-    names = read_names(table[column], "protocol")
-    present = list(names.unique())
-    if protocol is None:
-        usual = usual_protocols(names)
-        if len(usual) > 1:
-            raise DatascapeError(f"the scores come from several protocols; pick one of {listing(present)}")
-        protocol = usual[0]
-    if protocol not in present:
-        raise DatascapeError(f"no score has the protocol {protocol!r}; there are {listing(present)}")
-    return table[names == protocol].drop(columns=column), protocol
+def _without_features(table: pd.DataFrame) -> pd.DataFrame:
+    """The metadata of instance space analysis marks its learners with algo_, and has features beside them."""
+    learners = {c: c[len("algo_") :] for c in table if c.lower().startswith("algo_") and is_numeric(table[c])}
+    if len(learners) < 2 or not headed(table, "instance"):
+        return table
+    return table[[*headed(table, "instance")[:1], *learners]].rename(columns=learners)
 
 
-def _one_stacked_metric(table: pd.DataFrame, metric: str | None) -> tuple[pd.DataFrame, str | None]:
-    """Where a column says which metric each row holds, the rows of one metric and its name."""
-    column = _find(table, ["metric", "measure"])
-    if column is None or is_numeric(table[column]):
-        return table, None
-    names = read_names(table[column], "metric")
-    name = _choose_metric(list(names.unique()), metric)
-    return table[names == name].drop(columns=column), name
+def _without_fractions(table: pd.DataFrame, kinds: str) -> list[str]:
+    """The columns headed so, but for those that plainly hold a learner's scores."""
+    return [column for column in headed(table, kinds) if not has_fractions(table[column])]
 
 
-def _one_metric(
-    table: pd.DataFrame, keys: Collection[str], metric: str | None
-) -> tuple[pd.DataFrame, str, str]:
-    """The rows of one metric, the column that holds its scores, and its name."""
-    table, name = _one_stacked_metric(table, metric)
-    if name is not None or metric is None:
-        numeric = [
-            c for c in table if c not in keys and _word(c) not in _ROW_HEADERS and is_numeric(table[c])
-        ]
-        column = _choose_metric([c for c in numeric if table[c].notna().any()], None)
-    else:
-        column = _named(table, metric, "metric")
-    return table, column, name or column
-
-
-def _choose_metric(present: list[str], wanted: str | None) -> str:
-    if not present:
-        raise DatascapeError("no column holds scores")
-    if wanted is None and len(present) == 1:
-        return present[0]
-    for word, name in product(_DEFAULT_METRICS if wanted is None else [_word(wanted)], present):
-        if _word(name) == word:
-            return name
-    problem = "there are several metrics" if wanted is None else f"there is no metric {wanted!r}"
-    raise DatascapeError(f"{problem}; pick one of {listing(present, 20)}")
-
-
-def _key_columns(
-    table: pd.DataFrame, dataset: str | None, learner: str | None
-) -> tuple[str | None, str | None]:
-    """The columns that name data sets and learners. A wide table lacks one of them, or both."""
-    dataset = None if dataset is None else _named(table, dataset, "data sets")
-    learner = None if learner is None else _named(table, learner, "learners")
-    free = table.drop(columns=[column for column in (dataset, learner) if column])
-    dataset = dataset or _find(free[_headed(free, _DATASET_HEADERS)], _DATASET_HEADERS)
-    text = [column for column in free if column != dataset and not is_numeric(free[column])]
-    # A learner may itself be called "model": then the column holds scores and not names.
-    learner = learner or _find(free[text], _LEARNER_HEADERS)
-    text = [c for c in text if c != learner and _word(c) not in (*_REPETITION_HEADERS, "metric", "measure")]
-    if dataset is None:
-        unnamed = [
-            column for column in free.columns[:1] if learner is None and _holds_row_names(free[column])
-        ]
-        dataset = next(iter(text + unnamed), None)
-    if dataset is not None and learner is None:
-        learner = next((c for c in text if c != dataset and _crossed(table[dataset], table[c])), None)
-        if learner is not None:
-            warn(f"taking column {dataset!r} for the data sets and column {learner!r} for the learners")
-    return dataset, learner
-
-
-def _holds_row_names(column: pd.Series) -> bool:
-    if _word(column.name) in _ROW_HEADERS and not has_fractions(column):
+def _row_names(column: pd.Series) -> bool:
+    if _without_fractions(column.to_frame(), _headers.ROWS):
         return True
     counts = len(column) > 2 and list(column) in (list(range(len(column))), list(range(1, len(column) + 1)))
     if counts:
-        warn(f"column {column.name!r} only counts the rows, so it is not taken for a learner")
+        warn(f"column {column.name!r} only counts the rows; --include {column.name!r} makes it a learner")
     return counts
 
 
-def _crossed(first: pd.Series, second: pd.Series) -> bool:
-    return bool(second.groupby(first).nunique().median() > 1)
-
-
-def _without_summaries(long: pd.DataFrame) -> pd.DataFrame:
-    """Spreadsheets often end in a row or a column of means. In the middle, "mean" may be a baseline."""
-    for role, kind in (("dataset", "data set"), ("learner", "learner")):
-        names = list(long[role].unique())
-        while names and _SUMMARY.fullmatch(_word(names[-1])):
-            warn(f"{names[-1]!r} looks like a summary and is left out; rename it if it is a {kind}")
-            long = long[long[role] != names.pop()]
-    return long
-
-
-def long_scores(
-    scores: pd.DataFrame,
-    metric: str | None,
-    protocol: str | None,
-    dataset_column: str | None,
-    learner_column: str | None,
-) -> tuple[pd.DataFrame, str | None, str | None]:
-    """A table of dataset, learner, repetition, score and reason, and the metric and protocol it is for."""
-    table, protocol = _one_protocol(_tidied(scores), protocol)
-    dataset, learner = _key_columns(table, dataset_column, learner_column)
-    repetitions = [c for c in _headed(table, _REPETITION_HEADERS) if c not in (dataset, learner)]
-    keys = [column for column in (dataset, learner, *repetitions) if column]
-    if dataset is None and repetitions:
-        raise DatascapeError(
-            "no column names the data sets, so these look like the folds of one data set; "
-            "the tests need at least two data sets"
+def _key_columns(
+    table: pd.DataFrame, free: pd.DataFrame, dataset: list[str], learner: list[str], metric: str | None
+) -> tuple[list[str], list[str]]:
+    """The columns that name data sets and learners. A wide table lacks one of them, or both."""
+    text = [column for column in free if not is_numeric(free[column])]
+    # Beside a column of names, a numeric "instances" is a size.
+    sizes = [column for column in headed(free, _headers.SIZES) if text and column not in text]
+    dataset = dataset or _without_fractions(free.drop(columns=sizes), _headers.DATASETS)[:1]
+    text = [c for c in text if c not in (*dataset, *headed(text, "metric measure error"))]
+    # A learner may itself be called "model": then the column holds scores and not names.
+    learner = learner or (headed(text, _headers.LEARNERS) or headed(text, "param"))[:1]
+    text = [c for c in text if c not in (*learner, *headed(text, _headers.SETTINGS))]
+    names = {*dataset, *headed(free, _headers.ROWS)}
+    numeric = [column for column in free if column not in names and is_numeric(free[column])]
+    metrics = metric in numeric or any(_headers.lower_is_better(c) is not None for c in numeric)
+    may_be_long = metrics or sum(has_fractions(free[c]) for c in numeric) < 2 or len(numeric) < 2
+    if not dataset and not learner:
+        dataset = text[:1] or [column for column in free.columns[:1] if _row_names(free[column])]
+    elif not dataset and may_be_long:
+        dataset = text[:1]
+    if dataset and not learner and may_be_long:
+        crossed = (
+            c for c in text if free[c].groupby(table[dataset[0]], observed=True).nunique().median() > 1
         )
-    if dataset is not None and learner is not None:
-        table, column, metric = _one_metric(table, keys, metric)
-        long = pd.DataFrame(
-            {
-                "dataset": read_names(table[dataset], "data set"),
-                "learner": read_names(table[learner], "learner"),
-            }
-        )
-        long["score"] = read_scores(table[column], long["dataset"] + ", " + long["learner"])
-        failure = _find(table, ["error"])
-        long["reason"] = table[failure] if failure and not is_numeric(table[failure]) else None
-        long["repetition"] = _repetition(table, repetitions)
-        return long, metric, protocol
+        if column := next(crossed, None):
+            learner = [column]
+            warn(
+                f"taking column {dataset[0]!r} for the data sets and column {column!r} for the learners; "
+                "--dataset-column and --learner-column name others"
+            )
+    return dataset, learner
 
-    table, stacked = _one_stacked_metric(table, metric)
-    metric = stacked or metric
-    return _without_summaries(_melted(table, dataset, learner, repetitions)), metric, protocol
+
+def _unmerged(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """A spreadsheet's merged cells name only the first row of a block."""
+    filled = table[keys].ffill()
+    if filled.equals(table[keys]) or filled.duplicated().any():
+        return table
+    warn("a blank name is taken to repeat the one above it, as in merged cells")
+    return table.assign(**filled)
 
 
 def _repetition(table: pd.DataFrame, columns: list[str]) -> pd.Series | int:
-    return table.groupby(columns, dropna=False, sort=False).ngroup() if columns else 0
+    return table.groupby(columns, dropna=False, sort=False, observed=True).ngroup() if columns else 0
 
 
-def _melted(
-    table: pd.DataFrame, dataset: str | None, learner: str | None, repetitions: list[str]
-) -> pd.DataFrame:
-    """A wide table as a long one. Its rows are learners if a column says so, and else data sets."""
-    key = learner or dataset
-    numbered = pd.Series([f"row {row + 1}" for row in range(len(table))], index=table.index)
-    rows = read_names(table[key], "learner" if learner else "data set") if key else numbered
-    columns = [c for c in table if c not in (key, *repetitions, *_headed(table, _ROW_HEADERS))]
-    if words := [column for column in columns if not is_numeric(table[column])]:
+def _long(
+    table: pd.DataFrame, dataset: list[str], learner: list[str], folds: list[str], metric: str | None
+) -> LongScores:
+    if metric not in table and _score_metrics.columns_of_folds(table):
+        table = _score_metrics.folds_as_rows(table, [*dataset, *learner, *folds])
+        folds = [*folds, "fold number"]
+    table, stacked = _score_metrics.one_stacked_metric(table, metric)
+    table = _unmerged(table, [dataset[0], learner[0], *folds])
+    names = pd.DataFrame({"dataset": read_names(table, dataset, "data set")})
+    names["learner"] = read_names(table, learner, "learner")
+    table = table.drop(columns=[*dataset, *learner])
+    free = table.drop(columns=[*folds, *headed(table, _headers.ROWS)])
+    numeric = [c for c in free if c == metric or (is_numeric(free[c]) and free[c].notna().any())]
+    column = _score_metrics.choose_metric(numeric, None if stacked else metric)
+    names = _score_rows.settle_repeats(table.drop(columns=column), names, folds)
+    rows = names.join(read_scores(table[column]))
+    rows["reason"] = next((table[c] for c in headed(table, "error") if not is_numeric(table[c])), None)
+    rows["repetition"] = _repetition(table, _score_rows.shared_folds(table, names, folds))
+    taken = {"datasets": f"column {listed(dataset)}", "learners": f"column {listed(learner)}"}
+    return LongScores(rows, stacked or column, taken=taken)
+
+
+def _score_columns(table: pd.DataFrame, include: list[str]) -> list[str]:
+    """Of a wide table's other columns, those that hold scores."""
+    ids = set(_without_fractions(table, _headers.ROWS)) - set(include)
+    columns = [column for column in table if column not in ids]
+    if words := [column for column in columns if column not in include and not is_numeric(table[column])]:
         warn(f"left out, as they hold text and not scores: the columns {listing(words)}")
-    asides = [
-        c for c in columns if _SPREAD.search(c) or (_SIZE.fullmatch(_word(c)) and not has_fractions(table[c]))
-    ]
-    if asides:
-        warn(f"left out, as they look like sizes or spreads and not scores: the columns {listing(asides)}")
-    columns = [column for column in columns if column not in (*words, *asides)]
-    if not columns:
-        raise DatascapeError("no column holds scores")
-    if learner and any(_word(column) in _METRIC_HEADERS for column in columns):
-        raise DatascapeError(
-            "no column names the data sets, so these look like the scores of one data set; "
-            "the tests need at least two data sets"
+    largest = {c: read_scores(table[c])["score"].max() for c in columns if c not in words}
+    whole = [column for column in largest if not has_fractions(table[column])]
+    usual = max((largest[column] for column in largest if column not in whole), default=np.inf)
+    sizes = [column for column in whole if headed([column], _headers.SIZES) or largest[column] > 100 >= usual]
+    if asides := [c for c in largest if c not in include and (c in sizes or _headers.SPREAD.search(c))]:
+        warn(
+            f"left out, as they look like sizes or spreads and not scores: the columns {listing(asides)}; "
+            "--include keeps one"
         )
-    across, down = ("dataset", "learner") if learner else ("learner", "dataset")
-    repetition = _repetition(table, repetitions)
-    parts = [
-        pd.DataFrame({down: rows, across: c, "score": read_scores(table[c], rows), "repetition": repetition})
-        for c in columns
-    ]
-    return pd.concat(parts, ignore_index=True).assign(reason=None)
+    if len(asides) == len(largest):
+        raise DatascapeError("no column holds scores")
+    return [column for column in largest if column not in asides]
+
+
+def _role_of_rows(key: str, role: str, rows: pd.Series, columns: list[str]) -> str:
+    """The corner may head the columns, or say nothing. The names of well-known learners then tell."""
+    down, across = (np.mean([*map(_headers.sounds_like_a_learner, n)]) for n in (rows.unique(), columns))
+    taken = f"the rows ({listing(rows.unique(), 3)}) are taken for"
+    if role == "dataset" and down > 0.5 and across < 0.25:
+        warn(f"{taken} learners; if they are data sets, give --dataset-column {key!r}")
+        return "learner"
+    if role == "learner":
+        doubt = bool(across > 0.5 and down < 0.25)
+    else:
+        doubt = not across and len(columns) > rows.nunique() and not headed([key], _headers.DATASETS)
+    if doubt:
+        warn(f"{taken} data sets; if they are learners, give --learner-column {key!r}")
+        return "dataset"
+    return role
+
+
+def _wide(
+    table: pd.DataFrame, dataset: list[str], learner: list[str], folds: list[str], choices: Choices
+) -> LongScores:
+    """A wide table as a long one. Its rows are learners if something says so, and else data sets."""
+    key, down = (learner, "learner") if learner else (dataset, "dataset")
+    of_folds = [header for header in table if re.match(r"(?i)(fold|split)[\W_]*\d|mean_test_", header)]
+    if not dataset and (of_folds or (folds and not key)):
+        raise DatascapeError(_ONE_DATASET.format("folds"))
+    table, stacked = _score_metrics.one_stacked_metric(table, choices.metric)
+    numbered = pd.Series([f"row {row + 1}" for row in range(len(table))], table.index)
+    rows = read_names(table, key, "learner" if learner else "data set") if key else numbered
+    table = table.drop(columns=key)
+    rows = _score_rows.settle_repeats(table, rows.to_frame(down), folds)[down]
+    include = name_list(choices.include, list(table)) + name_list(choices.learners)
+    columns = _score_columns(table.drop(columns=folds), include)
+    columns, metric = _score_metrics.one_metric_of_headers(columns, stacked or choices.metric)
+    if metric is None and key and _headers.is_loss(key[0]):
+        metric = key[0]
+    if key and not (choices.dataset_column or choices.learner_column):
+        down = _role_of_rows(key[0], down, rows, columns)
+    metrics = [c for c in columns if _headers.lower_is_better(c) is not None or headed([c], "score value")]
+    if metric is None and len(metrics) >= len(columns) / 2:
+        if down == "learner":
+            raise DatascapeError(_ONE_DATASET.format("folds" if folds else "scores"))
+        warn(f"{listing(metrics, 3)} are taken for learners; if they are metrics, give --learner-column")
+    if len(columns) > 1 and table[columns].iloc[0].notna().all() and not is_numeric(table[columns].iloc[0]):
+        raise DatascapeError(
+            "the scores have two rows of headers; pick one, and the scores, as --lines 2,4- does"
+        )
+    across = "dataset" if down == "learner" else "learner"
+    shared = {down: rows, "repetition": _repetition(table, folds), "reason": None}
+    parts = [read_scores(table[column]).assign(**shared, **{across: column}) for column in columns]
+    taken = {f"{down}s": f"column {listed(key)}" if key else "the rows", f"{across}s": "the headers"}
+    return LongScores(pd.concat(parts, ignore_index=True), metric, taken=taken)
+
+
+def long_scores(scores: pd.DataFrame, choices: Choices) -> LongScores:
+    table = _tidied(scores)
+    from_a_run = set(table) >= _RUN_COLUMNS
+    dataset, learner, folds = (
+        [_score_rows.named_column(table, name, role) for name in name_list(names, list(table))]
+        for names, role in (
+            (choices.dataset_column, "data sets"),
+            (choices.learner_column, "learners"),
+            (choices.fold_column, "folds"),
+        )
+    )
+    named = [*dataset, *learner, *folds]
+    table = _score_rows.rows_where(table, choices.where or {})
+    table, protocol = _score_rows.one_protocol(table, choices.protocol)
+    if len(set(named) & set(table)) < len(named):
+        raise DatascapeError(f"a column can play only one part, but one of {listed(named)} is given two")
+    if not from_a_run:
+        table = _score_rows.held_out_rows(table if named else _without_features(table), named)
+    include = [name for name in name_list(choices.include, list(table)) if name in table]
+    free = table.drop(columns=[*named, *include])
+    numbering = _score_rows.fold_columns(free)
+    dataset, learner = _key_columns(table, free.drop(columns=numbering), dataset, learner, choices.metric)
+    is_long = bool(dataset and learner)
+    if is_long:
+        found = _long(table, dataset, learner, folds + numbering, choices.metric)
+    else:
+        found = _wide(table, dataset, learner, folds + numbering, choices)
+    if not from_a_run:
+        present = [*found.rows["dataset"].unique(), *found.rows["learner"].unique()]
+        include = name_list(choices.include, present) + name_list(choices.learners, present)
+        found.rows = without_summaries(found.rows, include, wide=not is_long)
+    found.protocol = protocol
+    return found

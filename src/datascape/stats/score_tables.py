@@ -1,8 +1,8 @@
 """From a table of scores to one score for each data set and learner."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -10,69 +10,48 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
-from datascape.evaluation.metrics import LOWER_IS_BETTER
+from datascape.stats._headers import lower_is_better
 from datascape.stats.folds import fold_means
-from datascape.stats.score_layout import long_scores
+from datascape.stats.score_layout import Choices, long_scores, name_list
 
 MOST_LEARNERS = 100
-
-_SOUNDS_LIKE_A_COST = re.compile(
-    r"err|loss|cost|time|seconds|brier|rank|(\b|_)(r?mse|mae|mape)(\b|_)", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True, eq=False)
 class ScoreTable:
-    """`table` is data sets × learners with no gap; `left_out` has dataset, learner and reason."""
+    """`table` and `spreads` are data sets × learners; `left_out` has dataset, learner and reason."""
 
     table: pd.DataFrame
+    spreads: pd.DataFrame
     left_out: pd.DataFrame
     metric: str | None
     protocol: str | None
-
-    def lower_is_better(self) -> bool:
-        """The direction to take when the user gives none."""
-        if self.metric in LOWER_IS_BETTER:
-            return True
-        if _SOUNDS_LIKE_A_COST.search(self.metric or ""):
-            warn(f"a higher {self.metric!r} is taken to be better; if lower is better, say so")
-        return False
+    taken: dict[str, str]
 
 
-def tabulate_scores(
-    scores: pd.DataFrame,
-    metric: str | None = None,
-    protocol: str | None = None,
-    learners: Sequence[str] | None = None,
-    dataset_column: str | None = None,
-    learner_column: str | None = None,
-) -> ScoreTable:
-    long, metric, protocol = long_scores(scores, metric, protocol, dataset_column, learner_column)
-    present = list(long["learner"].unique())
-    _question_spellings(present)
-    _question_spellings(long["dataset"].unique())
-    if learners is not None:
-        wanted = [
-            str(name).strip() for name in (learners.split(",") if isinstance(learners, str) else learners)
-        ]
-        if unknown := [name for name in wanted if name not in present]:
-            raise DatascapeError(f"no learner is named {unknown[0]!r}; there are {listing(present, 20)}")
-        present = list(dict.fromkeys(wanted))
-        long = long[long["learner"].isin(present)]
-    if len(present) > MOST_LEARNERS:
+def _chosen(long: pd.DataFrame, choices: Choices) -> tuple[pd.Index, pd.Index]:
+    """The data sets and the learners to compare."""
+    datasets, learners = (list(long[role].unique()) for role in ("dataset", "learner"))
+    excluded = name_list(choices.exclude, datasets + learners)
+    if unknown := [name for name in excluded if name not in datasets + learners]:
+        raise DatascapeError(f"there is no data set or learner {unknown[0]!r} to exclude")
+    wanted = learners if choices.learners is None else name_list(choices.learners, learners)
+    if unknown := [name for name in wanted if name not in learners]:
+        raise DatascapeError(f"no learner is named {unknown[0]!r}; there are {listing(learners, 20)}")
+    datasets, wanted = (
+        [n for n in dict.fromkeys(names) if n not in excluded] for names in (datasets, wanted)
+    )
+    if len(wanted) > MOST_LEARNERS:
         raise DatascapeError(
-            f"{len(present)} learners ({listing(present, 3)}) are more than the limit of {MOST_LEARNERS}; "
-            "if these are data sets, head the first column 'learner'"
+            f"{len(wanted)} learners ({listing(wanted, 3)}) are more than the limit of {MOST_LEARNERS}; "
+            "if these are data sets, give the column of learners to --learner-column"
         )
+    _question_spellings(wanted)
+    _question_spellings(datasets)
+    return pd.Index(datasets, name="dataset"), pd.Index(wanted, name="learner")
 
-    means = fold_means(long)
-    datasets = pd.Index(long["dataset"].unique(), name="dataset")
-    table = means.pivot(index="dataset", columns="learner", values="score").reindex(datasets, columns=present)
-    unscored = table.columns[table.isna().all()]
-    table = table.drop(columns=unscored)
-    left_out = _left_out(table, unscored, means)
-    table = table.dropna()
 
+def _check_size(table: pd.DataFrame, left_out: pd.DataFrame) -> None:
     because = f" after leaving out {describe_left_out(left_out)}" if len(left_out) else ""
     if table.shape[1] < 2:
         found = f"only one learner ({table.columns[0]}) has" if table.shape[1] else "no learner has"
@@ -83,17 +62,42 @@ def tabulate_scores(
             f"there is {found}{because}; the tests need at least two data sets, and the folds of one "
             "cannot stand in for them"
         )
+
+
+def tabulate_scores(scores: pd.DataFrame, **options: Any) -> ScoreTable:
+    """`options` are the fields of `Choices`."""
+    choices = Choices(**options)
+    found = long_scores(scores, choices)
+    datasets, learners = _chosen(found.rows, choices)
+    long = found.rows[found.rows["dataset"].isin(datasets)]
+    for row in long[long["learner"].isin(learners)].dropna(subset="fault").head(1).itertuples():
+        raise DatascapeError(f"learner {row.learner!r} on data set {row.dataset!r}: {row.fault}")
+
+    # Whether a fold failed or is undefined shows only among all the learners.
+    means = fold_means(long)
+    cells = means.set_index(["dataset", "learner"])
+    table, spreads, counts = (cells[name].unstack() for name in ("score", "sd", "rows"))
+    table = table.reindex(datasets, columns=learners)
+    unscored = table.columns[table.isna().all()]
+    table = table.drop(columns=unscored)
+    left_out = _left_out(table, unscored, means)
+    table = table.dropna()
+    _check_size(table, left_out)
+
     if len(left_out):
         warn(f"left out: {describe_left_out(left_out)}")
-    counts = means[means["dataset"].isin(table.index) & means["learner"].isin(table.columns)]
-    uneven = counts.groupby("dataset", sort=False)["rows"].nunique() > 1
-    if uneven.any():
-        warn(f"the learners' means are over different numbers of rows on {listing(uneven.index[uneven])}")
+    counts = counts.reindex_like(table).astype(int)
+    fewest, most = counts.min(axis=1), counts.max(axis=1)
+    if len(uneven := table.index[fewest < most]):
+        warn(f"the learners' means are over different numbers of rows on {listing(uneven)}")
     shares, large = table.max() <= 1, table.median() > 10
-    if shares.any() and large.any() and not _SOUNDS_LIKE_A_COST.search(metric or ""):
+    if shares.any() and large.any() and not lower_is_better(found.metric or ""):
         percent, share = listing(table.columns[large]), listing(table.columns[shares])
         warn(f"the scores of {percent} look like percentages, and those of {share} like shares of 1")
-    return ScoreTable(table, left_out, metric, protocol)
+    rows = " to ".join(map(str, sorted({fewest.min(), most.max()})))
+    metric = (found.metric or "not named") + (f", the mean of {rows} rows" if most.max() > 1 else "")
+    taken = {role: found.taken[role] for role in ("datasets", "learners")} | {"metric": metric}
+    return ScoreTable(table, spreads.reindex_like(table), left_out, found.metric, found.protocol, taken)
 
 
 def _question_spellings(names: Iterable[str]) -> None:

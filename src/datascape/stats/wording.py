@@ -13,6 +13,14 @@ TITLES = {
     "holm": "Holm",
     "hommel": "Hommel",
 }
+# What users call the tests that a conclusion can rest on, and their names in a comparison's `pairs`.
+POST_HOC = {
+    "nemenyi": "nemenyi",
+    "bonferroni-dunn": "bonferroni_dunn",
+    "holm": "holm",
+    "wilcoxon-holm": "wilcoxon",
+}
+DIAGRAMS = (*POST_HOC, "simplex")
 SMALLEST_SHOWN_P = 1e-4
 
 

@@ -1,0 +1,62 @@
+"""Every test on one array of scores, in which higher is better, as two tidy tables."""
+
+from collections.abc import Iterable
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from datascape.stats import significance
+
+_PAIRED_TESTS = {
+    "paired_t": significance.paired_t,
+    "wilcoxon": significance.wilcoxon,
+    "sign": significance.sign,
+}
+_CONTROL_TESTS = {"bonferroni_dunn": "bonferroni", "holm": "holm", "hommel": "hommel"}
+
+
+def omnibus(merit: np.ndarray, alpha: float) -> pd.DataFrame:
+    outcomes = {}
+    if merit.shape[1] > 2:
+        outcomes["friedman"] = significance.friedman(merit)
+        outcomes["iman_davenport"] = significance.iman_davenport(merit)
+    outcomes["anova"] = significance.anova(merit)
+    outcomes["anova_greenhouse_geisser"] = significance.anova(merit, greenhouse_geisser=True)
+    table = pd.DataFrame(list(outcomes.values()), dtype=float).assign(test=list(outcomes))
+    return table[["test", "statistic", "df1", "df2", "p"]].assign(significant=table["p"] < alpha)
+
+
+def pairs(merit: np.ndarray, ranks: pd.Series, control: int, alpha: float, overall: bool) -> pd.DataFrame:
+    """Every test of two learners. A post hoc test finds nothing unless Friedman's (`overall`) did."""
+    n, k = merit.shape
+
+    def duels(chosen: Iterable[tuple[int, int]]) -> pd.DataFrame:
+        first, second = np.array(list(chosen)).T
+        z = (ranks.to_numpy()[second] - ranks.to_numpy()[first]) / significance.rank_error(k, n)
+        return pd.DataFrame(
+            {
+                "learner": ranks.index[first],
+                "other": ranks.index[second],
+                "wins": [(merit[:, i] > merit[:, j]).sum() for i, j in zip(first, second, strict=True)],
+                "ties": [(merit[:, i] == merit[:, j]).sum() for i, j in zip(first, second, strict=True)],
+                "losses": [(merit[:, i] < merit[:, j]).sum() for i, j in zip(first, second, strict=True)],
+                "statistic": z,
+                "p": significance.normal_p(z),
+            }
+        )
+
+    everyone = duels(combinations(range(k), 2))
+    gaps = [significance.differences(merit[:, i], merit[:, j]) for i, j in combinations(range(k), 2)]
+    tables = {}
+    for name, test in _PAIRED_TESTS.items():
+        statistic, p, *_ = np.array([test(gap) for gap in gaps]).T
+        tables[name] = everyone.assign(statistic=statistic, p=p, p_adjusted=significance.adjust(p, "holm"))
+    if k > 2:
+        tables["nemenyi"] = everyone.assign(p_adjusted=significance.nemenyi_p(everyone["statistic"], k))
+        rest = duels((control, other) for other in range(k) if other != control)
+        for name, method in _CONTROL_TESTS.items():
+            tables[name] = rest.assign(p_adjusted=significance.adjust(rest["p"].to_numpy(), method))
+    table = pd.concat(tables, names=["test"]).reset_index("test").reset_index(drop=True)
+    allowed = table["test"].isin(list(_PAIRED_TESTS)) | overall
+    return table.assign(significant=allowed & (table["p_adjusted"] < alpha))
