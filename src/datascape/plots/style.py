@@ -1,9 +1,12 @@
 """The one look of every figure, and how figures are saved."""
 
-from collections.abc import Callable
-from functools import wraps
+import logging
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
@@ -11,6 +14,8 @@ from matplotlib.rcsetup import cycler
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import replacing
+from datascape._utils.messages import listed, warn
+from datascape.plots._fonts import families_with, lacking
 
 # Inches: one column and the full text width of a two-column journal.
 COLUMN_WIDTH = 3.4
@@ -49,17 +54,48 @@ _SETTINGS: Any = {
     "text.parse_math": False,
 }
 
+# A font that supplies a few characters often has no bold, of which matplotlib would tell for each size.
+logging.getLogger("matplotlib.font_manager").addFilter(
+    lambda record: "find font weight" not in str(record.msg)
+)
+
 Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
-def styled(draw: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Run `draw` in the project's style, leaving the caller's matplotlib settings alone."""
+@contextmanager
+def _style(*fallbacks: str) -> Iterator[None]:
+    with mpl.rc_context(_SETTINGS), warnings.catch_warnings():
+        mpl.rcParams["font.family"] = [*mpl.rcParams["font.family"], *fallbacks]
+        # `styled` says so once, where matplotlib would for each character.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        yield
+
+
+def _savefig(figure: Figure, *args: Any, **options: Any) -> None:
+    with _style():
+        Figure.savefig(figure, *args, **options)
+
+
+def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
+    """Draw in the project's style, leaving the caller's matplotlib settings alone. `savefig` keeps to it."""
 
     @wraps(draw)
-    def draw_in_style(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        with mpl.rc_context(_SETTINGS):
-            return draw(*args, **kwargs)
+    def draw_in_style(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
+        with _style():
+            figure = draw(*args, **kwargs)
+            missing = lacking(figure)
+        if missing and (fallbacks := families_with(missing)):
+            # Afresh, since some layouts follow the width of their text.
+            with _style(*fallbacks):
+                figure = draw(*args, **kwargs)
+                missing = lacking(figure)
+        if missing:
+            warn(
+                f"no installed font has {listed(sorted(missing), 4)}, so the figure shows boxes; "
+                "install one that does, such as WenQuanYi Micro Hei for Chinese, Japanese and Korean"
+            )
+        figure.savefig = partial(_savefig, figure)  # type: ignore[method-assign]
+        return figure
 
     return draw_in_style
 
@@ -72,9 +108,8 @@ def figure_format(path: str | Path) -> str:
     return suffix
 
 
-@styled
 def save(figure: Figure, path: str | Path) -> None:
     suffix = figure_format(path)
     undated = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(suffix)
     with replacing(path) as scratch:
-        figure.savefig(scratch, format=suffix, metadata=undated)
+        _savefig(figure, scratch, format=suffix, metadata=undated)

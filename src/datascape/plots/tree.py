@@ -208,9 +208,12 @@ def _height(text: str) -> float:
     return _LINE * (text.count("\n") + 1)
 
 
-@lru_cache(maxsize=4096)
 def _width(text: str) -> float:
-    font = FontProperties(size=_FONT_SIZE)
+    return _width_in(FontProperties(size=_FONT_SIZE), text)
+
+
+@lru_cache(maxsize=4096)
+def _width_in(font: FontProperties, text: str) -> float:
     return max(
         text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in text.split("\n")
     )
