@@ -7,7 +7,8 @@ from scipy import stats
 
 import datascape
 from datascape import DatascapeError, DatascapeWarning
-from datascape.stats.comparison import TESTS, compare
+from datascape.stats.comparison import compare
+from datascape.stats.findings import TESTS
 from datascape.stats.wording import p_text
 
 # AUC from Table 6 of Demšar (2006). On its 13th set two learners print as 0.975 but rank 2 and 3.

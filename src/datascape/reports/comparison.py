@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from math import isfinite
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -12,22 +12,20 @@ from datascape.reports.latex import latex_table, latex_text, tolerant
 from datascape.reports.notebook import notebook_html
 from datascape.reports.text import aligned, json_records, text_table
 from datascape.stats.conclusions import sentences
+from datascape.stats.findings import Findings
 from datascape.stats.score_tables import describe_left_out
 from datascape.stats.wording import TITLES, p_statement, p_text
-
-if TYPE_CHECKING:
-    from datascape.stats.comparison import Comparison
 
 # Letters in a name from which LaTeX must break it to keep the table on the page.
 LONG_NAME = 24
 
 
-def _score_format(comparison: "Comparison") -> str:
+def _score_format(comparison: Findings) -> str:
     largest = comparison.scores.mean().abs().max()
     return ".4f" if 0.01 <= largest < 10 else ".2f" if 10 <= largest < 1e6 else ".3g"
 
 
-def subject(comparison: "Comparison") -> str:
+def subject(comparison: Findings) -> str:
     n, k = comparison.scores.shape
     protocol = f" ({comparison.protocol})" if comparison.protocol else ""
     direction = "lower" if comparison.lower_is_better else "higher"
@@ -42,7 +40,7 @@ def _marked(row: Any, p: float, alpha: float) -> str:
     return p_text(p, alpha) + (" *" if row.significant else "  ")
 
 
-def _pair_section(comparison: "Comparison", tests: Sequence[str]) -> str:
+def _pair_section(comparison: Findings, tests: Sequence[str]) -> str:
     tests = [test for test in comparison.pairs["test"].unique() if test in tests]
     rows: dict[tuple[str, str], list[str]] = {}
     for row in pd.concat(map(comparison.duels, tests)).itertuples():
@@ -54,7 +52,7 @@ def _pair_section(comparison: "Comparison", tests: Sequence[str]) -> str:
     return aligned([header, *rows.values()], right=range(2, len(header)), indent=2)
 
 
-def _taken(comparison: "Comparison") -> list[list[str]]:
+def _taken(comparison: Findings) -> list[list[str]]:
     taken = comparison.taken
     return [
         ["Data sets:", f"{listing(comparison.scores.index, 4)} (from {taken['datasets']})"],
@@ -64,13 +62,13 @@ def _taken(comparison: "Comparison") -> list[list[str]]:
     ]
 
 
-def _group_test(comparison: "Comparison") -> str:
+def _group_test(comparison: Findings) -> str:
     if comparison.pair_test == "nemenyi":
         return f"Nemenyi, critical difference {comparison.critical_difference:.3f}"
     return "Wilcoxon" if len(comparison.ranks) == 2 else "Wilcoxon-Holm"
 
 
-def as_text(comparison: "Comparison") -> str:
+def as_text(comparison: Findings) -> str:
     alpha, spec = comparison.alpha, _score_format(comparison)
     ranks = [["Learner", "Mean rank", "Mean", "Median", "Groups"]] + [
         [row.learner, f"{row.rank:.3f}", format(row.mean, spec), format(row.median, spec), row.groups]
@@ -113,7 +111,7 @@ def as_text(comparison: "Comparison") -> str:
     return "\n\n".join(sections)
 
 
-def as_dict(comparison: "Comparison") -> dict[str, Any]:
+def as_dict(comparison: Findings) -> dict[str, Any]:
     return {
         "conclusion": comparison.conclusion,
         "metric": comparison.metric,
@@ -144,7 +142,7 @@ def as_dict(comparison: "Comparison") -> dict[str, Any]:
     }
 
 
-def _overview(comparison: "Comparison") -> pd.DataFrame:
+def _overview(comparison: Findings) -> pd.DataFrame:
     """A row per learner, with the control's record and p-value against it."""
     table = comparison.summary().drop(columns="median")
     table.columns = ["Learner", "Mean rank", "Mean score", "Groups"]
@@ -154,11 +152,11 @@ def _overview(comparison: "Comparison") -> pd.DataFrame:
     return table.assign(**{f"{TITLES[comparison.control_test]} p": table["Learner"].map(p_values)})
 
 
-def _last_columns(comparison: "Comparison") -> str:
+def _last_columns(comparison: Findings) -> str:
     return f"The last two columns are for {comparison.control} against each other learner."
 
 
-def as_html(comparison: "Comparison") -> str:
+def as_html(comparison: Findings) -> str:
     parts = [
         f"{subject(comparison)}.",
         comparison.conclusion,
@@ -168,12 +166,12 @@ def as_html(comparison: "Comparison") -> str:
     return notebook_html(*parts, comparison.bayesian)
 
 
-def left_out(comparison: "Comparison") -> str:
+def left_out(comparison: Findings) -> str:
     gaps = comparison.left_out
     return " " + latex_text(f"Left out: {describe_left_out(gaps, reasons=False)}.") if len(gaps) else ""
 
 
-def as_latex(comparison: "Comparison") -> str:
+def as_latex(comparison: Findings) -> str:
     table = _overview(comparison)
     best = [(row, "Mean rank") for row in table.index[table["Mean rank"] == table["Mean rank"].min()]]
     tabular = latex_table(table, {"Mean rank": ".2f", "Mean score": _score_format(comparison)}, best)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import product
 from math import ceil
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -14,9 +14,7 @@ from datascape._utils.errors import DatascapeError
 from datascape.plots.panels import wrapped
 from datascape.reports.comparison import left_out, record, subject
 from datascape.reports.latex import latex_text, tolerant
-
-if TYPE_CHECKING:
-    from datascape.stats.comparison import Comparison
+from datascape.stats.findings import Findings
 
 # In points: the width of the article class's text, and the least space beside a column.
 _PAGE = 345
@@ -80,7 +78,7 @@ def _number_format(scores: pd.DataFrame) -> str:
     return ".3f" if largest.median() < 10 else ".2f"
 
 
-def _columns(comparison: "Comparison", style: _Style) -> list[list[_Cell]]:
+def _columns(comparison: Findings, style: _Style) -> list[list[_Cell]]:
     """The column of names, then one for each learner: its header, its scores, its rank and its record."""
     scores, ranks, spec = comparison.scores, comparison.ranks, _number_format(comparison.scores)
     best = scores.eq(scores.min(axis=1) if comparison.lower_is_better else scores.max(axis=1), axis=0)
@@ -138,7 +136,7 @@ def _longtable(columns: Sequence[Sequence[_Cell]], style: _Style, caption: str) 
     ]
 
 
-def _fitted(comparison: "Comparison") -> tuple[_Style, list[list[list[_Cell]]]]:
+def _fitted(comparison: Findings) -> tuple[_Style, list[list[list[_Cell]]]]:
     """The fewest tables among which the learners' columns fit the page, in the best style that does it."""
     k, columns = len(comparison.ranks), cache(lambda style: _columns(comparison, style))
     for count, style in product(range(1, k + 1), _STYLES):
@@ -149,7 +147,7 @@ def _fitted(comparison: "Comparison") -> tuple[_Style, list[list[list[_Cell]]]]:
     return style, tables
 
 
-def _caption(comparison: "Comparison", label: str | None) -> str:
+def _caption(comparison: Findings, label: str | None) -> str:
     if label and not re.fullmatch(r"[\w:.-]+", label, re.ASCII):
         raise DatascapeError(f"a LaTeX label may hold letters, digits and : . - _, unlike {label!r}")
     folds = (
@@ -163,7 +161,7 @@ def _caption(comparison: "Comparison", label: str | None) -> str:
     return rf"\caption{{{said}{left_out(comparison)}}}" + (rf"\label{{{label}}}" if label else "")
 
 
-def score_table(comparison: "Comparison", label: str | None = None) -> str:
+def score_table(comparison: Findings, label: str | None = None) -> str:
     style, (first, *more) = _fitted(comparison)
     lines = [r"% Needs \usepackage{booktabs,longtable}.", r"\begingroup\setlength{\LTcapwidth}{\linewidth}"]
     lines += _longtable(first, style, _caption(comparison, label))

@@ -1,29 +1,20 @@
 """Comparing learners over many data sets."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, count
 from math import inf
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from string import ascii_letters
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
-from datascape._utils.messages import listing, warn
 from datascape.io.source import naming
-from datascape.stats import _bars, _outcomes, significance
-from datascape.stats._score_metrics import direction
-from datascape.stats.bayesian import posterior, probabilities
-from datascape.stats.conclusions import sentences
+from datascape.stats.findings import Findings, check_alpha, check_choice
 from datascape.stats.score_files import read_score_file
 from datascape.stats.score_tables import tabulate_scores
 from datascape.stats.wording import DIAGRAMS, POST_HOC
@@ -31,174 +22,9 @@ from datascape.stats.wording import DIAGRAMS, POST_HOC
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-TESTS = ("paired_t", "wilcoxon", "sign", "anova", "friedman", "nemenyi", "bonferroni_dunn", "holm", "hommel")
-SMALLEST_ALPHA = 1e-9
-_AGAINST_CONTROL = ("holm", "bonferroni_dunn")
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
-    """Ranks and tests of some learners over the same data sets. `print` it for a report.
-
-    scores: data sets × learners, folds averaged, learners from the best mean rank to the worst.
-    spreads: the standard deviation over the folds of each score; NaN without folds.
-    ranks: the mean rank by learner; 1 is the best.
-    omnibus: a row per test of all learners at once: test, statistic, df1, df2, p, significant.
-    pairs: a row per test and pair: test, learner, other, wins, ties, losses (of `learner`),
-        statistic, p, p_adjusted (for the test's number of pairs), significant.
-    left_out: what was not compared: dataset, learner, reason.
-    taken: in words, what was taken as datasets, learners, metric and direction.
-    control: the learner that is set against each of the rest; `named_control` if the user chose it.
-    post_hoc: the test of pairs that the conclusion rests on.
-    critical_difference, control_difference: Nemenyi's and Bonferroni-Dunn's; None for two learners.
-    """
-
-    scores: pd.DataFrame
-    spreads: pd.DataFrame
-    ranks: pd.Series
-    omnibus: pd.DataFrame
-    pairs: pd.DataFrame
-    left_out: pd.DataFrame
-    taken: dict[str, str]
-    metric: str | None
-    protocol: str | None
-    alpha: float
-    lower_is_better: bool
-    control: str
-    named_control: bool
-    post_hoc: str
-    critical_difference: float | None
-    control_difference: float | None
-    rope: float | None
-    random_state: int
-
-    @property
-    def friedman_p(self) -> float | None:
-        """None for two learners, whom Wilcoxon's test compares instead."""
-        return self.p if len(self.ranks) > 2 else None
-
-    @property
-    def p(self) -> float:
-        """The p-value of any difference at all: Friedman's, or Wilcoxon's for two learners."""
-        table, test = (self.omnibus, "friedman") if len(self.ranks) > 2 else (self.pairs, "wilcoxon")
-        return float(table.loc[table["test"] == test, "p"].iloc[0])
-
-    @property
-    def significant(self) -> bool:
-        return self.p < self.alpha
-
-    @property
-    def pair_test(self) -> str:
-        """The test in `pairs` that stands behind `different` and `groups`."""
-        return "wilcoxon" if self.post_hoc == "wilcoxon-holm" else "nemenyi"
-
-    @property
-    def control_test(self) -> str:
-        """The test in `pairs` that stands behind `against_control`, `better_than` and `worse_than`."""
-        return "holm" if self.post_hoc == "nemenyi" else POST_HOC[self.post_hoc]
-
-    def _lead(self, learner: str, other: str) -> np.ndarray:
-        gap = significance.differences(self.scores[learner].to_numpy(), self.scores[other].to_numpy())
-        return -gap if self.lower_is_better else gap
-
-    def _apart(self, test: str) -> list[tuple[str, str]]:
-        """Wilcoxon's test weighs wins by their size, so it can favour the learner that ranks lower."""
-        rows = self.pairs[(self.pairs["test"] == test) & self.pairs["significant"]]
-        leads = rows["statistic"]
-        if test == "wilcoxon":
-            leads = [
-                significance.signed_ranks(self._lead(a, b)).sum()
-                for a, b in rows[["learner", "other"]].values
-            ]
-        found = zip(rows["learner"], rows["other"], leads, strict=True)
-        return [(learner, other) if lead > 0 else (other, learner) for learner, other, lead in found]
-
-    @cached_property
-    def different(self) -> list[tuple[str, str]]:
-        """The (better, worse) pairs that the test of all pairs tells apart."""
-        return self._apart(self.pair_test)
-
-    @property
-    def better_than(self) -> list[str]:
-        """The learners that the control beats significantly."""
-        return [worse for better, worse in self._apart(self.control_test) if better == self.control]
-
-    @property
-    def worse_than(self) -> list[str]:
-        """The learners that beat the control significantly."""
-        return [better for better, worse in self._apart(self.control_test) if worse == self.control]
-
-    def duels(self, test: str) -> pd.DataFrame:
-        """A test's rows of `pairs`, turned so that the control is `learner` wherever it takes part."""
-        rows = self.pairs[self.pairs["test"] == test].drop(columns=["test", "statistic", "p"])
-        turned = rows.rename(
-            columns={"learner": "other", "other": "learner", "wins": "losses", "losses": "wins"}
-        )
-        second = rows["other"] == self.control
-        return pd.concat([rows[~second], turned[second]]).sort_index().reset_index(drop=True)
-
-    def against_control(self) -> pd.DataFrame:
-        """A row per rival: learner (the control), other, wins, ties, losses, p_adjusted, significant."""
-        rows = self.duels(self.control_test)
-        return rows[rows["learner"] == self.control].reset_index(drop=True)
-
-    @cached_property
-    def groups(self) -> list[list[str]]:
-        """The longest runs of the ranking in which no two differ significantly: the diagram's bars."""
-        return _bars.runs(self.ranks.index, self.different)
-
-    @property
-    def conclusion(self) -> str:
-        return " ".join(sentences(self))
-
-    @cached_property
-    def posteriors(self) -> dict[str, np.ndarray]:
-        """By rival, the Bayesian test's draws for the control: better, equivalent, worse."""
-        if self.rope is None:
-            return {}
-        rivals = self.ranks.index.drop(self.control)
-        return {r: posterior(self._lead(self.control, r), self.rope, self.random_state) for r in rivals}
-
-    @cached_property
-    def bayesian(self) -> pd.DataFrame | None:
-        """A row per rival: how probably the control (`learner`) is better, equivalent and worse."""
-        if self.rope is None:
-            return None
-        rows = [(self.control, rival, *probabilities(draws)) for rival, draws in self.posteriors.items()]
-        return pd.DataFrame(rows, columns=["learner", "other", "better", "equivalent", "worse"])
-
-    def summary(self) -> pd.DataFrame:
-        """A row per learner: learner, rank, mean, median, and a letter for each group that it is in."""
-        marks = chain(ascii_letters, (f"({number})" for number in count(len(ascii_letters) + 1)))
-        groups = list(zip(marks, self.groups, strict=False))
-        letters = ["".join(mark for mark, group in groups if name in group) for name in self.ranks.index]
-        table = self.ranks.to_frame().assign(mean=self.scores.mean(), median=self.scores.median())
-        return table.assign(groups=letters).reset_index(names="learner")
-
-    def diagram(self, control: bool = False, *, test: str | None = None) -> pd.DataFrame:
-        """All that `datascape.plots.critical_difference.critical_difference` needs to draw.
-
-        A row per learner; a bar runs from its `rank` to `bar_end`. `test` is as `compare`'s `post_hoc`, and
-        `control` short for Bonferroni-Dunn's, whose one bar spans those that do not differ from the control.
-        """
-        _check_choice("test", test, POST_HOC)
-        test = POST_HOC[test] if test else "bonferroni_dunn" if control else self.pair_test
-        test = test if len(self.ranks) > 2 else "wilcoxon"
-        learners, apart, one_bar = self.ranks.index, self._apart(test), test in _AGAINST_CONTROL
-        bars = _bars.around(self.control, learners, apart) if one_bar else _bars.runs(learners, apart)
-        ends = {bar[0]: self.ranks[bar[-1]] for bar in bars}
-        differences = {"nemenyi": self.critical_difference, "bonferroni_dunn": self.control_difference}
-        table = self.ranks.rename_axis("learner").reset_index()
-        table = table.assign(
-            bar_end=[ends.get(learner, np.nan) for learner in learners],
-            control=(learners == self.control) & one_bar,
-            test=test,
-            critical_difference=differences.get(test) or np.nan,
-            p=self.p,
-            alpha=self.alpha,
-            datasets=len(self.scores),
-        )
-        return _bars.with_exceptions(table, bars, apart) if test == "wilcoxon" and len(table) > 2 else table
+class Comparison(Findings):
+    """The ranks and tests of `Findings`, which print, plot and tabulate themselves."""
 
     def plot(self, path: str | Path | None = None, diagram: str | None = None) -> "Figure":
         """Draw the diagram of a `post_hoc` test, by default the conclusion's; with a rope, the "simplex"."""
@@ -206,7 +32,7 @@ class Comparison:
         from datascape.plots.simplex import simplex
         from datascape.plots.style import save
 
-        _check_choice("diagram", diagram, DIAGRAMS)
+        check_choice("diagram", diagram, DIAGRAMS)
         diagram = diagram or (self.post_hoc if self.rope is None else "simplex")
         if diagram != "simplex":
             figure = critical_difference(self.diagram(test=diagram))
@@ -250,18 +76,6 @@ class Comparison:
         return as_text(self)
 
 
-def check_alpha(alpha: float) -> None:
-    if not isinstance(alpha, Real) or not SMALLEST_ALPHA <= alpha < 1:
-        raise DatascapeError(
-            f"alpha must be at least {SMALLEST_ALPHA:g} and below 1, as 0.05 is, not {alpha}"
-        )
-
-
-def _check_choice(name: str, value: str | None, choices: Collection[str]) -> None:
-    if value is not None and value not in choices:
-        raise DatascapeError(f"{name} must be one of {listing(choices)}, not {value!r}")
-
-
 def compare(
     scores: pd.DataFrame | str | PathLike,
     alpha: float = 0.05,
@@ -299,7 +113,7 @@ def compare(
     reading: how a file is read, as for `read`: sheet, separator, decimal, encoding, na.
     """
     check_alpha(alpha)
-    _check_choice("post_hoc", post_hoc, POST_HOC)
+    check_choice("post_hoc", post_hoc, POST_HOC)
     require_count("random_state", random_state, 0)
     if rope is not None and not (isinstance(rope, Real) and 0 <= rope < inf):
         raise DatascapeError(f"rope must be a difference of scores of 0 or more, such as 0.01, not {rope!r}")
@@ -324,43 +138,5 @@ def compare(
             include=include,
             exclude=exclude,
         )
-        if control is not None and str(control) not in found.table.columns:
-            raise DatascapeError(f"the control {control!r} is not among the learners {listing(found.table)}")
-    if rope and rope >= np.ptp(found.table.to_numpy()) > 0:
-        warn(
-            f"a rope of {rope:g} spans all the scores; give it in their unit, as 0.01 for a point of accuracy"
-        )
-    grounds = "as given"
-    if lower_is_better is None:
-        lower_is_better, grounds = direction(found.metric, found.table, path.stem if path else "")
-
-    n, k = found.table.shape
-    sign = -1 if lower_is_better else 1
-    merit = significance.restore_ties(sign * found.table.to_numpy(dtype=float))
-    mean_ranks = significance.ranks(merit).mean(axis=0)
-    order = np.argsort(mean_ranks, kind="stable")
-    merit, names = merit[:, order], found.table.columns[order]
-    ranks = pd.Series(mean_ranks[order], index=names, name="rank")
-    chosen = names[0] if control is None else str(control)
-    omnibus = _outcomes.omnibus(merit, alpha)
-    overall = k > 2 and bool(omnibus.loc[omnibus["test"] == "friedman", "significant"].iloc[0])
-    return Comparison(
-        scores=pd.DataFrame(sign * merit, index=found.table.index, columns=names),
-        spreads=found.spreads[names],
-        ranks=ranks,
-        omnibus=omnibus,
-        pairs=_outcomes.pairs(merit, ranks, names.get_loc(chosen), alpha, overall),
-        left_out=found.left_out,
-        taken=found.taken | {"direction": f"{'lower' if lower_is_better else 'higher'} is better, {grounds}"},
-        metric=found.metric,
-        protocol=found.protocol,
-        alpha=float(alpha),
-        lower_is_better=bool(lower_is_better),
-        control=chosen,
-        named_control=control is not None,
-        post_hoc="wilcoxon-holm" if k == 2 else post_hoc or ("nemenyi" if control is None else "holm"),
-        critical_difference=significance.nemenyi_difference(k, n, alpha) if k > 2 else None,
-        control_difference=significance.bonferroni_dunn_difference(k, n, alpha) if k > 2 else None,
-        rope=None if rope is None else float(rope),
-        random_state=random_state,
-    )
+        file = path.stem if path else ""
+        return Comparison.of(found, alpha, lower_is_better, control, post_hoc, rope, random_state, file)

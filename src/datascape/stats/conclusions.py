@@ -10,7 +10,7 @@ from datascape.stats.score_tables import describe_left_out
 from datascape.stats.wording import TITLES, p_statement
 
 if TYPE_CHECKING:
-    from datascape.stats.comparison import Comparison
+    from datascape.stats.findings import Findings
 
 # Demšar (2006) gives more than ten data sets as the rule of thumb for Friedman's χ².
 FEW_DATASETS = 10
@@ -26,7 +26,7 @@ def _is(names: Sequence[str]) -> str:
     return f"{_and(names)} {'is' if len(names) == 1 else 'are'}"
 
 
-def sentences(comparison: "Comparison") -> list[str]:
+def sentences(comparison: "Findings") -> list[str]:
     n, k = comparison.scores.shape
     if (comparison.scores.nunique(axis=1) == 1).all():
         said = [f"There is no difference: the {k} learners tie on all {n} data sets."]
@@ -48,17 +48,17 @@ def sentences(comparison: "Comparison") -> list[str]:
     return said
 
 
-def _on_control(comparison: "Comparison") -> bool:
+def _on_control(comparison: "Findings") -> bool:
     return (
         comparison.named_control if comparison.pair_test == "wilcoxon" else comparison.post_hoc != "nemenyi"
     )
 
 
-def _evidence(comparison: "Comparison", test: str) -> str:
+def _evidence(comparison: "Findings", test: str) -> str:
     return f"({test}, {p_statement(comparison.p, comparison.alpha)}, alpha = {comparison.alpha:g})"
 
 
-def _two_learners(comparison: "Comparison") -> list[str]:
+def _two_learners(comparison: "Findings") -> list[str]:
     evidence = _evidence(comparison, "Wilcoxon signed-ranks test")
     duel = comparison.against_control().iloc[0]
     over = f"over {len(comparison.scores)} data sets"
@@ -72,7 +72,7 @@ def _two_learners(comparison: "Comparison") -> list[str]:
     return [verdict, f"{duel.learner} wins on {duel.wins}, ties on {duel.ties} and loses on {duel.losses}."]
 
 
-def _many_learners(comparison: "Comparison") -> list[str]:
+def _many_learners(comparison: "Findings") -> list[str]:
     n, k = comparison.scores.shape
     ranks, evidence = comparison.ranks, _evidence(comparison, "Friedman test")
     leaders = list(ranks.index[ranks == ranks.iloc[0]])
@@ -100,7 +100,7 @@ def _many_learners(comparison: "Comparison") -> list[str]:
     return said
 
 
-def _against_control(comparison: "Comparison") -> list[str]:
+def _against_control(comparison: "Findings") -> list[str]:
     control, better, worse = comparison.control, comparison.better_than, comparison.worse_than
     test = f"{TITLES[comparison.control_test]}'s test against the control"
     test = _WILCOXON_HOLM if comparison.control_test == "wilcoxon" else test
@@ -116,7 +116,7 @@ def _against_control(comparison: "Comparison") -> list[str]:
     return [*said, f"It does not differ significantly from {_and(rest)}."] if rest else said
 
 
-def _all_pairs(comparison: "Comparison") -> list[str]:
+def _all_pairs(comparison: "Findings") -> list[str]:
     test, ranking = _WILCOXON_HOLM, list(comparison.ranks.index)
     if comparison.pair_test == "nemenyi":
         test = f"Nemenyi's test (critical difference {comparison.critical_difference:.3f})"

@@ -6,8 +6,9 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
-from datascape.stats.comparison import TESTS, Comparison, compare
+from datascape.stats.findings import TESTS, Findings
 from datascape.stats.folds import mean_scores, usual_protocols
+from datascape.stats.score_tables import tabulate_scores
 
 _KEYS = ["collection", "subset", "descriptive"]
 _COLUMNS = {
@@ -47,7 +48,7 @@ def _subsets(
     yield ("landscape", "pooled", True), generated
 
 
-def _description(comparison: Comparison) -> str:
+def _description(comparison: Findings) -> str:
     ranks = ", ".join(f"{learner} {rank:.2f}" for learner, rank in comparison.ranks.items())
     return (
         f"Mean ranks over {len(comparison.scores)} sets: {ranks}. This only describes them: sets cut from "
@@ -55,7 +56,7 @@ def _description(comparison: Comparison) -> str:
     )
 
 
-def _tables(comparison: Comparison, tests: Collection[str], descriptive: bool) -> dict[str, pd.DataFrame]:
+def _tables(comparison: Findings, tests: Collection[str], descriptive: bool) -> dict[str, pd.DataFrame]:
     chosen = [*tests, *(_COMPANIONS[test] for test in tests if test in _COMPANIONS)]
     n, k = comparison.scores.shape
     conclusion = {
@@ -102,10 +103,8 @@ def run_statistics(
         if present != control:
             warn(f"{keys[0]}, {keys[1]}: {control} has no score here, so the best ranked is the control")
         try:
-            comparison = compare(
-                rows, alpha, metric=metric, control=present, include=rows["dataset"].unique()
-            )
-            tables = _tables(comparison, tests, keys[2])
+            found = tabulate_scores(rows, metric=metric, include=rows["dataset"].unique())
+            tables = _tables(Findings.of(found, alpha, control=present), tests, keys[2])
         except DatascapeError as error:
             warn(f"{keys[0]}, {keys[1]}: not compared: {error}")
             tables = {"conclusions": pd.DataFrame([{"conclusion": f"Not compared: {error}."}])}
