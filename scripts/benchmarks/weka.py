@@ -26,10 +26,10 @@ from datascape._utils.streams import derive_seed
 from datascape.data.catalogue import collection_entries
 from datascape.data.retrieval import retrieve
 from datascape.evaluation.protocols import Protocol
-from datascape.evaluation.validation import encode
-from datascape.learners.fitting import Fold, Learner
+from datascape.learners.fitting import Detail, Learner
+from datascape.learners.folds import Fold
 from datascape.learners.registry import LearnerSpec
-from datascape.learners.table import Table
+from datascape.learners.table import Table, encode
 
 CATALOGUE = Path(__file__).resolve().parents[2] / "config" / "datasets.tsv"
 COMMANDS = {
@@ -131,7 +131,8 @@ def compare(dataset: Dataset, names: list[str], weka: Weka) -> pd.DataFrame:
         train, test, truth = arff(fold.train), arff(fold.test), fold.test.classes
         for name, learner in learners.items():
             seed = derive_seed(0, "fit", dataset.name, name, split.repeat, split.fold)
-            ours, theirs = learner.predict(fold, seed, False).classes, weka.predict(name, train, test)
+            ours = learner.fit(fold, seed).predict(Detail.CLASSES).classes
+            theirs = weka.predict(name, train, test)
             rows.append((name, (ours == theirs).sum(), (ours == truth).sum(), (theirs == truth).sum()))
     counts = pd.DataFrame(rows, columns=["learner", "agree", "ours", "weka"]).groupby("learner").sum()
     return (100 * counts / len(dataset)).reset_index().assign(dataset=dataset.name)

@@ -74,7 +74,10 @@ def test_errors_and_crashes_cost_one_problem_each(unruly, published, tmp_path):
     with pytest.warns(DatascapeWarning, match="U (failed|crashed) on"):
         table = enter(unruly("raise die go go go die"), published / "public", tmp_path, 600, 0)
     assert table["outcome"].str[0].sum() == "fcaaacaaa"
-    assert table["error"][:2].tolist() == ["RuntimeError: no luck", "its process ended with status -9"]
+    assert table["error"][:2].tolist() == [
+        "RuntimeError: no luck",
+        f"its process ended with status -9 ({signal.strsignal(9)})",
+    ]
     assert len(list(tmp_path.rglob("*.csv"))) == 3 * SIZE - 3
 
 

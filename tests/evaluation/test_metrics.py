@@ -3,8 +3,7 @@ import pytest
 from scipy.stats import gmean
 from sklearn import metrics as peer
 
-from datascape import DatascapeError
-from datascape.evaluation.metrics import LOWER_IS_BETTER, METRICS, parse_metrics, score
+from datascape.evaluation.metrics import LOWER_IS_BETTER, METRICS, score
 
 
 def scores_of(truth, probabilities):
@@ -43,11 +42,3 @@ def test_a_fold_of_one_class_has_no_auc_and_if_all_is_right_no_kappa():
 def test_each_metric_moves_in_its_stated_direction():
     good, bad = scores_of([0, 1], [[0.9, 0.1], [0.1, 0.9]]), scores_of([0, 1], [[0.1, 0.9], [0.9, 0.1]])
     assert {name for name in METRICS if good[name] < bad[name]} == LOWER_IS_BETTER
-
-
-def test_names_are_parsed_and_checked():
-    assert parse_metrics("auc, kappa,auc") == ("auc", "kappa")
-    with pytest.raises(DatascapeError, match="unknown metric 'f1'"):
-        parse_metrics(["f1"])
-    with pytest.raises(DatascapeError, match="no metric"):
-        parse_metrics([])

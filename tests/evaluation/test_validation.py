@@ -19,7 +19,7 @@ from datascape.evaluation.metrics import METRICS
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate, evaluate_split
 from datascape.learners import C45, PART, IBk, NaiveBayes
-from datascape.learners.registry import POOL, LearnerSpec
+from datascape.learners.registry import BUILT_IN, LearnerSpec
 
 THREE_FOLDS = Protocol(folds=3)
 
@@ -123,12 +123,12 @@ def test_random_trees_score_as_in_scikit_learn_and_a_given_seed_is_kept(name, pa
 
 
 @pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
-def test_the_whole_pool_learns_from_categories_gaps_and_three_classes():
-    data = blobs((20, 20, 20), gap=5)
-    data.X["colour"] = pd.Categorical(["red", "green", "blue", None] * 15)
+def test_every_built_in_learner_learns_from_categories_gaps_and_three_classes():
+    data = blobs((40, 40, 40), gap=5)
+    data.X["colour"] = pd.Categorical(["red", "green", "blue", None] * 30)
     data.X.loc[::15, "a"] = np.nan
-    smaller = {"RF": {"params": {"n_estimators": 10}}}
-    learners = [LearnerSpec.from_config(name, smaller.get(name)) for name in POOL]
+    smaller = dict.fromkeys(["RF", "ExtraTrees"], {"params": {"n_estimators": 10}})
+    learners = [LearnerSpec.from_config(name, smaller.get(name)) for name in BUILT_IN]
     scores = evaluate([data], learners, THREE_FOLDS, METRICS, 0)
     assert scores[list(METRICS)].notna().all(axis=None)
     assert scores.groupby("learner")["accuracy"].mean().min() > 0.6

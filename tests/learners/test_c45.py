@@ -5,6 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from naive_learners import NaiveC45, leaves, random_problem
+from sklearn.base import clone
+from sklearn.ensemble import AdaBoostClassifier
 
 import datascape
 from datascape.learners import C45
@@ -81,3 +83,40 @@ def test_a_tree_deeper_than_the_recursion_limit_is_fitted_printed_and_pickled():
     assert model.score(X, y) == 1
     assert len(model.to_text().splitlines()) == 2 * (stripes - 1)
     np.testing.assert_allclose(model.predict_proba([[np.nan]]), [[0.5, 0.5]])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_whole_weight_counts_as_so_many_rows(seed):
+    frame, labels, _, _ = random_problem(seed, n_rows=120)
+    weights = np.random.default_rng(seed).integers(0, 5, len(frame))
+    rows = np.repeat(np.arange(len(frame)), weights)
+    weighted, repeated = (
+        C45().fit(frame, labels, weights),
+        C45().fit(frame.iloc[rows], np.asarray(labels)[rows]),
+    )
+    np.testing.assert_allclose(weighted.predict_proba(frame), repeated.predict_proba(frame))
+    shares = C45().fit(frame, labels, np.full(len(frame), 1 / len(frame)))
+    assert shares.to_text() == C45().fit(frame, labels).to_text()
+
+
+def test_boosted_stumps_beat_one_and_use_both_attributes():
+    X = np.random.default_rng(0).normal(size=(600, 3))
+    y = X[:, 0] + X[:, 1] > 0
+    stump = C45(max_depth=1).fit(X[:300], y[:300])
+    boosted = AdaBoostClassifier(stump, n_estimators=30).fit(X[:300], y[:300])
+    assert stump.get_depth() == 1 and C45(max_depth=2).fit(X, y).get_depth() == 2
+    assert boosted.score(X[300:], y[300:]) > stump.score(X[300:], y[300:]) + 0.1
+    assert boosted.feature_importances_[:2].min() > 0.35
+
+
+def test_importances_are_shares_of_the_entropy_removed():
+    X = np.repeat([[0, 0, 5], [0, 1, 5], [1, 0, 5], [1, 0, 5]], 10, axis=0)
+    np.testing.assert_allclose(
+        C45().fit(X, np.repeat([0, 1, 2, 2], 10)).feature_importances_, [2 / 3, 1 / 3, 0]
+    )
+
+
+def test_a_pickle_from_before_the_depth_limit_can_be_refitted():
+    model = C45()
+    del model.max_depth
+    assert clone(pickle.loads(pickle.dumps(model))).fit([[0], [1]], [0, 1]).max_depth is None

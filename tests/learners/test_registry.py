@@ -43,9 +43,9 @@ def test_a_parameter_can_be_an_estimator():
         ("SMO", "fast", "must be a mapping"),
         ("mine", {"class": "sklearn.svm:Nothing"}, "cannot be imported"),
         ("mine", {"class": "absent_module.Thing"}, "cannot be imported"),
-        ("mine", {"class": 3}, "cannot be imported"),
+        ("mine", {"class": 3}, "not a scikit-learn estimator"),
         ("mine", {"class": "sklearn.svm:SVR"}, "not a classifier"),
-        ("mine", {"class": "math:sqrt"}, "not a scikit-learn estimator"),
+        ("mine", {"class": "os:getcwd"}, "not a scikit-learn estimator"),
     ],
 )
 def test_a_mistake_is_named_in_one_line(name, settings, cause):

@@ -1,6 +1,6 @@
 """Scores of predictions. They equal scikit-learn's, whose input checks would cost more than most fits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,17 +20,6 @@ METRICS = (
 NOISE = 1e-12
 LOWER_IS_BETTER = frozenset({"log_loss", "brier"})
 NEED_PROBABILITIES = frozenset({"auc", "log_loss", "brier"})
-
-
-def parse_metrics(names: Iterable[str] | str) -> tuple[str, ...]:
-    """The metrics of a list or of "accuracy,auc", checked and without repeats."""
-    chosen = [name.strip() for name in names.split(",")] if isinstance(names, str) else list(names)
-    for name in chosen:
-        if name not in METRICS:
-            raise DatascapeError(f"unknown metric {name!r}; choose from {', '.join(METRICS)}")
-    if not chosen:
-        raise DatascapeError(f"no metric is named; choose from {', '.join(METRICS)}")
-    return tuple(dict.fromkeys(chosen))
 
 
 def score(

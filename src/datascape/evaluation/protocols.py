@@ -64,6 +64,10 @@ class Protocol:
         """Whether the predictions of all splits are scored together."""
         return self.name == "leave_one_out"
 
+    def count(self, n_rows: int) -> int:
+        """The number of splits of so many rows."""
+        return self.repeats * {"leave_one_out": n_rows, "holdout": 1}.get(self.name, min(self.folds, n_rows))
+
     def splits(self, classes: np.ndarray, seed: int, dataset: str) -> Iterator[Split]:
         """The splits of rows with these class codes. They depend on nothing but the arguments."""
         n_rows = len(classes)

@@ -24,10 +24,11 @@ class Grower:
         self._table = table
         self._settings = (float(min_leaf), float(confidence), deviate(confidence), xlogx_table(n_rows))
 
-    def grow(self, weights: np.ndarray, partial: bool) -> Tree:
-        """A tree for the rows of positive weight. No weight may exceed 1."""
+    def grow(self, weights: np.ndarray, partial: bool, max_depth: int | None = None) -> Tree:
+        """A tree for the rows of positive weight."""
         order = _restrict(self._order, weights)
-        return Tree(*_grow(*self._table, self._order, order, weights[order[0]], *self._settings, partial))
+        shape = (partial, -1 if max_depth is None else int(max_depth))
+        return Tree(*_grow(*self._table, self._order, order, weights[order[0]], *self._settings, *shape))
 
 
 @kernel
@@ -76,10 +77,11 @@ def _grow(
     z: float,
     xlogx: np.ndarray,
     partial: bool,
+    max_depth: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """A partial tree explores the purest branch first, and stops once a subtree survives pruning."""
     n_lines = len(root_order)
-    attribute, first, width, threshold = [UNEXPLORED], [0], [0], [np.nan]
+    attribute, first, width, depth, threshold = [UNEXPLORED], [0], [0], [0], [np.nan]
     counts = [tally(classes, n_classes, root_order[0], root_weights)]
     weight_of = np.zeros(len(classes))
     pending = [(np.int64(0), root_order, root_weights)]
@@ -96,7 +98,7 @@ def _grow(
 
         attribute[node] = LEAF
         total, errors = total_and_errors(counts[node])
-        if total < 2 * min_leaf - TOLERANCE or errors < TOLERANCE:
+        if total < 2 * min_leaf - TOLERANCE or errors < TOLERANCE or depth[node] == max_depth:
             continue
         for position in range(len(weights)):
             weight_of[order[0, position]] = weights[position]
@@ -121,6 +123,7 @@ def _grow(
             threshold.append(np.nan)
             first.append(0)
             width.append(0)
+            depth.append(depth[node] + 1)
             counts.append(below[branch])
         if partial:
             pending.append((node, root_order, root_weights))  # a second visit reads no rows

@@ -77,7 +77,7 @@ def prune(
 ) -> None:
     """From the leaves up, replace a subtree by a leaf or by its largest branch if that promises as well.
 
-    `complete` says that no value is missing.
+    `complete` says that no value is missing and every weight is 1.
     """
     n_classes = counts.shape[1]
     estimates = np.zeros(len(first))

@@ -13,7 +13,7 @@ _LARGEST_MINIMUM = 25.0
 
 
 def xlogx_table(n_rows: int) -> np.ndarray:
-    """x log2 x for 0 ... n_rows. Weights are whole numbers until a missing value divides a row."""
+    """x log2 x for 0 ... n_rows. Weights of 1 add up to whole numbers until a gap divides a row."""
     whole = np.arange(n_rows + 1.0)
     return whole * np.log2(np.maximum(whole, 1.0))
 
@@ -23,7 +23,7 @@ def _xlogx(x: float, xlogx: np.ndarray) -> float:
     if x < TOLERANCE:
         return 0.0
     whole = int(x)
-    return xlogx[whole] if whole == x else x * np.log2(x)
+    return xlogx[whole] if whole == x and whole < len(xlogx) else x * np.log2(x)
 
 
 @kernel

@@ -33,6 +33,10 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
         A DataFrame's categorical, text and boolean columns are nominal. NaN and None are missing.
         """
+        self._fit_table(self._training_table(X, y))
+        return self
+
+    def _training_table(self, X: Any, y: Any) -> Table:
         self._validate_params()
         if isinstance(X, pd.DataFrame):
             validate_data(self, X, y, skip_check_array=True)
@@ -48,8 +52,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             columns = np.array(values.T, order="C")
         self.classes_, classes = _encode_classes(y)
         check_consistent_length(columns.T, classes)
-        self._fit_table(Table(columns, self.schema_.levels, classes, len(self.classes_)))
-        return self
+        return Table(columns, self.schema_.levels, classes, len(self.classes_))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probability of each of `classes_`. A category unknown to `fit` counts as missing."""

@@ -1,7 +1,8 @@
-"""Making a classifier from its import path and parameters, or from a user's own object."""
+"""Making an unfitted classifier from a class, a factory or an object, or from the name of one."""
 
-import pkgutil
+import sys
 from collections.abc import Mapping
+from contextlib import redirect_stdout
 from typing import Any
 
 from sklearn.base import clone
@@ -9,36 +10,44 @@ from sklearn.utils import get_tags
 
 from datascape._utils.errors import DatascapeError
 from datascape.learners.base import TableClassifier
+from datascape.learners.finding import find, one_line
+from datascape.learners.registry import BUILT_IN, LearnerSpec
 
 
-def build(target: str, params: Mapping[str, Any]) -> Any:
-    """The unfitted classifier, with its parameters checked as far as it allows."""
-    estimator = _estimator(target, params)
-    _require_classifier(estimator, target)
+def unfitted(spec: LearnerSpec) -> Any:
+    return build(spec.target, spec.params) if spec.estimator is None else spec.estimator
+
+
+def build(source: Any, params: Mapping[str, Any]) -> Any:
+    """The unfitted classifier, with the parameters of all its parts checked as far as they allow."""
+    with redirect_stdout(sys.stderr):  # what the user's code prints is no result
+        estimator = _estimator(source, params)
+    # A class that leaves ClassifierMixin out, or lists it last, declares no type.
+    declared = getattr(_tags(estimator), "estimator_type", None)
+    if not hasattr(estimator, "predict") or declared not in ("classifier", None):
+        raise DatascapeError(f"{name_of(source)} is not a classifier")
     return estimator
 
 
-def unfitted_copy(estimator: Any) -> Any:
-    """The classifier without what it has learnt, and with the parameters of all its parts checked."""
-    name = type(estimator).__name__
-    if not (hasattr(estimator, "fit") and hasattr(estimator, "get_params")):
-        raise DatascapeError(
-            f"{name} is not a scikit-learn estimator, with fit and get_params; "
-            "derive your class from sklearn.base.ClassifierMixin and BaseEstimator"
-        )
-    try:
-        copy = clone(estimator)
-        for part in (copy, *copy.get_params(deep=True).values()):
-            _check_params(part)
-    except Exception as error:  # cloning runs the user's constructor
-        raise DatascapeError(f"{name}: {one_line(error)}") from error
-    _require_classifier(copy, name)
-    return copy
+def name_of(source: Any) -> str:
+    return source if isinstance(source, str) else getattr(source, "__name__", type(source).__name__)
+
+
+def default_scaling(estimator: Any) -> str:
+    return "range" if needs_positive_input(estimator) else "standard"
 
 
 def needs_positive_input(estimator: Any) -> bool:
     tags = _tags(estimator)
     return tags is not None and tags.input_tags.positive_only
+
+
+def wants_dataframe(estimator: Any) -> bool:
+    return any(getattr(part, "wants_dataframe", False) is True for part in _parts(estimator))
+
+
+def _parts(estimator: Any) -> list[Any]:
+    return [estimator, *estimator.get_params(deep=True).values()]
 
 
 def _tags(estimator: Any) -> Any:
@@ -48,37 +57,45 @@ def _tags(estimator: Any) -> Any:
         return None
 
 
-def _require_classifier(estimator: Any, name: str) -> None:
-    # A class that leaves ClassifierMixin out, or lists it last, declares no type.
-    declared = getattr(_tags(estimator), "estimator_type", None)
-    if not hasattr(estimator, "predict") or declared not in ("classifier", None):
-        raise DatascapeError(f"{name} is not a classifier")
+def _is_estimator(value: Any) -> bool:
+    return hasattr(value, "fit") and hasattr(value, "get_params")
 
 
-def _check_params(estimator: Any) -> None:
-    checkable = hasattr(estimator, "_parameter_constraints") or isinstance(estimator, TableClassifier)
-    if checkable and not isinstance(estimator, type):
-        estimator._validate_params()
-
-
-def one_line(error: BaseException) -> str:
-    return " ".join(f"{type(error).__name__}: {error}".split())
-
-
-def _estimator(target: str, params: Mapping[str, Any]) -> Any:
+def _estimator(source: Any, params: Mapping[str, Any]) -> Any:
+    name = name_of(source)
+    if isinstance(source, str) and source in BUILT_IN:
+        source, params = BUILT_IN[source].target, {**BUILT_IN[source].params, **params}
+    found = find(source) if isinstance(source, str) else source
+    arguments = {key: _argument(value) for key, value in params.items()}
     try:
-        kind = pkgutil.resolve_name(target)
-    except Exception as error:  # importing runs the user's module, which may raise anything
-        raise DatascapeError(f"class {target!r} cannot be imported: {one_line(error)}") from error
-    if not (isinstance(kind, type) and hasattr(kind, "fit") and hasattr(kind, "get_params")):
-        raise DatascapeError(f"{target} is not a scikit-learn estimator class, with fit and get_params")
-    arguments = {name: _argument(value) for name, value in params.items()}
-    try:
-        estimator = kind(**arguments)
-        _check_params(estimator)
-    except Exception as error:  # so may the user's constructor
-        raise DatascapeError(" ".join(str(error).split())) from error
+        if isinstance(found, type) and _is_estimator(found):
+            estimator = found(**arguments)
+        elif callable(found) and not _is_estimator(found):
+            estimator = _unfitted_copy(found(**arguments), f"what {name} gives")
+        else:
+            estimator = _unfitted_copy(found, name)
+            if arguments:
+                estimator.set_params(**arguments)
+        for part in _parts(estimator):
+            checkable = hasattr(part, "_parameter_constraints") or isinstance(part, TableClassifier)
+            if checkable and not isinstance(part, type):
+                part._validate_params()
+    except (Exception, SystemExit) as error:  # the user's constructor or factory may raise anything
+        cause = error if isinstance(error, DatascapeError) else f"{name} cannot be built: {one_line(error)}"
+        raise DatascapeError(cause) from error
     return estimator
+
+
+def _unfitted_copy(estimator: Any, name: str) -> Any:
+    if not _is_estimator(estimator):
+        raise DatascapeError(
+            f"{name} is not a scikit-learn estimator, with fit and get_params; "
+            "derive your class from sklearn.base.ClassifierMixin and BaseEstimator"
+        )
+    copy = clone(estimator)
+    if wants_dataframe(estimator):
+        copy.wants_dataframe = True  # a clone keeps only the parameters
+    return copy
 
 
 def _argument(value: Any) -> Any:

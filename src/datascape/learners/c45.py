@@ -1,9 +1,13 @@
 """C4.5 decision trees."""
 
+from typing import Any, Self
+
 import numpy as np
+from scipy.special import xlogy
 from sklearn.utils.validation import check_is_fitted
 
 from datascape._utils.checks import require_count
+from datascape._utils.errors import DatascapeError
 from datascape.learners import _wording as wording
 from datascape.learners._growth import Grower
 from datascape.learners._parameter_checks import require_confidence, require_flag
@@ -29,6 +33,8 @@ class C45(TableClassifier):
         Whether to prune.
     subtree_raising : bool, default=True
         Whether pruning may replace a subtree by its largest branch.
+    max_depth : int or None, default=None
+        The most tests on a path.
 
     Attributes
     ----------
@@ -38,30 +44,68 @@ class C45(TableClassifier):
         The nodes; `tree_.walk()` visits those that pruning left.
     """
 
+    max_depth: int | None = None  # for pickles that have none
+
     def __init__(
-        self, confidence: float = 0.25, min_leaf: int = 2, prune: bool = True, subtree_raising: bool = True
+        self,
+        confidence: float = 0.25,
+        min_leaf: int = 2,
+        prune: bool = True,
+        subtree_raising: bool = True,
+        max_depth: int | None = None,
     ) -> None:
         self.confidence = confidence
         self.min_leaf = min_leaf
         self.prune = prune
         self.subtree_raising = subtree_raising
+        self.max_depth = max_depth
 
     def _validate_params(self) -> None:
         require_confidence(self.confidence)
         require_count("min_leaf", self.min_leaf)
         require_flag("prune", self.prune)
         require_flag("subtree_raising", self.subtree_raising)
+        if self.max_depth is not None:
+            require_count("max_depth", self.max_depth)
 
-    def _fit_table(self, table: Table) -> None:
-        weights = np.ones(len(table.classes))
-        tree = Grower(table, self.min_leaf, self.confidence).grow(weights, partial=False)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from an array of numbers or a DataFrame.
+
+        A DataFrame's categorical, text and boolean columns are nominal. NaN and None are missing.
+        A row of weight 3 counts as three rows, and one of weight 0 as none. If the weights above 0 average
+        less than 1, as AdaBoost's do, they are scaled up to that average.
+        """
+        table = self._training_table(X, y)
+        if sample_weight is None:
+            self._fit_table(table)
+        else:
+            weights = _checked_weights(sample_weight, len(table.classes))
+            rows = np.flatnonzero(weights)
+            self._fit_table(table.take(rows), weights[rows] / min(weights[rows].mean(), 1.0))
+        return self
+
+    def _fit_table(self, table: Table, weights: np.ndarray | None = None) -> None:
+        complete = weights is None and not np.isnan(table.columns).any()
+        weights = np.ones(len(table.classes)) if weights is None else weights
+        tree = Grower(table, self.min_leaf, self.confidence).grow(weights, False, self.max_depth)
         collapse(tree.first, tree.width, tree.counts)
         if self.prune:
             rows = np.arange(len(weights), dtype=np.uint32)
             settings = (float(self.confidence), deviate(self.confidence), bool(self.subtree_raising))
-            complete = not np.isnan(table.columns).any()
             prune(*tree, table.columns, table.classes, rows, weights, *settings, complete)
         self.tree_ = tree
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each attribute's share of the entropy that the tests remove. All are 0 for a single leaf."""
+        check_is_fitted(self)
+        tree, gains = self.tree_, np.zeros(self.n_features_in_)
+        totals = tree.counts.sum(axis=1)
+        entropies = xlogy(totals, totals) - xlogy(tree.counts, tree.counts).sum(axis=1)
+        for node, _, _ in tree.walk():
+            if tree.width[node]:
+                gains[tree.attribute[node]] += max(entropies[node] - entropies[tree.children(node)].sum(), 0)
+        return gains / gains.sum() if gains.any() else gains
 
     def _probabilities(self, columns: np.ndarray) -> np.ndarray:
         return tree_probabilities(*self.tree_, columns)
@@ -94,3 +138,12 @@ class C45(TableClassifier):
             if parts:
                 lines.append(": ".join(parts))
         return "\n".join(lines)
+
+
+def _checked_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
+    weights = np.asarray(sample_weight, dtype=np.float64)
+    if weights.shape not in ((), (n_rows,)):
+        raise DatascapeError(f"sample_weight has the shape {weights.shape}, but X has {n_rows} rows")
+    if not (np.isfinite(weights) & (weights >= 0)).all() or not weights.any():
+        raise DatascapeError("each sample_weight must be finite and at least 0, and not all may be zero")
+    return np.broadcast_to(weights, n_rows)

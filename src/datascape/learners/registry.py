@@ -1,9 +1,10 @@
 """The learners of a run, by name. A built-in name without settings imports nothing heavy."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 
 SCALINGS = ("standard", "range", "none")
@@ -21,19 +22,25 @@ class LearnerSpec:
     samples_attributes: bool = False
     # A user's own object, used instead of importing `target`: a class from a notebook has no path to import.
     estimator: Any = field(default=None, compare=False)
+    # The values that tuning may try for each parameter, and how many candidates it draws from them.
+    space: Mapping[str, Sequence[Any]] = field(default_factory=dict, hash=False, repr=False)
+    tune: int = 0
+
+    def tuned(self, candidates: int) -> "LearnerSpec":
+        """The learner, tuned inside each training fold if it has a `space`."""
+        require_count("tune", candidates, least=0)
+        return replace(self, tune=candidates) if self.space else self
 
     @classmethod
     def from_estimator(cls, estimator: Any) -> "LearnerSpec":
         """An unfitted copy of a scikit-learn classifier, named after its class."""
-        from datascape.learners.building import needs_positive_input, unfitted_copy
+        from datascape.learners.naming import specify
 
-        copy, kind = unfitted_copy(estimator), type(estimator)
-        scaling = "range" if needs_positive_input(copy) else "standard"
-        return cls(kind.__name__, f"{kind.__module__}:{kind.__qualname__}", scaling=scaling, estimator=copy)
+        return specify(estimator)
 
     @classmethod
     def from_config(cls, name: str, settings: Mapping[str, Any] | None = None) -> "LearnerSpec":
-        """A built-in learner with optional `params`, or any classifier by `class` and `params`."""
+        """A built-in learner with optional `params`, or by `class` whatever `specify` takes."""
         try:
             return _from_config(name, {} if settings is None else settings)
         except DatascapeError as error:
@@ -49,21 +56,18 @@ def _from_config(name: str, settings: Mapping[str, Any]) -> LearnerSpec:
     params = settings.get("params") or {}
     if not isinstance(params, Mapping):
         raise DatascapeError(f"params must be a mapping, not {params!r}")
-    if settings.get("scaling", "none") not in SCALINGS:
-        raise DatascapeError(f"unknown scaling {settings['scaling']!r}; choose from {', '.join(SCALINGS)}")
+    if "class" not in settings and name not in BUILT_IN:
+        raise DatascapeError(f"not built in; give its class, or choose from {', '.join(BUILT_IN)}")
+    if not settings:
+        return BUILT_IN[name]
+    from datascape.learners.naming import specify
 
-    if "class" in settings:
-        spec = LearnerSpec(name, settings["class"], dict(params))
-    elif name in BUILT_IN:
-        spec = replace(BUILT_IN[name], params={**BUILT_IN[name].params, **params})
-    else:
-        raise DatascapeError(f"not built in; give its class, or choose from {', '.join(POOL)}")
-    if params or "class" in settings:
-        from datascape.learners.building import build, needs_positive_input
+    return specify(settings.get("class", name), name, params, settings.get("scaling"))
 
-        if needs_positive_input(build(spec.target, spec.params)):
-            spec = replace(spec, scaling="range")
-    return replace(spec, scaling=settings.get("scaling", spec.scaling))
+
+def check_scaling(scaling: str | None) -> None:
+    if scaling not in (None, *SCALINGS):
+        raise DatascapeError(f"unknown scaling {scaling!r}; choose from {', '.join(SCALINGS)}")
 
 
 _THESIS = (
@@ -100,7 +104,60 @@ _OTHERS = (
     LearnerSpec("Stump", "sklearn.tree:DecisionTreeClassifier", {"criterion": "entropy", "max_depth": 1}),
 )
 
-BUILT_IN = {spec.name: spec for spec in (*_THESIS, *_OTHERS)}
+_TREE_SPACE = {"criterion": ["gini", "entropy"], "min_samples_leaf": [1, 2, 3, 5, 10, 20]}
+_FOREST_SPACE = _TREE_SPACE | {"max_features": ["sqrt", 0.1, 0.25, 0.5, 0.75, 1.0]}
+_BASELINES = (
+    LearnerSpec(
+        "Logistic",
+        "sklearn.linear_model:LogisticRegression",
+        {"max_iter": 1000},
+        space={"C": [10 ** (power / 2) for power in range(-6, 7)]},
+    ),
+    LearnerSpec(
+        "kNN",
+        "sklearn.neighbors:KNeighborsClassifier",
+        space={"n_neighbors": [1, 3, 5, 7, 11, 15, 21, 31], "weights": ["uniform", "distance"], "p": [1, 2]},
+    ),
+    LearnerSpec(
+        "RBFSVM",
+        "sklearn.svm:SVC",
+        space={"C": [0.1, 0.3, 1, 3, 10, 30, 100], "gamma": ["scale", 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]},
+    ),
+    LearnerSpec(
+        "CART",
+        "sklearn.tree:DecisionTreeClassifier",
+        space=_TREE_SPACE | {"ccp_alpha": [0.0, 0.001, 0.003, 0.01, 0.03]},
+    ),
+    LearnerSpec("RF", "sklearn.ensemble:RandomForestClassifier", space=_FOREST_SPACE),
+    LearnerSpec("ExtraTrees", "sklearn.ensemble:ExtraTreesClassifier", space=_FOREST_SPACE),
+    LearnerSpec(
+        "HistGB",
+        "sklearn.ensemble:HistGradientBoostingClassifier",
+        space={
+            "learning_rate": [0.03, 0.05, 0.1, 0.2],
+            "max_leaf_nodes": [4, 8, 16, 31, 63],
+            "min_samples_leaf": [2, 5, 10, 20, 40],
+            "l2_regularization": [0.0, 0.1, 1.0, 10.0],
+            "max_features": [0.3, 0.6, 1.0],
+        },
+    ),
+    LearnerSpec(
+        "NeuralNet",
+        "sklearn.neural_network:MLPClassifier",
+        # At the default step and tolerance it takes three times as long, and seldom converges.
+        {"learning_rate_init": 0.01, "alpha": 0.1, "tol": 1e-3},
+        space={
+            "hidden_layer_sizes": [[32], [100], [256], [64, 64]],
+            "alpha": [0.0001, 0.001, 0.01, 0.1, 1.0, 3.0],
+            "learning_rate_init": [0.001, 0.003, 0.01, 0.03],
+        },
+    ),
+)
+
 THESIS_LEARNERS = tuple(spec.name for spec in _THESIS)
 LANDSCAPE_LEARNERS = ("C4.5", "IB3", "NB", "PART", "RT", "SMO")
-POOL = tuple(BUILT_IN)
+POOL = tuple(spec.name for spec in (*_THESIS, *_OTHERS))
+BASELINES = tuple(spec.name for spec in _BASELINES)
+# The same names in both. Where the pool and the baselines share one, a run means the pool's learner.
+MODERN = {spec.name: spec for spec in (*_THESIS, *_OTHERS, *_BASELINES)}
+BUILT_IN = MODERN | {spec.name: spec for spec in (*_THESIS, *_OTHERS)}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
+from datascape.io.dataset import Dataset
 
 
 class Table(NamedTuple):
@@ -52,6 +53,13 @@ class Schema:
                 codes = categories.get_indexer(pd.Index(column.to_numpy(dtype=object), dtype=object))
                 columns[position] = np.where(codes < 0, np.nan, codes)
         return columns
+
+
+def encode(dataset: Dataset) -> Table:
+    """The data set as arrays. Classes keep their declared order, without those that have no row."""
+    schema = Schema.of(dataset.X)
+    present, classes = np.unique(dataset.y.cat.codes.to_numpy(), return_inverse=True)
+    return Table(schema.encode(dataset.X), schema.levels, classes.astype(np.int64), len(present))
 
 
 def _categories(column: pd.Series) -> pd.Index | None:

@@ -1,0 +1,130 @@
+"""The one engine that makes fits: on every core, each guarded from the others, and none of them twice."""
+
+import multiprocessing
+import sys
+import warnings
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack
+from numbers import Real
+from pathlib import Path
+from typing import Any, Self
+
+from joblib import cpu_count
+from tqdm import tqdm
+
+from datascape._utils.checks import require_count
+from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape.evaluation._parcels import Parcel, pack, prepare
+from datascape.evaluation._store import Store
+from datascape.evaluation._workers import Lost, Pool, Unprepared
+from datascape.evaluation.trials import CRASHED, TIMED_OUT, Fit, Outcome, Trial, conditions
+from datascape.learners.finding import one_line
+
+
+class Engine:
+    """Use it in a `with` block, whose end stops its workers.
+
+    jobs: the number of worker processes; None or -1 for one a core. With 0 the fits run in this
+        process, where nothing guards against a crash or a hang.
+    time_limit: the seconds after which a fit is killed.
+    store: a folder in which finished fits are kept, and from which they are reused.
+    progress: whether to show a bar on stderr.
+    """
+
+    def __init__(
+        self,
+        jobs: int | None = None,
+        time_limit: float | None = None,
+        store: str | Path | None = None,
+        progress: bool = False,
+    ) -> None:
+        self.jobs: int = cpu_count() if jobs is None or jobs == -1 else jobs
+        require_count("jobs", self.jobs, least=0)
+        if multiprocessing.current_process().daemon:  # a worker of the caller's may start none
+            self.jobs = 0
+        if time_limit is not None and not (isinstance(time_limit, Real) and time_limit > 0):
+            raise DatascapeError(f"the time limit must be a number of seconds above 0, not {time_limit!r}")
+        if time_limit is not None and not self.jobs:
+            raise DatascapeError("a time limit needs a worker process; set jobs to at least 1")
+        self.time_limit: float | None = time_limit
+        self.progress = progress
+        self._store = None if store is None else Store(Path(store))
+        self._pool = Pool(self.jobs)
+        self._parcels: dict[Trial, Parcel | None] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.close()
+
+    def run(
+        self, fits: Iterable[Fit], total: int | None = None
+    ) -> Generator[tuple[Fit, Outcome], None, None]:
+        """Each fit with its outcome, as they end. Closing the generator kills those still running."""
+        with ExitStack() as stack:
+            stack.callback(self._pool.cancel)
+            bar = stack.enter_context(_bar(total)) if self.progress else None
+            for fit, outcome in self._outcomes(fits, stack):
+                if self._store and not outcome.reused:
+                    self._store.put(fit, outcome)
+                if bar is not None and outcome.reused and bar.total:
+                    bar.total -= 1  # it must not flatter the estimate of the time left
+                elif bar is not None:
+                    bar.update()
+                yield fit, outcome
+
+    def _outcomes(self, fits: Iterable[Fit], stack: ExitStack) -> Iterator[tuple[Fit, Outcome]]:
+        here: set[Trial] = set()
+
+        def attempt_here(fit: Fit) -> Outcome:
+            if fit.trial not in here:  # once, since that costs as much as a small fit
+                here.add(fit.trial)
+                stack.enter_context(conditions(fit.trial))
+            return fit.trial.attempt(fit.fold, fit.seed, self._store is not None)
+
+        def settle(fit: Fit, result: Any) -> tuple[Fit, Outcome]:
+            if isinstance(result, Unprepared):
+                self._keep_here(fit.trial, result.cause)
+                return fit, attempt_here(fit)
+            if isinstance(result, Lost):
+                return fit, Outcome(TIMED_OUT if result.timed_out else CRASHED, result.seconds, result.cause)
+            return fit, result
+
+        for fit in fits:
+            if self._store and (stored := self._store.get(fit, self.time_limit)):
+                yield fit, stored
+            elif parcel := self._parcel(fit.trial):
+                # The freed worker gets its next fit first, so that it does not wait for the caller.
+                ended = self._pool.collect() if self._pool.running == self.jobs else []
+                bare = fit.fold.with_rows(fit.fold.train_rows, fit.fold.test_rows)
+                arguments = (parcel.content, bare, fit.seed, self._store is not None)
+                self._pool.submit(fit, prepare, arguments, parcel.foreign, self.time_limit)
+                yield from (settle(*each) for each in ended)
+            else:
+                yield fit, attempt_here(fit)
+        while self._pool.running:
+            yield from (settle(*each) for each in self._pool.collect())
+
+    def _parcel(self, trial: Trial) -> Parcel | None:
+        if self.jobs and trial not in self._parcels:
+            try:
+                self._parcels[trial] = pack(trial)
+            except Exception as error:  # pickling runs the user's code
+                self._keep_here(trial, one_line(error))
+        return self._parcels.get(trial)
+
+    def _keep_here(self, trial: Trial, cause: str) -> None:
+        if self._parcels.get(trial, True):
+            message = (
+                f"{trial.learner.name} cannot be sent to a worker ({cause}), so it runs in this process, "
+                "with no time limit and no guard against a crash"
+            )
+            warnings.warn(message, DatascapeWarning, stacklevel=2)
+        self._parcels[trial] = None
+
+
+def _bar(total: int | None) -> tqdm:
+    # A log gets a line now and then, and not ten a second.
+    pace = 0.1 if sys.stderr.isatty() else 10
+    return tqdm(total=total, desc="fitting", unit="fit", leave=False, mininterval=pace, smoothing=0)

@@ -1,0 +1,120 @@
+import shutil
+import sys
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+from sklearn.dummy import DummyClassifier
+
+from datascape import DatascapeError, DatascapeWarning
+from datascape.evaluation.engine import Engine
+from datascape.evaluation.protocols import Protocol
+from datascape.evaluation.validation import score_learners
+from datascape.learners.naming import specify, specify_all
+
+CELL = """
+from functools import cache
+from sklearn.dummy import DummyClassifier
+LEVEL = 1
+@cache
+def helper():
+    return LEVEL + 2
+class Mine(DummyClassifier):
+    @property
+    def size(self):
+        return 3 in {3, "a", "b"}
+    def fit(self, X, y):
+        helper()
+        return super().fit(X, y)
+"""
+
+
+@pytest.fixture
+def run(labelled, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path[:])
+
+    def run(learners=("Logistic", "RT"), datasets=None, metrics="accuracy", store="fits", folds=2, seed=0):
+        datasets = datasets or [labelled("p"), labelled("q")]
+        protocol = Protocol(folds=folds)
+        return score_learners(
+            Engine(0, store=store), datasets, specify_all(learners), protocol, metrics, seed
+        )
+
+    return run
+
+
+def redone(result):
+    return set(result.times.query("not reused")[["dataset", "learner"]].sum(axis=1))
+
+
+def test_a_second_call_fits_nothing_even_for_other_metrics(run):
+    first, metrics = run(), "accuracy,auc,brier,f1,roc_auc"
+    second = run(metrics=metrics)
+    assert len(redone(first)) == 4 and redone(second) == set()
+    assert second.scores.equals(run(metrics=metrics, store=None).scores)
+    assert second.times["seconds"].equals(first.times["seconds"]) and first.times["seconds"].gt(0).all()
+
+
+def test_a_change_redoes_just_what_it_touches(run, labelled, monkeypatch):
+    run()
+    changed = labelled("q")
+    changed.X.iloc[0, 0] += 1
+    assert redone(run(datasets=[labelled("p"), changed])) == {"qLogistic", "qRT"}
+    assert redone(run([specify("Logistic", params={"C": 2}), "RT"])) == {"pLogistic", "qLogistic"}
+    assert not run(folds=3).times["reused"].any() and not run(seed=1).times["reused"].any()
+    assert redone(run()) == set()
+    monkeypatch.setattr(metadata, "version", lambda name: "99")
+    assert len(redone(run())) == 4
+
+
+def test_a_metric_that_needs_the_model_is_kept_until_it_changes(run):
+    run(metrics=lambda model, X, y: 1)
+    assert redone(run(metrics=lambda model, X, y: 1)) == set()
+    assert run(metrics=lambda model, X, y: 2).scores["lambda"].eq(2).all()
+
+
+def test_an_edit_of_an_imported_module_redoes_its_learner(run):
+    Path("stored.py").write_text(f"import stored_part\n{CELL}")
+    Path("stored_part.py").write_text("")
+    run(["stored:Mine", "RT"])
+    assert redone(run(["stored:Mine", "RT"])) == set()
+    Path("stored_part.py").write_text("edited = 1")
+    assert redone(run(["stored:Mine", "RT"])) == {"pMine", "qMine"}
+
+
+@pytest.mark.parametrize(("old", "new"), [("LEVEL = 1", "LEVEL = 5"), ("+ 2", "- 2"), ("3 in", "4 in")])
+def test_a_class_in_a_notebook_is_known_by_its_code(run, old, new):
+    def defined(text):
+        exec(text, names := {"__name__": "__main__"})
+        return names["Mine"]
+
+    run(defined(CELL))
+    assert redone(run(defined(f"# run again\n{CELL}"))) == set()
+    assert redone(run(defined(CELL.replace(old, new)))) == {"pMine", "qMine"}
+
+
+def test_parts_merge_and_a_cut_line_costs_one_fit(run, labelled):
+    for name in "pq":
+        run(datasets=[labelled(name)], store=name)
+        shutil.copytree(name, "fits", dirs_exist_ok=True)
+    file = next(Path("fits/v1").iterdir())
+    file.write_bytes(file.read_bytes()[:-30])
+    merged = run()
+    assert merged.times["reused"].sum() == 7 and merged.scores.equals(run(store=None).scores)
+
+
+def test_broken_probabilities_cost_only_a_metric_that_needs_them(run):
+    class Unsure(DummyClassifier):
+        def predict_proba(self, X):
+            raise RuntimeError("no idea")
+
+    assert run(Unsure).scores["error"].isna().all()
+    with pytest.warns(DatascapeWarning, match="no idea"):
+        assert run(Unsure, metrics="auc").scores["error"].notna().all()
+
+
+def test_a_file_in_the_stores_place_is_named(run):
+    Path("fits").touch()
+    with pytest.raises(DatascapeError, match="cannot hold the fits"):
+        run()
