@@ -41,7 +41,9 @@ def strict(text):
 )
 def test_assess_finds_a_users_classifier_and_sets_its_parameters(command, file, target):
     Path(file).write_text(MODULE)
-    status, out, err = command(f"assess {target} -p k=3 --name mine --sets 10 --against IB3 --format json")
+    status, out, err = command(
+        f"assess {target} -p k=3 --name mine --sets 10 --against IB3 --jobs 0 --format json"
+    )
     assert status == 0 and "importing" in err and "/10" in err
     scores = pd.DataFrame(row["scores"] for row in strict(out)["sets"])
     assert len(scores) == 10 and list(scores["mine"]) == pytest.approx(list(scores["IB3"]))
@@ -103,3 +105,11 @@ def test_isa_writes_the_toolkits_format(command):
 def test_bad_input_is_one_line(command, line, cause):
     status, out, err = command(line)
     assert (status, out, len(err.splitlines())) == (2, "", 1) and cause in err
+
+
+def test_what_c_code_prints_stays_out_of_the_report(capfd):
+    assert (
+        main(["assess", "sklearn.svm:SVC", "-p", "verbose=True", "--sets=10", "--jobs=1", "--format=json"])
+        == 0
+    )
+    assert len(strict(capfd.readouterr().out)["sets"]) == 10

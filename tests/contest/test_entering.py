@@ -70,28 +70,19 @@ def test_an_entrant_scores_as_it_does_on_the_reserved_split(run, published, tmp_
     assert (latex.count("& Stand-in &"), latex.count(r"(2/3)$^\mathrm{t}$")) == (3, 4)
 
 
-def test_errors_and_crashes_cost_one_problem_each(unruly, published, tmp_path):
-    with pytest.warns(DatascapeWarning, match="U (failed|crashed) on"):
-        table = enter(unruly("raise die go go go die"), published / "public", tmp_path, 600, 0)
-    assert table["outcome"].str[0].sum() == "fcaaacaaa"
-    assert table["error"][:2].tolist() == [
-        "RuntimeError: no luck",
-        f"its process ended with status -9 ({signal.strsignal(9)})",
-    ]
-    assert len(list(tmp_path.rglob("*.csv"))) == 3 * SIZE - 3
-
-
-def test_a_fit_that_hangs_in_s3_is_killed_at_the_limit(unruly, published, tmp_path):
-    with pytest.warns(DatascapeWarning, match="timed out on 3 problem"):
-        table = enter(unruly("go go go hang"), published / "public", tmp_path, 1.5, 0)
-    assert table["outcome"].str[0].sum() == "aaatttaaa"
-    assert not (tmp_path / "S3").exists()
+def test_an_error_or_crash_costs_one_problem_and_a_hang_in_s3_the_rest_of_it(unruly, published, tmp_path):
+    with pytest.warns(DatascapeWarning, match="U (failed|crashed|timed out) on"):
+        table = enter(unruly("raise go go go hang go go die"), published / "public", tmp_path, 1, 0)
+    assert table["outcome"].str[0].sum() == "faaattaac"
+    died = f"its process ended with status -9 ({signal.strsignal(9)})"
+    assert table["error"][[0, 8]].tolist() == ["RuntimeError: no luck", died]
+    assert len(list(tmp_path.rglob("*.csv"))) == 3 * SIZE - 4
 
 
 def test_a_hang_outside_s3_ends_too(unruly, published, tmp_path):
     with pytest.warns(DatascapeWarning, match="timed out"):
-        table = enter(unruly("hang " * 3), published / "public", tmp_path, 0.1, 0, patience=0.1)
-    assert table["outcome"].eq("timed out").all()
+        table = enter(unruly("go " * 6 + "hang"), published / "public", tmp_path, 1, 0, patience=1)
+    assert table["outcome"].str[0].sum() == "aaaaaattt"
 
 
 def test_entrants_by_name():

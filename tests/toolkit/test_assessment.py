@@ -23,7 +23,9 @@ from datascape.run.packaged import packaged_run
 
 
 def assess(estimator, **options):
-    return datascape.assess(estimator, **{"sets": 10, "against": "NB", "progress": False} | options)
+    return datascape.assess(
+        estimator, **{"sets": 10, "against": "NB", "progress": False, "jobs": 0} | options
+    )
 
 
 @pytest.fixture(scope="module")
@@ -102,7 +104,7 @@ def test_composite_estimators_are_copied_and_score_like_their_core():
         (LinearRegression(), {}, "not a classifier"),
         (3, {}, "not a scikit-learn estimator"),
         (make_pipeline(SVC(C=-1)), {}, "'C'"),
-        (GridSearchCV, {}, "pass an instance"),
+        (GridSearchCV, {}, "GridSearchCV cannot be built"),
         (DummyClassifier(strategy="constant"), {}, "failed on every set"),
         (SVC(), {"sets": 3}, "at least 10"),
         (SVC(), {"against": "J48"}, "no scores of 'J48'"),

@@ -4,15 +4,11 @@ import argparse
 import ast
 import sys
 from contextlib import redirect_stdout
-from importlib import import_module
-from operator import attrgetter
-from pathlib import Path
 from typing import Any
 
-from datascape._utils.errors import DatascapeError
 from datascape.cli._inputs import whole_number
 from datascape.cli._results import add_output_options, add_run_option, options, show
-from datascape.learners.registry import BUILT_IN, SCALINGS, THESIS_LEARNERS, LearnerSpec
+from datascape.learners.registry import BUILT_IN, SCALINGS, THESIS_LEARNERS
 
 _RUNS_LEARNERS = ",".join(THESIS_LEARNERS)
 
@@ -64,57 +60,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--scaling", choices=SCALINGS, help="of its input (default: standard; range if it takes no negatives)"
     )
     add("--alpha", metavar="A", type=float, default=0.05, help="the significance level (default: 0.05)")
+    add("--jobs", metavar="N", type=int, help="worker processes (default: one a core; 0 for none)")
+    add("--time-limit", metavar="SECONDS", type=float, help="after which a fit is killed (default: none)")
     add("--quiet", action="store_true", help="show no progress")
     add_run_option(parser)
     add_output_options(parser, "the map of wins and losses")
 
 
-def _parts(target: str) -> tuple[str, str]:
-    module, _, name = target.rpartition(":" if ":" in target else ".")
-    return module, name
-
-
-def _classifier(target: str, params: dict[str, Any]) -> Any:
-    from datascape.learners.building import one_line
-
-    if target in BUILT_IN:
-        return LearnerSpec.from_config(target, {"params": params})
-    module, name = _parts(target)
-    if not (module and name) or target.endswith(".py"):
-        raise DatascapeError(
-            f"{target!r} names no class; give MODULE:CLASS, such as sklearn.svm:SVC, "
-            f"or one of {', '.join(BUILT_IN)}"
-        )
-    folder = Path.cwd()
-    if module.endswith(".py"):
-        if not Path(module).is_file():
-            raise DatascapeError(f"{module}: no such file")
-        folder, module = Path(module).absolute().parent, Path(module).stem
-    # First, as for `python script.py`: the user's test.py or model.py must win over an installed one.
-    sys.path.insert(0, str(folder))
-    try:
-        found = attrgetter(name)(import_module(module))
-    except (Exception, SystemExit) as error:  # importing runs the user's module, which may raise anything
-        raise DatascapeError(f"{target} cannot be imported: {one_line(error)}") from error
-    try:
-        if hasattr(found, "fit") and not isinstance(found, type):
-            return found.set_params(**params) if params else found
-        return found(**params)
-    except Exception as error:
-        raise DatascapeError(f"{target} cannot be built: {one_line(error)}") from error
-
-
 def run(arguments: argparse.Namespace) -> int:
+    from datascape.learners.building import unfitted
+    from datascape.learners.naming import specify
     from datascape.toolkit.assessment import assess
 
-    target = arguments.classifier
-    called = target if target in BUILT_IN else _parts(target)[1]
-    chosen = options(arguments, "sets", "metric", "margin", "scaling", "alpha", "run")
+    chosen = options(arguments, "sets", "metric", "margin", "scaling", "alpha", "run", "jobs", "time_limit")
     if arguments.against is not _RUNS_LEARNERS:
         chosen["against"] = arguments.against
     # What the user's code prints must not end up in the report.
     with redirect_stdout(sys.stderr):
-        classifier = _classifier(target, dict(arguments.param))
-        result = assess(classifier, name=arguments.name or called, progress=not arguments.quiet, **chosen)
+        spec = specify(arguments.classifier, params=dict(arguments.param))
+        # As an object it gets the same seeds, and so the same scores, as in Python.
+        classifier = spec if arguments.classifier in BUILT_IN else unfitted(spec)
+        result = assess(classifier, name=arguments.name or spec.name, progress=not arguments.quiet, **chosen)
     show(result, arguments)
     return 0

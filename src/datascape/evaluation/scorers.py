@@ -110,7 +110,7 @@ def rate(metrics: Sequence[Metric], fold: Fold, predictions: Predictions) -> dic
         if metric.scorer is not None and not metric.needs_model:
             try:
                 values[metric.name] = _replay(metric.scorer, fold, predictions)
-            except (ValueError, ZeroDivisionError):  # `check_metrics` has shown that it suits the data set
+            except Exception:  # it suits the data set, but not this fold or a learner without margins
                 values[metric.name] = np.nan
     return values
 
@@ -130,7 +130,9 @@ def check_metrics(metrics: Sequence[Metric], dataset: str, whole: Fold) -> None:
     for metric in metrics:
         if metric.scorer is not None and not metric.needs_model:
             try:
-                _replay(metric.scorer, whole, Predictions(whole.truth))
+                _replay(
+                    metric.scorer, whole, Predictions(*Predictions(whole.truth).filled(whole.table.n_classes))
+                )
             except Exception as error:
                 variants = [name for name in get_scorer_names() if name.startswith(f"{metric.name}_")]
                 cause = f"choose from {', '.join(variants)}" if variants else one_line(error)
@@ -145,21 +147,21 @@ def _takes_classes(scorer: Any) -> bool:
 
 
 def _replay(scorer: Any, fold: Fold, predictions: Predictions) -> float:
-    classifier = _Labelled(lambda _: predictions, fold.labels, margins=predictions.margins is not None)
+    labels = np.asarray(fold.labels)
+    positive = _positive_class(labels, fold.table.classes) if len(labels) == 2 else None
+    if positive is not None and getattr(scorer._score_func, "__name__", "").endswith("likelihood_ratio"):
+        labels = np.arange(2) == positive  # these scorers cannot be told the positive class
+    classifier = _Labelled(lambda _: predictions, labels, margins=predictions.margins is not None)
     # What the scorer leaves open is settled by the whole data set, since a fold may lack a class.
     takes, settled = signature(scorer._score_func).parameters, {}
     if "labels" in takes and not _takes_classes(scorer):
         settled["labels"] = classifier.classes_
-    if len(classifier.labels) == 2:
-        positive = _positive_class(classifier.labels, fold.table.classes)
-        if "pos_label" in takes:
-            settled["pos_label"] = classifier.labels[positive]
-        if "likelihood_ratio" in getattr(scorer._score_func, "__name__", ""):
-            settled["labels"] = classifier.labels[[1 - positive, positive]]
+    if "pos_label" in takes and positive is not None:
+        settled["pos_label"] = labels[positive]
     scorer = copy(scorer)
     scorer._kwargs = settled | scorer._kwargs
     with warnings.catch_warnings(action="ignore"):
-        return float(scorer(classifier, None, classifier.labels[fold.truth]))
+        return float(scorer(classifier, None, labels[fold.truth]))
 
 
 def _positive_class(labels: np.ndarray, classes: np.ndarray) -> int:

@@ -1,15 +1,13 @@
 """`datascape.assess`: a classifier beside the thesis's learners, on a sample of the landscape."""
 
-import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
@@ -18,10 +16,11 @@ from datascape._utils.streams import stream
 from datascape.competence.leaders import TIE
 from datascape.competence.problems import WITHOUT_ERROR_RATES
 from datascape.competence.rules import describe_rules, held_out_precision
+from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
-from datascape.evaluation.validation import evaluate
-from datascape.learners.building import one_line
-from datascape.learners.registry import SCALINGS, THESIS_LEARNERS, LearnerSpec
+from datascape.evaluation.validation import score_learners
+from datascape.learners.naming import specify
+from datascape.learners.registry import THESIS_LEARNERS
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports import assessment as assessment_report
 from datascape.run.folder import REAL, Run
@@ -94,11 +93,14 @@ def assess(
     alpha: float = 0.05,
     progress: bool = True,
     run: str | Path | Run | None = None,
+    jobs: int | None = None,
+    time_limit: float | None = None,
 ) -> Assessment:
     """Score a classifier on a run's sample S1, on the folds on which its rivals were scored.
 
-    `estimator` is any scikit-learn classifier, which is copied and never changed, or the name of a
-    built-in learner. A `random_state` left at None gets a fixed seed for each fit.
+    `estimator` is a scikit-learn classifier, which is copied and never changed; or its class, a factory
+    or a name. A `random_state` left at None gets a fixed seed for each fit. The fits run in `jobs` processes
+    (by default one a core; 0 runs them in this one), and each is killed after `time_limit` seconds.
 
     `sets` takes only so many of the sample, evenly from the seeds. `against` names the rivals among
     the run's learners. The classifier counts as competent on a set where its `metric` is at most
@@ -110,7 +112,7 @@ def assess(
     check_alpha(alpha)
     if not isinstance(margin, Real) or not 0 <= margin < 1:
         raise DatascapeError(f"margin must be at least 0 and below 1, as 0.01 is, not {margin!r}")
-    spec, run = _specify(estimator, scaling), chosen_run(run)
+    spec, run = specify(estimator, scaling=scaling), chosen_run(run)
     sample = _sample(run, sets)
     if against is THESIS_LEARNERS:
         # The pool's other learners are scored on S1 alone.
@@ -123,10 +125,9 @@ def assess(
     name = f"{name} (yours)" if name in rivals else name
 
     protocol = Protocol.from_config(run.config["evaluation"]["protocol"])
-    # A log gets a line now and then, and not ten a second.
-    pace = 0.1 if sys.stderr.isatty() else 10
-    with tqdm(sample.index, name, unit="set", leave=False, disable=not progress, mininterval=pace) as names:
-        folds = evaluate(map(run.dataset, names), [spec], protocol, [metric], run.config["seed"])
+    with Engine(jobs, time_limit, progress=progress) as engine:
+        datasets = map(run.dataset, sample.index)
+        folds = score_learners(engine, datasets, [spec], protocol, [metric], run.config["seed"]).scores
     failures = folds.dropna(subset="error")[["dataset", "fold", "error"]].reset_index(drop=True)
     if failures["dataset"].nunique() == len(sample):
         raise DatascapeError(f"{name} failed on every set, first with {failures['error'].iloc[0]}")
@@ -153,20 +154,6 @@ def assess(
         comparisons=comparisons,
         run=run,
     )
-
-
-def _specify(estimator: Any, scaling: str | None) -> LearnerSpec:
-    if scaling not in (None, *SCALINGS):
-        raise DatascapeError(f"unknown scaling {scaling!r}; choose from {', '.join(SCALINGS)}")
-    if isinstance(estimator, type):
-        try:
-            estimator = estimator()
-        except Exception as error:  # the user's constructor may raise anything
-            raise DatascapeError(f"pass an instance of {estimator.__name__}: {one_line(error)}") from error
-    if isinstance(estimator, str):
-        estimator = LearnerSpec.from_config(estimator)
-    spec = estimator if isinstance(estimator, LearnerSpec) else LearnerSpec.from_estimator(estimator)
-    return replace(spec, scaling=scaling or spec.scaling)
 
 
 def _sample(run: Run, size: int | None) -> pd.DataFrame:
