@@ -26,6 +26,10 @@ from datascape.learners.registry import LearnerSpec
 from datascape.learners.table import Table, encode
 
 
+# What the installed pandas takes for text. Before version 3, "str" would spell a gap as "None".
+_TEXT = pd.Series([""]).dtype
+
+
 class Problem(NamedTuple):
     position: int
     name: str
@@ -152,27 +156,23 @@ class Tally:
             warnings.warn(note, DatascapeWarning, stacklevel=5)
 
     def _tables(self, results: dict[_Place, tuple[Outcome, list[float]]]) -> Evaluation:
-        names = [trial.learner.name for trial in self._trials]
-        rows = [
-            (
-                place.dataset,
-                names[place.learner],
-                self._protocol,
-                place.repeat,
-                place.fold,
-                *values,
-                outcome.error,
-            )
-            for place, (outcome, values) in results.items()
-        ]
-        types = {"dataset": "str", "learner": "str", "protocol": "str", "repeat": "int64", "fold": "int64"}
-        types |= {metric.name: "float64" for metric in self._metrics}
-        scores = pd.DataFrame(rows, columns=[*types, "error"]).astype(types)
-        # Before pandas 3, a gap would become the word "None".
-        scores["error"] = scores["error"].astype("str").mask(scores["error"].isna())
-        return Evaluation(
-            scores, [(outcome.seconds, outcome.reused, outcome.tuned) for outcome, _ in results.values()]
-        )
+        outcomes = [outcome for outcome, _ in results.values()]
+        values = np.reshape([row for _, row in results.values()], (len(results), len(self._metrics)))
+        columns = {
+            "dataset": _text([place.dataset for place in results]),
+            "learner": _text([self._trials[place.learner].learner.name for place in results]),
+            "protocol": _text([self._protocol] * len(results)),
+            "repeat": np.array([place.repeat for place in results], np.int64),
+            "fold": np.array([place.fold for place in results], np.int64),
+            **{metric.name: column for metric, column in zip(self._metrics, values.T, strict=True)},
+            "error": _text([outcome.error for outcome in outcomes]),
+        }
+        timings = [(outcome.seconds, outcome.reused, outcome.tuned) for outcome in outcomes]
+        return Evaluation(pd.DataFrame(columns), timings)
+
+
+def _text(values: list[Any]) -> pd.Series:
+    return pd.Series(values, dtype=_TEXT)
 
 
 class _Pool(NamedTuple):

@@ -1,11 +1,12 @@
 """Fitting any learner on one fold, with as little overhead as it allows."""
 
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.base import BaseEstimator
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -89,6 +90,10 @@ class Learner:
             getattr(self._unfitted, method).__module__.startswith("datascape.learners.")
             for method in ("fit", "predict", "predict_proba")
         )
+        # With no parts, copying it and setting its seed can take the short way.
+        self._is_flat = getattr(type(self._unfitted), "set_params", None) is BaseEstimator.set_params and all(
+            isinstance(value, int | float | str | None) for value in vars(self._unfitted).values()
+        )
         self._free_seeds = [
             name
             for name, value in self._unfitted.get_params(deep=True).items()
@@ -108,8 +113,10 @@ class Learner:
         """Fit on the fold's training rows. Unless it must be `whole`, the model may only predict."""
         if len(fold.trained_classes) == 1:
             return Fitted(None, fold.test.columns.T, fold)
-        model = deepcopy(self._unfitted)
-        if self._free_seeds or params:
+        model = copy(self._unfitted) if self._is_flat else deepcopy(self._unfitted)
+        if self._is_flat and self._free_seeds == ["random_state"] and not params:
+            model.random_state = seed
+        elif self._free_seeds or params:
             model.set_params(**dict.fromkeys(self._free_seeds, seed), **params or {})
         if self._takes_tables:
             model._fit_table(fold.train)

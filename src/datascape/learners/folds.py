@@ -45,7 +45,7 @@ class Fold:
 
     @cached_property
     def trained_classes(self) -> np.ndarray:
-        return np.flatnonzero(np.bincount(self.train.classes))
+        return np.bincount(self.train.classes).nonzero()[0]
 
     def matrices(self, scaling: str) -> tuple[np.ndarray, np.ndarray]:
         if scaling not in self._matrices:

@@ -57,9 +57,15 @@ class Schema:
 
 def encode(dataset: Dataset) -> Table:
     """The data set as arrays. Classes keep their declared order, without those that have no row."""
-    schema = Schema.of(dataset.X)
-    present, classes = np.unique(dataset.y.cat.codes.to_numpy(), return_inverse=True)
-    return Table(schema.encode(dataset.X), schema.levels, classes.astype(np.int64), len(present))
+    X = dataset.X
+    # Plain numbers skip the walk over columns, which costs as much as a small fit.
+    if all(dtype == np.float64 for dtype in X.dtypes) and not np.isinf(numbers := X.to_numpy()).any():
+        columns, levels = np.array(numbers.T, order="C"), np.zeros(X.shape[1], np.int64)
+    else:
+        schema = Schema.of(X)
+        columns, levels = schema.encode(X), schema.levels
+    present, classes = np.unique(dataset.y.array.codes, return_inverse=True)
+    return Table(columns, levels, classes.astype(np.int64), len(present))
 
 
 def _categories(column: pd.Series) -> pd.Index | None:
