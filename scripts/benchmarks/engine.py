@@ -97,9 +97,8 @@ def main() -> None:
         times = " | ".join(f"{1000 * table['seconds'].mean():.0f}" for table in (peer, own))
         print(f"| {name} | {times} | {peer['accuracy'].mean():.4f} | {own['accuracy'].mean():.4f} |")
     first, second, plain = np.diff(marks)
-    print(
-        f"\n{len(ours):,} fits. Plain loop: {plain:.1f} s. Engine: {first:.1f} s, {plain / first:.2f} times faster."
-    )
+    print(f"\nThe plain loop took {plain:.1f} s for {len(theirs):,} fits.")
+    print(f"The engine took {first:.1f} s: {plain / first:.2f} times faster.")
     print(f"A second call, from the store: {second:.1f} s.")
 
 

@@ -25,7 +25,6 @@ from datascape.learners.folds import Fold
 from datascape.learners.registry import LearnerSpec
 from datascape.learners.table import Table, encode
 
-
 # What the installed pandas takes for text. Before version 3, "str" would spell a gap as "None".
 _TEXT = pd.Series([""]).dtype
 

@@ -115,7 +115,7 @@ class _Search(NamedTuple):
         inner = fold.with_rows(fold.train_rows[split.train], fold.train_rows[split.test])
         grid = ParameterGrid(dict(self.space))
         drawn = stream(seed, "tuning").permutation(len(grid))[: self.candidates - 1]
-        candidates = [{}, *(grid[position] for position in drawn.tolist())]
+        candidates: list[dict[str, Any]] = [{}, *(grid[position] for position in drawn.tolist())]
         with warnings.catch_warnings(action="ignore"):
             return max(candidates, key=lambda params: self._merit(learner, inner, seed, params))
 

@@ -11,6 +11,7 @@ from datascape._utils.errors import DatascapeError
 from datascape.evaluation._tally import Evaluation, Problem, Tally
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol, Split
+from datascape.evaluation.trials import Fit
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import LearnerSpec
 
@@ -58,7 +59,7 @@ def score_learners(
     """`evaluate` on any engine, with the time of each fit. `metrics` is whatever `as_metrics` takes."""
     tally = Tally(learners, metrics, protocol.name, protocol.pooled)
 
-    def fits_of(problem: Problem) -> Iterable[Any]:
+    def fits_of(problem: Problem) -> Iterable[list[Fit]]:
         if "kfold" in protocol.name:
             tally.note_rare_class(problem, protocol.folds)
         for split in protocol.splits(problem.table.classes, seed, problem.name):

@@ -33,4 +33,4 @@ class Forest:
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         X = X.astype(np.float32)
-        return sum(tree.predict(X) for tree in self._trees) / len(self._trees)
+        return np.divide(sum(tree.predict(X) for tree in self._trees), len(self._trees))

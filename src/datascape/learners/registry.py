@@ -104,8 +104,11 @@ _OTHERS = (
     LearnerSpec("Stump", "sklearn.tree:DecisionTreeClassifier", {"criterion": "entropy", "max_depth": 1}),
 )
 
-_TREE_SPACE = {"criterion": ["gini", "entropy"], "min_samples_leaf": [1, 2, 3, 5, 10, 20]}
-_FOREST_SPACE = _TREE_SPACE | {"max_features": ["sqrt", 0.1, 0.25, 0.5, 0.75, 1.0]}
+_TREE_SPACE: dict[str, list[Any]] = {
+    "criterion": ["gini", "entropy"],
+    "min_samples_leaf": [1, 2, 3, 5, 10, 20],
+}
+_FOREST_SPACE: dict[str, list[Any]] = _TREE_SPACE | {"max_features": ["sqrt", 0.1, 0.25, 0.5, 0.75, 1.0]}
 _BASELINES = (
     LearnerSpec(
         "Logistic",
