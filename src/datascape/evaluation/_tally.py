@@ -152,7 +152,7 @@ class Tally:
                 f"{names}: a class has fewer rows than there are folds, so some folds test none of it"
             )
         for note in notes:
-            warnings.warn(note, DatascapeWarning, stacklevel=5)
+            warnings.warn(note, DatascapeWarning, stacklevel=4)
 
     def _tables(self, results: dict[_Place, tuple[Outcome, list[float]]]) -> Evaluation:
         outcomes = [outcome for outcome, _ in results.values()]

@@ -1,6 +1,7 @@
 """Fitting any learner on one fold, with as little overhead as it allows."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import copy, deepcopy
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -105,7 +106,8 @@ class Learner:
         if self._takes_tables:
             rows = np.arange(12)
             table = Table(rows[None].astype(np.float64), np.zeros(1, np.int64), rows // 6, 2)
-            self.fit(Fold(table, rows, rows), 0).predict(Detail.CLASSES)
+            with suppress(Exception):  # the first fit will name the fault
+                self.fit(Fold(table, rows, rows), 0).predict(Detail.CLASSES)
 
     def fit(
         self, fold: Fold, seed: int, params: Mapping[str, Any] | None = None, whole: bool = False
