@@ -13,7 +13,7 @@ import yaml
 from datascape._utils.errors import DatascapeError
 from datascape.data.catalogue import Entry, collection_entries, load_catalogue
 from datascape.generation.plan import objective_names, search_count
-from datascape.learners.registry import BUILT_IN, LearnerSpec
+from datascape.learners.registry import POOL, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.proteins.settings import check_settings
 from datascape.run.studies import Config, studies
@@ -109,7 +109,7 @@ def learner_names(config: Config, collection: str) -> list[str]:
     """The learners for "landscape" or "uci": those listed, and those defined but listed nowhere."""
     evaluation = config["evaluation"]
     listed = {*evaluation["landscape_learners"], *evaluation["uci_learners"], *config["contest"]["entrants"]}
-    listed |= set(evaluation["pool_learners"]) - set(BUILT_IN)
+    listed |= set(evaluation["pool_learners"]) - set(POOL)
     return [
         *evaluation[f"{collection}_learners"],
         *(name for name in config["learners"] if name not in listed),
