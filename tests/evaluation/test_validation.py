@@ -1,4 +1,6 @@
+import os
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -226,3 +228,15 @@ def test_a_wrong_split_is_named(train, test, cause):
 def test_a_learner_listed_twice_is_refused():
     with pytest.raises(DatascapeError, match="'NB' is listed 2 times"):
         evaluate([blobs()], specs("NB", "NB"), THREE_FOLDS)
+
+
+def test_an_isolated_learner_is_fitted_in_one_other_process():
+    class Telltale(Moody):
+        def fit(self, X, y):
+            raise RuntimeError(os.getpid())
+
+    spec = replace(LearnerSpec.from_estimator(Telltale()), isolated=True)
+    with pytest.warns(DatascapeWarning):
+        tables = [evaluate([blobs()], [spec], THREE_FOLDS), evaluate_split(blobs(), [0, 59], [1], [spec])]
+    (error,) = set(pd.concat(tables)["error"])
+    assert error.startswith("RuntimeError: ") and error != f"RuntimeError: {os.getpid()}"

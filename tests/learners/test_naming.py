@@ -12,7 +12,7 @@ from datascape import DatascapeError
 from datascape.learners.building import unfitted
 from datascape.learners.naming import specify, specify_all
 from datascape.learners.registry import BASELINES, BUILT_IN, MODERN, LearnerSpec
-from datascape.learners.sources import learner_digest
+from datascape.learners.sources import learner_digest, names_own_code
 
 MODULE = """
 from sklearn.svm import SVC
@@ -108,6 +108,14 @@ def test_the_digest_follows_versions(monkeypatch):
 
     before, own, both = digests(""), digests("tqdm"), digests("scikit-learn")
     assert own[0] == before[0] != both[0] and len({before[1], own[1], both[1]}) == 3
+
+
+def test_own_code_is_told_from_built_in_learners_and_our_libraries():
+    def bagged(target):
+        return {"class": "sklearn.ensemble:BaggingClassifier", "params": {"estimator": {"class": target}}}
+
+    entries = [None, bagged("C4.5"), bagged("datascape.learners:C45"), bagged("own.py:Mine")]
+    assert list(map(names_own_code, entries)) == [False, False, False, True]
 
 
 def test_the_digest_imports_nothing():

@@ -1,6 +1,7 @@
 """Scoring learners on data sets, all on the same splits."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain, zip_longest
 from typing import Any
 
@@ -23,12 +24,12 @@ def evaluate(
     metrics: Sequence[str] = ("accuracy",),
     seed: int = 0,
 ) -> pd.DataFrame:
-    """A row per data set, learner, repeat and fold, with a column per metric, made in this process.
+    """A row per data set, learner, repeat and fold, with a column per metric, made on one core.
 
     A fit that fails has NaN scores and its reason in `error`. No score depends on which other
     data sets or learners are in the call. Leave-one-out gives one row, from all its predictions.
     """
-    return score_learners(Engine(jobs=0), datasets, learners, protocol, metrics, seed).scores
+    return score_learners(_engine_for(learners), datasets, learners, protocol, metrics, seed).scores
 
 
 def evaluate_split(
@@ -45,7 +46,9 @@ def evaluate_split(
         raise DatascapeError(
             f"{dataset.name}: row {test[np.isin(test, train)][0]} is both a training and a test row"
         )
-    return score_splits(Engine(jobs=0), dataset, [Split(0, 0, train, test)], learners, metrics, seed).scores
+    return score_splits(
+        _engine_for(learners), dataset, [Split(0, 0, train, test)], learners, metrics, seed
+    ).scores
 
 
 def score_learners(
@@ -88,6 +91,16 @@ def score_splits(
     problem = tally.admit(dataset)
     fits = chain.from_iterable(tally.fits(problem, split, seed) for split in splits)
     return tally.run(engine, fits, len(learners) * len(splits))
+
+
+def _engine_for(learners: Sequence[LearnerSpec]) -> Engine:
+    return _lasting_worker() if any(spec.isolated for spec in learners) else Engine(jobs=0)
+
+
+@cache
+def _lasting_worker() -> Engine:
+    """One for the whole process, since a job of the workflow may evaluate a thousand times."""
+    return Engine(jobs=1)
 
 
 def _positions(dataset: Dataset, rows: Any, part: str) -> np.ndarray:

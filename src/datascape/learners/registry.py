@@ -25,6 +25,8 @@ class LearnerSpec:
     # The values that tuning may try for each parameter, and how many candidates it draws from them.
     space: Mapping[str, Sequence[Any]] = field(default_factory=dict, hash=False, repr=False)
     tune: int = 0
+    # Whether `evaluate` fits it in a worker, where a crash costs one score and not the caller's process.
+    isolated: bool = False
 
     def tuned(self, candidates: int) -> "LearnerSpec":
         """The learner, tuned inside each training fold if it has a `space`."""

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from datascape._utils.checksums import file_checksum
+from datascape.learners.registry import BUILT_IN
 
 # These decide every learner's scores.
 _DISTRIBUTIONS = ("scikit-learn", "numpy", "scipy")
@@ -23,9 +25,16 @@ def learner_digest(settings: Mapping[str, Any] | None) -> str:
     digests = [code_digest([])]
     for target in _targets(settings):
         place = target.partition(":")[0]
-        folder, module = (Path(place).parent, Path(place).stem) if place.endswith(".py") else (Path(), place)
+        file = Path(place).expanduser()
+        folder, module = (file.parent, file.stem) if place.endswith(".py") else (Path(), place)
         digests.append(code_digest([module], first=folder))
     return _digest(digests)
+
+
+def names_own_code(settings: Mapping[str, Any] | None) -> bool:
+    """Whether a `class` in the entry lies outside datascape and the libraries that it stands on."""
+    classes = (target for target in _targets(settings) if target not in BUILT_IN)
+    return any(re.split("[.:]", target)[0] not in LIBRARIES for target in classes)
 
 
 def code_digest(modules: Iterable[str], first: Path | None = None) -> str:
