@@ -9,4 +9,5 @@ dependencies:
   # The pinned versions; Snakemake and pymoo come from pip in any case.
   - pip:
       - --requirement requirements/run.txt
+      - --requirement requirements/proteins.txt # only psp.enabled needs these
       - --editable .

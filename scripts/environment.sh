@@ -3,16 +3,21 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 if ! [ -x .venv/bin/python ] || ! .venv/bin/python -m pip --version >/dev/null 2>&1; then
-    python=
-    for candidate in ${PYTHON:+"$PYTHON"} python3 python3.13 python3.12 python3.11 python; do
-        if "$candidate" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-            python=$candidate
-            break
+    # The first of these whose minor version lies between the two bounds.
+    find_python() {
+        for candidate in "${@:3}"; do
+            "$candidate" -c "import sys; sys.exit(not (3, $1) <= sys.version_info[:2] <= (3, $2))" 2>/dev/null &&
+                echo "$candidate" && return
+        done
+        return 1
+    }
+    # The pins have wheels for 3.11 to 3.13.
+    if ! python=$(find_python 11 99 ${PYTHON:+"$PYTHON"} || find_python 11 13 python3 python3.1{3,2,1} python); then
+        if ! python=$(find_python 11 99 python3 python); then
+            echo "datascape needs Python 3.11 to 3.13; set PYTHON to its path" >&2
+            exit 2
         fi
-    done
-    if [ -z "$python" ]; then
-        echo "datascape needs Python 3.11 or later; set PYTHON to its path" >&2
-        exit 2
+        echo "warning: found no Python 3.11 to 3.13; with $("$python" -V), pip needs a C compiler for some pins" >&2
     fi
     "$python" -m venv .venv
 fi

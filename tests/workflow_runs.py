@@ -25,7 +25,10 @@ def snakemake(folder, *arguments, python=sys.executable, **environment):
 
 def planned(folder, *arguments, **environment):
     """The number of jobs that would run, by rule."""
-    output = snakemake(folder, *arguments, "--dry-run", **environment)
+    return jobs_in(snakemake(folder, *arguments, "--dry-run", **environment))
+
+
+def jobs_in(output):
     jobs = {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
     assert jobs or "Nothing to be done" in output
     return {rule: count for rule, count in jobs.items() if rule not in ("all", "total")}

@@ -101,7 +101,10 @@ def test_advice_names_where_datascape_came_from(tmp_path, monkeypatch, capsys, s
     assert f"`workflow` (not-installed); add it with: pip install 'datascape[workflow] @ {url}'" in advice
     assert ("is not recorded" in advice) == (source is None)
     pip = yaml.safe_load((tmp_path / "environment.yml").read_text())["dependencies"][-1]["pip"]
-    assert pip == ["--requirement requirements/run.txt", f"datascape @ {url}"]
+    assert pip == [
+        *(f"--requirement requirements/{name}.txt" for name in ("run", "proteins")),
+        f"datascape @ {url}",
+    ]
     assert (tmp_path / "requirements/run.txt").is_file()
 
 

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 import yaml
 from snakemake.utils import update_config
@@ -43,6 +45,7 @@ def test_shipped_configs_pass(load, request, name):
         ("name: reference", "name: results/reference"),
         ("name: ../up", "name: '../up'"),
         ("mirror: no/such/folder", "mirror: no/such/folder"),
+        ("mirror: me:sesame@host/data", "mirror: host/data is"),
         ("data: {collection: uci}", "data.collection"),
         ("data: {only: [pima, nope]}", "data.only: 'nope'"),
         ("seeds: {spiral: {squares: 3}}", "seeds.spiral.squares"),
@@ -57,6 +60,13 @@ def test_shipped_configs_pass(load, request, name):
 def test_a_wrong_key_or_value_is_named(load, overlay, message):
     with pytest.raises(DatascapeError, match=message):
         load(overlay)
+
+
+def test_proteins_without_their_packages_are_refused(load, monkeypatch):
+    monkeypatch.setitem(sys.modules, "biotite", None)
+    load("psp: {enabled: false}")
+    with pytest.raises(DatascapeError, match="pip install -r requirements/proteins.txt"):
+        load("psp: {enabled: true}")
 
 
 def test_a_learner_that_no_list_names_joins_both(load):

@@ -1,13 +1,19 @@
 """The real workflow on config/test.yaml: what it writes, and what it reruns."""
 
+import base64
 import fcntl
 import json
+import os
 import shutil
 import sys
+from hashlib import sha256
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from importlib import metadata
 from pathlib import Path
+from threading import Thread
 
 import pytest
-from workflow_runs import new_project, planned, snakemake
+from workflow_runs import jobs_in, new_project, planned, snakemake
 
 import datascape
 from datascape.cli import main
@@ -101,13 +107,63 @@ def test_a_new_learner_computes_only_its_own_scores(project):
     assert not (SEARCH_RULES | {"find_dominance", "draw_s4"}) & set(jobs)
 
 
-def test_a_classifier_may_come_from_a_file_in_the_project(tmp_path):
-    (tmp_path / "mine.py").write_text("from sklearn.dummy import DummyClassifier as Majority\n")
+def test_a_classifier_of_the_project_is_scored_again_when_a_module_behind_it_is_edited(tmp_path):
+    (tmp_path / "mine.py").write_text("from helper import Majority\n")
+    (tmp_path / "helper.py").write_text("from sklearn.dummy import DummyClassifier as Majority\n")
     scores = "results/test/evaluation/uci/Mine.parquet"
-    settings = ["learners={Mine: {class: 'mine:Majority'}}", "data={only: [pima, iris]}"]
-    snakemake(new_project(tmp_path), scores, "--config", *settings)
+    settings = ["--config", "learners={Mine: {class: 'mine:Majority'}}", "data={only: [pima, iris]}"]
+    snakemake(new_project(tmp_path), scores, "results/test/provenance.json", *settings)
     accuracy = load_table(tmp_path / scores).groupby("dataset")["accuracy"].mean()
     assert dict(accuracy) == pytest.approx({"pima": 500 / 768, "iris": 2 / 3}, abs=1e-3)
+    (tmp_path / "helper.py").write_text("from sklearn.naive_bayes import GaussianNB as Majority\n")
+    assert planned(tmp_path, scores, "data", *settings) == {"score_uci": 1, "record_provenance": 1, "data": 1}
+
+
+def test_after_an_upgrade_of_scikit_learn_any_target_renews_all_scores_and_says_why(project, tmp_path):
+    (tmp_path / "scikit_learn-99.0.dist-info").mkdir()
+    (tmp_path / "scikit_learn-99.0.dist-info/METADATA").write_text("Name: scikit-learn\nVersion: 99.0\n")
+    path = os.pathsep.join([str(tmp_path), str(Path(datascape.__file__).parents[1])])
+    output = snakemake(project, "data", "--dry-run", PYTHONPATH=path)
+    assert f"scikit-learn went from {metadata.version('scikit-learn')} to 99.0" in output
+    jobs = jobs_in(output)
+    assert (jobs["score_uci"], jobs["score_collections"], jobs["score_pool"]) == (8, 14, 2)
+    assert {"hold_contest", "score_checkerboards", "compare_learners", "record_provenance"} <= set(jobs)
+    assert "evolve" not in jobs
+
+
+def test_a_seeds_file_counts_by_its_content_and_not_by_its_date(tmp_path):
+    file, seed = tmp_path / "mine.csv", "results/test/data/seeds/pima.parquet"
+    arguments = [seed, "--max-checksum-file-size", "0", "--config", "seeds={pima: {file: mine.csv}}"]
+    file.write_text("x,class\n1.5,a\n2.5,b\n")
+    snakemake(new_project(tmp_path), *arguments)
+    assert datascape.read(tmp_path / seed).X["x"].tolist() == [1.5, 2.5]
+    file.touch()
+    assert planned(tmp_path, *arguments) == {}
+    file.write_text("x,class\n1.5,a\n3.5,b\n")
+    os.utime(file, (0, 0))
+    assert planned(tmp_path, *arguments) == {"build_seed": 1}
+
+
+def test_a_mirrors_password_reaches_the_server_and_no_file(tmp_path):
+    table, logins = b"x,class\n1.5,a\n2.5,b\n", []
+
+    class Mirror(BaseHTTPRequestHandler):
+        def do_GET(self):
+            logins.append(base64.b64decode(self.headers["Authorization"].split()[1]))
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(table)
+
+    rows = [f"{name}\tdcol\tf\thttp://127.0.0.1/{name}\t{sha256(table).hexdigest()}\n" for name in "ab"]
+    (tmp_path / "own.tsv").write_text("".join(["name\tcollection\tfamily\tsource\tchecksum\n", *rows]))
+    with HTTPServer(("127.0.0.1", 0), Mirror) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        mirror = f"mirror=http://me:sesame@127.0.0.1:{server.server_port}"
+        settings = ["--config", mirror, "data={catalogue: own.tsv, collection: dcol}"]
+        output = snakemake(new_project(tmp_path), "data", "--verbose", *settings)
+        server.shutdown()
+    assert logins == [b"me:sesame"] * 2 and "sesame" not in output
+    assert [file for file in tmp_path.rglob("*") if file.is_file() and b"sesame" in file.read_bytes()] == []
 
 
 @pytest.fixture

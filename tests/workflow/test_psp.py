@@ -2,11 +2,12 @@
 
 import gzip
 import json
+import os
 
 import pytest
 import yaml
 from made_up_proteins import cif_text, pdb_text, peptide, random_sequence
-from workflow_runs import new_project, snakemake
+from workflow_runs import new_project, planned, snakemake
 
 import datascape
 from datascape.io.tables import load_table
@@ -44,3 +45,8 @@ def test_the_rules_go_from_structures_to_measures_and_scores(tmp_path):
     assert measures.loc["AA-w1-2UL", list(THESIS_MEASURES)].tolist() == pytest.approx(expected)
     scores = load_table(project / targets[1]).groupby(["dataset", "learner"])["accuracy"]
     assert scores.count().tolist() == [3] * 6
+
+    revised = tmp_path / "pdb/1abc.pdb.gz"
+    revised.write_bytes(gzip.compress(pdb_text(peptide(random_sequence(7), seed=7), "1abc").encode()))
+    os.utime(revised, (0, 0))
+    assert planned(project, "results/test/data/psp/record.json") == {"extract_residues": 1, "build_psp": 1}

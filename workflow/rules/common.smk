@@ -9,15 +9,14 @@ from pathlib import Path
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config
 
-from datascape._utils.checksums import source_digest
 from datascape._utils.errors import DatascapeError
 from datascape.contest.entrants import entrant
 from datascape.generation.plan import seed_kind
 from datascape.proteins import settings as psp_settings
 from datascape.run import config as run_config
+from datascape.run import provenance
 from datascape.run import setup as run_setup
-from datascape.run.digests import reachable_sources
-from datascape.run.provenance import check_format
+from datascape.run.digests import code_digest, content_digest, reachable_sources
 from datascape.run.studies import studies
 
 
@@ -36,11 +35,13 @@ for key, value in workflow.config_settings.config.items():
     if isinstance(value, (dict, list)):
         update_config(config, {key: run_config.typed(value)})
 
+run_setup.hide_password(config, logger)
+
 with in_one_line():
     run_config.check_config(config, Path(workflow.basedir, "schemas", "config.schema.yaml"))
     RUN = f"results/{config['name']}"
     # Not in `onstart`, which Snakemake skips when all looks up to date.
-    check_format(Path(RUN))
+    provenance.check_format(Path(RUN))
     PSP_SETS = psp_settings.members(config["psp"], f"{RUN}/data/psp")
 
 # The wildcard {study} is one of these folders. RUN is the first.
@@ -92,12 +93,21 @@ wildcard_constraints:
 @cache
 def code(script, *modules):
     """A digest of workflow/scripts/<script>.py and all that it imports: an edit there reruns the rule."""
-    return source_digest(reachable_sources(Path(workflow.basedir, "scripts", f"{script}.py"), modules))
+    return code_digest(reachable_sources(Path(workflow.basedir, "scripts", f"{script}.py"), modules))
 
 
-def stage(*files):
-    """What a target builds: these files of the run, and the record of how they were made."""
-    return [f"{RUN}/{file}" for file in files] + [PROVENANCE]
+def undated(files):
+    """A rule's inputs. The user's own files count by their `content` alone, which goes in its parameters."""
+    return [file if file.startswith(f"{RUN}/") else ancient(file) for file in files]
+
+
+def content(files):
+    own = [file for file in files if not file.startswith(f"{RUN}/")]
+    return content_digest(own, Path(".snakemake", "checksums")) if own else None
+
+
+def in_run(*files):
+    return [f"{RUN}/{file}" for file in files]
 
 
 def study(wildcards):
@@ -111,7 +121,7 @@ def setting(key):
 
 def learners_in(key):
     """The same for a list of learners, each with its settings."""
-    return lambda wildcards: study(wildcards).settings_of(setting(key)(wildcards))
+    return lambda wildcards: study(wildcards).learners(setting(key)(wildcards))
 
 
 def scoring(wildcards):
@@ -122,8 +132,12 @@ def seed_settings(wildcards):
     return study(wildcards).config["seeds"][wildcards.seed]
 
 
+def seed_source(wildcards):
+    return [file] if (file := seed_settings(wildcards).get("file")) else []
+
+
 def seed_code(wildcards):
-    readers = ["datascape.io.reading"] if "file" in seed_settings(wildcards) else []
+    readers = ["datascape.io.reading"] if seed_source(wildcards) else []
     return code("build_seed", *readers)
 
 

@@ -1,6 +1,6 @@
 # Where each learner is strong in a study: dominance, S4 around it, and the favoured sets.
 
-COMPETENCE = stage("competence/dominance.csv", "competence/stability.csv")
+COMPETENCE = in_run("competence/dominance.csv", "competence/stability.csv")
 
 
 rule find_dominance:

@@ -1,6 +1,6 @@
 # The contest's files, and its entrants.
 
-CONTEST = stage(
+CONTEST = in_run(
     "contest/public", "contest/answers", "contest/results.csv", "competence/favoured.csv", "scores.parquet"
 )
 
@@ -53,7 +53,7 @@ rule hold_contest:
         runtime=len(ENTRANTS) * (10 + round(3 * config["contest"]["time_limit"] / 60)),
     params:
         code=code("hold_contest"),
-        entrants=ENTRANTS,
+        entrants=MAIN.learners(ENTRANTS),
         seed=config["seed"],
         time_limit=config["contest"]["time_limit"],
     message:

@@ -1,7 +1,7 @@
 # The real problems and the seeds, the kernels, and the measures of the real problems.
 
-DATA = UCI_FILES + ALL_SEED_FILES + PSP_DATA + stage()
-MEASURES = stage("measures/uci.csv") + PSP_MEASURES
+DATA = UCI_FILES + ALL_SEED_FILES + PSP_DATA + [PROVENANCE]
+MEASURES = in_run("measures/uci.csv") + PSP_MEASURES
 
 
 # Verified downloads are kept for every run, so an interrupted job fetches only the rest.
@@ -17,7 +17,7 @@ rule retrieve_uci:
         runtime=60,
     params:
         code=code("retrieve_uci"),
-        entries=[vars(entry) for entry in UCI.values()],
+        entries={name: [e.checksum, e.label, e.ignore, e.positive] for name, e in UCI.items()},
     message:
         "Retrieving the UCI problems"
     script:
@@ -26,7 +26,7 @@ rule retrieve_uci:
 
 rule build_seed:
     input:
-        lambda w: seed_settings(w).get("file", []),
+        lambda w: undated(seed_source(w)),
     output:
         "{study}/data/seeds/{seed}.parquet",
     log:
@@ -39,6 +39,7 @@ rule build_seed:
     params:
         code=seed_code,
         settings=seed_settings,
+        content=lambda w: content(seed_source(w)),
         random_state=setting("seed"),
     message:
         "Building the seed {wildcards.seed} ({wildcards.study})"
@@ -64,6 +65,8 @@ rule record_provenance:
         # Where verified files came from changes no result.
         config={key: value for key, value in config.items() if key != "mirror"},
         uci={name: entry.checksum for name, entry in UCI.items()},
+        packages=provenance.package_versions(),
+        learners=MAIN.learner_code,
     message:
         "Recording how the run was made"
     script:

@@ -1,6 +1,6 @@
 # Scoring the learners, and testing their differences.
 
-EVALUATION = stage("scores.parquet", "pool.parquet")
+EVALUATION = in_run("scores.parquet", "pool.parquet")
 STATISTICS = expand(
     f"{RUN}/statistics/{{table}}.csv",
     table=["conclusions", "ranks", "omnibus", "pairs", "diagrams", "left-out"],
@@ -24,7 +24,7 @@ rule score_uci:
         runtime=120,
     params:
         code=code("score_uci"),
-        learners=lambda w: settings_of([w.learner]),
+        learners=lambda w: MAIN.learners([w.learner]),
         scoring=SCORING,
     message:
         "Scoring {wildcards.learner} on the UCI problems"
@@ -51,7 +51,7 @@ rule score_collections:
         runtime=60,
     params:
         code=code("score_collections"),
-        learners=lambda w: study(w).settings_of(study(w).s4_jobs.get(w.learner, [w.learner])),
+        learners=lambda w: study(w).learners(study(w).s4_jobs.get(w.learner, [w.learner])),
         scoring=scoring,
     message:
         "Scoring {wildcards.learner} on {wildcards.part} ({wildcards.study})"
@@ -77,7 +77,7 @@ rule score_further:
         runtime=60,
     params:
         code=code("score_further"),
-        learners=lambda w: settings_of([w.learner]),
+        learners=lambda w: MAIN.learners([w.learner]),
         scoring=SCORING,
         span=lambda w: MAIN.further_spans[int(w.batch)],
     message:
@@ -149,6 +149,33 @@ use rule merge_scores as merge_pool with:
         "{study}/pool.parquet",
     log:
         "{study}/logs/merge_pool.log",
+
+
+rule score_checkerboards:
+    input:
+        f"{RUN}/kernels/measures",
+        f"{RUN}/kernels/learners",
+    output:
+        measures=f"{RUN}/measures/checkerboard.csv",
+        scores=f"{RUN}/evaluation/checkerboard.parquet",
+    log:
+        f"{RUN}/logs/score_checkerboards.log",
+    benchmark:
+        f"{RUN}/timings/score_checkerboards.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=60,
+    params:
+        code=code("score_checkerboards"),
+        learners=MAIN.learners(config["evaluation"]["landscape_learners"]),
+        scoring=SCORING,
+        measuring=config["measures"],
+    message:
+        "Measuring and scoring the Checkerboard collection"
+    script:
+        "../scripts/score_checkerboards.py"
 
 
 rule compare_learners:

@@ -5,9 +5,8 @@ import re
 from functools import reduce
 from operator import getitem
 
-from datascape._utils.checksums import source_digest
 from datascape._utils.files import write_text
-from datascape.run.digests import PACKAGE, reachable_sources
+from datascape.run.digests import PACKAGE, code_digest, reachable_sources
 from datascape.thesis.exhibits import EXHIBITS, exhibits_of
 
 LISTS = {PACKAGE / "thesis" / name for name in ("exhibits.py", "sources.py")}
@@ -69,7 +68,7 @@ def code_of(script, recipes):
         f"datascape.{part.split(':')[0]}" for recipe in recipes for part in recipe if isinstance(part, str)
     ]
     files = reachable_sources(Path(workflow.basedir, "scripts", f"{script}.py"), modules)
-    return f"{source_digest(files - LISTS)} {recipes}"
+    return f"{code_digest(files - LISTS)} {recipes}"
 
 
 def drawing_code(exhibits):
@@ -140,31 +139,3 @@ for job, sources in {exhibit.sources.job: exhibit.sources for exhibit in SHOWN}.
                 f"Drawing {', '.join(exhibit.id for exhibit in figures)}"
             script:
                 "../scripts/draw_figures.py"
-
-
-rule score_checkerboards:
-    input:
-        f"{RUN}/kernels/measures",
-        f"{RUN}/kernels/learners",
-    output:
-        measures=f"{RUN}/measures/checkerboard.csv",
-        scores=f"{RUN}/evaluation/checkerboard.parquet",
-    log:
-        f"{RUN}/logs/score_checkerboards.log",
-    benchmark:
-        f"{RUN}/timings/score_checkerboards.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=60,
-    params:
-        code=code("score_checkerboards"),
-        learners=settings_of(config["evaluation"]["landscape_learners"]),
-        scoring=SCORING,
-        measuring=config["measures"],
-    message:
-        "Measuring and scoring the Checkerboard collection"
-    script:
-        "../scripts/score_checkerboards.py"

@@ -1,13 +1,13 @@
 # Evolving a study's landscape, projecting it, and drawing S1-S3 from it.
 
-GENERATION = stage(
+GENERATION = in_run(
     "landscape.parquet",
     "masks.parquet",
     "generation/runs.csv",
     "generation/experiments.parquet",
     "generation/experiments-summary.csv",
 )
-SAMPLING = stage("landscape.parquet", "projection/components.csv", "collections.csv", "sampling/draws.csv")
+SAMPLING = in_run("landscape.parquet", "projection/components.csv", "collections.csv", "sampling/draws.csv")
 SEARCH_KERNELS = rules.compile_measures.output + rules.compile_operators.output
 
 

@@ -22,6 +22,7 @@ if PSP_REBUILT:
             entries=psp_settings.read_entries(PSP["entries"]),
             # Unlike the UCI files, an entry may differ from one source to another.
             source=psp_settings.source_name(config["mirror"]),
+            content=lambda w: content(psp_settings.mirrored_files(PSP, config["mirror"])),
         message:
             "Retrieving the protein structures"
         script:
@@ -31,7 +32,7 @@ if PSP_REBUILT:
         input:
             residues=PSP_RESIDUES,
             record=rules.extract_residues.output.record,
-            profiles=psp_settings.profile_files(PSP),
+            profiles=undated(psp_settings.profile_files(PSP)),
         output:
             sets=PSP_DATA,
             record=PSP_RECORD[0],
@@ -47,6 +48,7 @@ if PSP_REBUILT:
         params:
             code=code("build_psp"),
             sets=PSP_SETS,
+            content=lambda w: content(psp_settings.profile_files(PSP)),
         message:
             "Building the PSP problems"
         script:
@@ -56,7 +58,7 @@ elif PSP["enabled"]:
 
     rule record_psp_originals:
         input:
-            psp_settings.files_of(PSP_SETS),
+            undated(psp_settings.files_of(PSP_SETS)),
         output:
             PSP_RECORD,
         log:
@@ -69,6 +71,7 @@ elif PSP["enabled"]:
         params:
             code=code("record_psp_originals"),
             settings=PSP,
+            content=lambda w: content(psp_settings.files_of(PSP_SETS)),
         message:
             "Taking the checksums of the original PSP files"
         script:
@@ -79,7 +82,7 @@ if PSP["enabled"]:
 
     rule measure_psp:
         input:
-            sets=lambda w: psp_settings.files_of(PSP_MEASURING[w.first]),
+            sets=lambda w: undated(psp_settings.files_of(PSP_MEASURING[w.first])),
             kernels=f"{RUN}/kernels/measures",
         output:
             measures=f"{RUN}/measures/psp/{{first}}.parquet",
@@ -96,6 +99,7 @@ if PSP["enabled"]:
         params:
             code=code("measure_psp"),
             sets=lambda w: PSP_MEASURING[w.first],
+            content=lambda w: content(psp_settings.files_of(PSP_MEASURING[w.first])),
             measuring=config["measures"],
         message:
             "Measuring the PSP problems from {wildcards.first}"
@@ -123,7 +127,7 @@ if PSP["enabled"]:
 
     rule score_psp:
         input:
-            sets=lambda w: psp_settings.files_of(PSP_SCORING[w.first]),
+            sets=lambda w: undated(psp_settings.files_of(PSP_SCORING[w.first])),
             residues=PSP_RESIDUES,
             kernels=f"{RUN}/kernels/learners",
         output:
@@ -140,7 +144,8 @@ if PSP["enabled"]:
         params:
             code=code("score_psp"),
             sets=lambda w: PSP_SCORING[w.first],
-            learners=settings_of(["C4.5", "NB"]),
+            content=lambda w: content(psp_settings.files_of(PSP_SCORING[w.first])),
+            learners=MAIN.learners(["C4.5", "NB"]),
             folds=config["evaluation"]["protocol"]["folds"],
             seed=config["seed"],
         message:

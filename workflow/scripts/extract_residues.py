@@ -7,10 +7,11 @@ from job import logged
 from datascape._utils.files import write_text
 from datascape.proteins.archive import retrieve_structures
 from datascape.proteins.residues import fasta, residue_record, residue_table
+from datascape.run.setup import full_mirror
 
 with logged(snakemake) as job:
     cache = Path("results", ".downloads")
-    structures, skipped = retrieve_structures(job.params.entries, cache, job.config["mirror"])
+    structures, skipped = retrieve_structures(job.params.entries, cache, full_mirror())
     residues, left_out = residue_table(structures)
     record = {"source": "structures", "entries": len(structures), "skipped_entries": skipped}
     job.save(residues=residues)

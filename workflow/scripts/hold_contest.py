@@ -8,7 +8,7 @@ from datascape.contest.problems import Contest
 from datascape.run.folder import Run
 
 with logged(snakemake) as job:
-    entrants = [entrant(*entry).spec for entry in job.params.entrants.items()]
+    entrants = [entrant(name, settings).spec for name, settings, _ in job.params.entrants]
     run = Run(Path(job.input.masks).parent)
     contest = Contest(run, job.table("collections"), job.params.seed, job.params.time_limit)
     job.save(results=hold(contest, entrants, Path(job.input.public), Path(job.output.predictions)))

@@ -10,9 +10,9 @@ from datascape._utils import integrity
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import remove_scratch
 from datascape.io.tables import load_table, load_tables, save_table
-from datascape.run.setup import allow_local_modules
 
-allow_local_modules()
+# The config may name a classifier from a file in the working folder.
+sys.path.append(str(Path.cwd()))
 
 
 class Job:

@@ -12,4 +12,4 @@ with logged(snakemake) as job:
     inputs = {"seeds": seeds, "uci": job.params.uci}
     if job.input.psp:
         inputs["psp"] = json.loads(Path(job.input.psp[0]).read_bytes())
-    write_provenance(job.output[0], job.params.config, inputs)
+    write_provenance(job.output[0], job.params.config, inputs, job.params.learners)

@@ -2,10 +2,12 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.data.catalogue import Entry
+from datascape.data.catalogue import collection_entries
 from datascape.data.retrieval import retrieve
 from datascape.io.writing import write
+from datascape.run.setup import full_mirror
 
 with logged(snakemake) as job:
-    for entry, path in zip(job.params.entries, job.output, strict=True):
-        write(retrieve(Entry(**entry), Path("results", ".downloads"), job.config["mirror"]), path)
+    entries = collection_entries(job.config["data"]["collection"], job.config["data"]["catalogue"])
+    for name, path in zip(job.params.entries, job.output, strict=True):
+        write(retrieve(entries[name], Path("results", ".downloads"), full_mirror()), path)

@@ -1,13 +1,10 @@
 from job import logged
+from scoring import learners, scoring
 
-from datascape.evaluation.protocols import Scoring
 from datascape.evaluation.validation import evaluate
-from datascape.io.tables import save_table
-from datascape.learners.registry import LearnerSpec
 from datascape.thesis.boards import boards, measure_boards
 
-with logged(snakemake):
-    learners = [LearnerSpec.from_config(*entry) for entry in snakemake.params.learners.items()]
-    scoring = Scoring.from_config(snakemake.params.scoring)
-    save_table(measure_boards(scoring.seed, **snakemake.params.measuring), snakemake.output.measures)
-    save_table(evaluate(boards(scoring.seed), learners, *scoring), snakemake.output.scores)
+with logged(snakemake) as job:
+    seed = scoring(job).seed
+    job.save(measures=measure_boards(seed, **job.params.measuring))
+    job.save(scores=evaluate(boards(seed), learners(job), *scoring(job)))

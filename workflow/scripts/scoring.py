@@ -5,7 +5,7 @@ from datascape.learners.registry import LearnerSpec
 
 
 def learners(job):
-    return [LearnerSpec.from_config(name, settings) for name, settings in job.params.learners.items()]
+    return [LearnerSpec.from_config(name, settings) for name, settings, _ in job.params.learners]
 
 
 def scoring(job):

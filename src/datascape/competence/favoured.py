@@ -36,7 +36,7 @@ def favoured_sets(
     for name in names:
         best = leads[name].idxmax() if leads[name].notna().any() else None
         rows.append((name, best, means[name].get(best, np.nan), leads[name].get(best, np.nan)))
-    table = pd.DataFrame(rows, columns=["learner", "id", "accuracy", "lead"]).astype({"id": "str"})
+    table = pd.DataFrame(rows, columns=["learner", "id", "accuracy", "lead"])
     table["fresh_lead"] = np.nan
     leading = table[table["lead"] > 0]
     if len(leading):

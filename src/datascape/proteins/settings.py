@@ -3,11 +3,13 @@
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from datascape._utils.errors import DatascapeError
+from datascape.data.mirrors import locate
 from datascape.io.source import as_text, load, naming
 from datascape.proteins.family import Member, variants
 from datascape.proteins.originals import chosen_originals, files_under
@@ -26,6 +28,8 @@ def check_settings(settings: Mapping[str, Any]) -> None:
         if settings[key] and not Path(settings[key]).expanduser().is_dir():
             raise DatascapeError(f"psp.{key}: {settings[key]} is not a folder")
     if not settings["originals"]:
+        if not find_spec("biotite"):
+            raise DatascapeError("psp.enabled needs biotite; run: pip install -r requirements/proteins.txt")
         with naming("psp.entries"):
             read_entries(settings["entries"])
 
@@ -53,6 +57,13 @@ def read_entries(path: str | Path) -> list[str]:
 
 def profile_files(settings: Mapping[str, Any]) -> list[str]:
     return list(map(str, files_under(settings["profiles"]))) if settings["profiles"] else []
+
+
+def mirrored_files(settings: Mapping[str, Any], mirror: str | None) -> list[str]:
+    """The entries' structures, if the mirror is a folder. They have no checksum in any catalogue."""
+    place, entries = mirror and locate(mirror), set(read_entries(settings["entries"]))
+    files = sorted(place.glob("pdb/*")) if isinstance(place, Path) else []
+    return [str(file) for file in files if file.name.partition(".")[0].lower() in entries]
 
 
 def members(settings: Mapping[str, Any], folder: str) -> list[Member]:

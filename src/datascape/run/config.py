@@ -188,7 +188,7 @@ def check_config(config: Config, schema_file: Path) -> None:
     _require(
         not mirror or "://" in mirror or Path(mirror).is_dir(),
         "mirror",
-        f"{mirror} is neither a folder nor a URL",
+        f"{str(mirror).rpartition('@')[2]} is neither a folder nor a URL",
     )
     uci_entries(config)
     _check_seeds(config)

@@ -1,13 +1,19 @@
-"""Which source files a rule's script depends on. Snakemake itself does not watch imported code."""
+"""Digests for a rule's parameters: Snakemake watches no imported code, and judges files by their dates."""
 
 import ast
 from collections.abc import Iterable, Iterator
 from functools import cache
+from importlib import metadata
 from pathlib import Path
+
+from datascape._utils.checksums import file_checksum, source_digest
 
 PACKAGE = Path(__file__).parents[1]
 # A checksum fixes what this returns, so the readers behind it decide no result.
 _FIXED = "packaged_pima"
+# Another version of these may give other numbers. By the name under which they are imported.
+DECISIVE = {name: name for name in ("numpy", "scipy", "pymoo", "statsmodels", "biotite")}
+DECISIVE["sklearn"] = "scikit-learn"
 
 
 def _source_of(module: str, importer: Path) -> Path | None:
@@ -36,8 +42,11 @@ def _modules_named_in(file: Path) -> Iterator[str]:
 
 
 @cache
-def _sources_named_in(file: Path) -> frozenset[Path]:
-    return frozenset(filter(None, (_source_of(module, file) for module in _modules_named_in(file))))
+def _named_in(file: Path) -> tuple[set[Path], set[str]]:
+    """The source files, and the packages of `DECISIVE`."""
+    modules = set(_modules_named_in(file))
+    packages = {DECISIVE[root] for module in modules if (root := module.partition(".")[0]) in DECISIVE}
+    return set(filter(None, (_source_of(module, file) for module in modules))), packages
 
 
 def reachable_sources(script: Path, modules: Iterable[str] = ()) -> set[Path]:
@@ -45,7 +54,32 @@ def reachable_sources(script: Path, modules: Iterable[str] = ()) -> set[Path]:
     found = {script, *filter(None, (_source_of(module, script) for module in modules))}
     waiting = list(found)
     while waiting:
-        new = _sources_named_in(waiting.pop()) - found
+        new = _named_in(waiting.pop())[0] - found
         found |= new
         waiting += new
     return found
+
+
+@cache
+def installed_version(package: str) -> str | None:
+    return next((found.version for found in metadata.distributions(name=package)), None)
+
+
+def code_digest(files: set[Path]) -> str:
+    """Changes with the text of the files, and with the version of each decisive package that they import."""
+    packages = sorted(set().union(*(_named_in(file)[1] for file in files)))
+    return " ".join([source_digest(files), *(f"{name}={installed_version(name)}" for name in packages)])
+
+
+def _checksum(file: Path, *_state: int) -> str:
+    return file_checksum(file)
+
+
+def content_digest(files: Iterable[str | Path], memory: Path) -> str:
+    """Changes with the files' content. They may be large, so the folder `memory` keeps their checksums."""
+    import joblib
+
+    remembered = joblib.Memory(memory, verbose=0).cache(_checksum)
+    # Unlike the date of a file's content, that of its inode cannot be set back.
+    states = {Path(file): Path(file).stat() for file in files}
+    return joblib.hash([remembered(file, s.st_ino, s.st_size, s.st_ctime_ns) for file, s in states.items()])

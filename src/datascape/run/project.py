@@ -10,10 +10,18 @@ from pathlib import Path
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import replacing
+from datascape.run.digests import installed_version
 from datascape.run.provenance import required_packages
 
 # pyproject.toml lists the same paths, to put them in the wheel.
-PARTS = ("environment.yml", "requirements/run.txt", "config", "profiles", "workflow")
+PARTS = (
+    "environment.yml",
+    "requirements/run.txt",
+    "requirements/proteins.txt",
+    "config",
+    "profiles",
+    "workflow",
+)
 SETTINGS = ("config", "profiles")
 UNKNOWN_ORIGIN = "file:///path/to/the/datascape/checkout"
 
@@ -37,8 +45,8 @@ def origin() -> str:
 
 
 def missing_packages() -> list[str]:
-    """What the workflow needs and this environment lacks."""
-    return [name for name in required_packages() if not any(metadata.distributions(name=name))]
+    """What the workflow needs and this environment lacks. A config with proteins asks for biotite itself."""
+    return [name for name in required_packages() if name != "biotite" and not installed_version(name)]
 
 
 def _files_under(folder: Path, parts: Iterable[str]) -> list[Path]:

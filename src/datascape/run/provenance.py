@@ -10,6 +10,7 @@ from typing import Any
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
+from datascape.run.digests import DECISIVE, installed_version
 
 FORMAT_VERSION = 1
 
@@ -22,21 +23,39 @@ def required_packages() -> list[str]:
     return sorted({"datascape", *(re.split(r"[^\w.-]", line)[0] for line in required)})
 
 
-def _package_versions() -> dict[str, str]:
-    packages = {name: metadata.version(name) for name in required_packages()}
+def package_versions() -> dict[str, str]:
+    packages = {name: version for name in required_packages() if (version := installed_version(name))}
     return {"python": platform.python_version()} | packages
 
 
 def write_provenance(
-    path: str | Path, config: Mapping[str, Any], inputs: Mapping[str, Mapping[str, str]]
+    path: str | Path,
+    config: Mapping[str, Any],
+    inputs: Mapping[str, Mapping[str, str]],
+    learners: Mapping[str, str],
 ) -> None:
+    """`inputs` holds checksums of data, and `learners` digests of code."""
     record = {
         "format_version": FORMAT_VERSION,
         "config": config,
-        "packages": _package_versions(),
+        "packages": package_versions(),
         "inputs": inputs,
+        "learners": learners,
     }
     write_text(json.dumps(record, indent=2) + "\n", path)
+
+
+def changes_since(folder: Path, learners: Mapping[str, str]) -> str:
+    """In words, which decisive packages or `learners` are not those that made the run; "" if none."""
+    path = folder / "provenance.json"
+    record = json.loads(path.read_bytes()) if path.exists() else {}
+    then, now = record.get("packages", {}), package_versions()
+    upgraded = [
+        name for name in DECISIVE.values() if name in then and now.get(name, then[name]) != then[name]
+    ]
+    edited = [name for name, code in record.get("learners", {}).items() if learners.get(name, code) != code]
+    changes = [f"{name} went from {then[name]} to {now[name]}" for name in upgraded]
+    return " and ".join(changes or [f"the code or packages of {name} changed" for name in edited])
 
 
 def check_format(folder: Path) -> None:

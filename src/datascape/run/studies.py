@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from datascape.generation.plan import Search, batches, sample_searches, search_count, searches_of
+from datascape.learners.sources import learner_digest
 
 Config = Mapping[str, Any]
+_built_in_code = cache(lambda: learner_digest(None))
 
 
 def _side_studies(config: Config) -> dict[str, tuple[int, Config]]:
@@ -72,6 +74,16 @@ class Study:
             trees = {"n_estimators": self.config["evaluation"]["forest_trees"]}
             settings["RF"] = {**forest, "params": trees | forest.get("params", {})}
         return settings
+
+    @cached_property
+    def learner_code(self) -> dict[str, str]:
+        """By name, a digest of each learner's own code and packages, for those under `learners`."""
+        return {name: learner_digest(entry) for name, entry in self.config["learners"].items()}
+
+    def learners(self, names: Iterable[str]) -> list[tuple[str, Config | None, str]]:
+        """All that decides their scores: for each its name, its settings and the digest of its code."""
+        settings = self.settings_of(names)
+        return [(name, settings[name], self.learner_code.get(name) or _built_in_code()) for name in settings]
 
     @property
     def s4_jobs(self) -> dict[str, list[str]]:
