@@ -40,8 +40,11 @@ def saved(tmp_path):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
+        self.server.logins.append(self.headers["Authorization"])
         status, body, length = self.server.answer(self.path)
         self.send_response(status)
+        for header in self.server.headers.items():
+            self.send_header(*header)
         self.send_header("Content-Length", str(length))
         self.end_headers()
         self.wfile.write(body)
@@ -57,6 +60,7 @@ def server(monkeypatch):
     monkeypatch.setattr("time.sleep", lambda seconds: None)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        server.logins, server.headers = [], {}
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

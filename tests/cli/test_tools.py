@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import datascape
 from datascape.cli import main
 from datascape.data.seeds import draw_seed
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.run.packaged import packaged_run
+from datascape.run.packaged import FOLDER, packaged_run
 
 MODULE = """
 from datascape.learners import IBk
@@ -80,7 +81,8 @@ def test_isa_writes_the_toolkits_format(command):
     assert set(table.dtypes.iloc[2:].astype(str)) == {"float64"}
     pim, stored = table.set_index("instances").loc["pim"], run.scores.set_index(["dataset", "learner"])
     assert (pim["source"], pim["algo_NB"]) == ("UCI", pytest.approx(stored.at[("pim", "NB"), "accuracy"]))
-    assert "algo_RF" in datascape.isa(collections="S1,UCI").metadata
+    result = datascape.isa(collections="S1,UCI")
+    assert "algo_RF" in result.metadata and "AbsPerf=false" in str(result)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +96,7 @@ def test_isa_writes_the_toolkits_format(command):
         ("assess NB --plot map.doc", "must end in"),
         ("audit bed absent.csv", "absent.csv"),
         ("audit bed --scores absent.csv", "absent.csv"),
-        ("audit bed -o bed/wave.csv", "not a folder"),
+        ("audit bed/spiral.csv -o bed/wave.csv", "not a folder"),
         ("recommend bed/wave.csv --metric speed", "'speed'"),
         ("isa -o bed/wave.csv", "exists"),
         ("isa bed -o metadata.csv", "not a run's folder"),
@@ -113,3 +115,37 @@ def test_what_c_code_prints_stays_out_of_the_report(capfd):
         == 0
     )
     assert len(strict(capfd.readouterr().out)["sets"]) == 10
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "measure data.svg --plot ./bed/../data.svg",
+        "measure *.svg --plot data.svg",
+        "recommend link.csv --plot data.svg",
+        "compare data.svg --plot data.svg",
+        "audit bed --scores data.svg --plot data.svg",
+        "audit bed -o bed --overwrite",
+        "generate bed/set-001.csv --min N1 -o bed --overwrite",
+        "isa run -o run/collections.csv --overwrite",
+        "export run any -o run/masks.parquet --overwrite",
+    ],
+)
+def test_no_output_replaces_an_input(command, line):
+    for name in ("data.svg", "bed/set-001.csv"):
+        shutil.copy("bed/wave.csv", name)
+    Path("link.csv").symlink_to("data.svg")
+    shutil.copytree(FOLDER, "run")
+    before = {path: path.read_bytes() for path in Path().rglob("*.*")}
+    status, out, err = command(line)
+    assert (status, out) == (2, "") and "is an input of this command" in err
+    assert before == {path: path.read_bytes() for path in Path().rglob("*.*")}
+
+
+def test_an_earlier_output_among_the_inputs_is_still_replaced(command):
+    shutil.copytree(FOLDER, "run")
+    for line in (
+        "isa run -o run/metadata.csv --overwrite",
+        "split bed/wave.csv --folds 2 -o bed --overwrite",
+    ):
+        assert [command(line)[0] for _ in range(2)] == [0, 0]

@@ -1,7 +1,9 @@
 """Downloads are tried only against a server that the test starts on the loopback interface."""
 
+import base64
 import hashlib
 import socket
+import traceback
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +12,7 @@ import pytest
 from datascape import DatascapeError
 from datascape.data import download
 from datascape.data.catalogue import Entry, collection_entries
+from datascape.data.mirrors import without_password
 from datascape.data.retrieval import PIMA, packaged_pima, retrieve
 
 CATALOGUE = Path(__file__).parents[2] / "config/datasets.tsv"
@@ -19,6 +22,7 @@ ANSWERS = {
     "cut": (200, CONTENT[:20], len(CONTENT)),
     "missing": (404, b"", 0),
     "busy": (503, b"", 0),
+    "limited": (429, b"", 0),
     "changed": (200, CONTENT.replace(b"5", b"6"), len(CONTENT)),
     "page": (200, b"<html>Sign in</html>", 20),
 }
@@ -149,3 +153,32 @@ def test_a_folder_is_a_collection_with_its_classes_as_they_are(saved, tmp_path):
     assert retrieve(entries["my data"], tmp_path).y.nunique() == 3
     with pytest.raises(DatascapeError, match="neither a folder nor one of packaged, dcol"):
         collection_entries(tmp_path / "absent", CATALOGUE)
+
+
+@pytest.mark.parametrize(("asked", "waited"), [(7, 7), (86_400, download.LONGEST_WAIT_SECONDS)])
+def test_retry_after_is_honoured_within_its_cap(server, entry, tmp_path, monkeypatch, asked, waited):
+    waits = []
+    monkeypatch.setattr("time.sleep", waits.append)
+    server.script, server.headers = ["limited", "limited", "whole"], {"Retry-After": str(asked)}
+    assert len(retrieve(entry, tmp_path)) == 3 and waits == [waited] * 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("s3cret", "s3cret"), ("s3c%2Frét", "s3c/rét"), ("s3c/r#t", "s3c/r#t")]
+)
+def test_a_password_logs_in_and_is_never_shown(server, entry, tmp_path, caplog, typed, meant):
+    caplog.set_level("DEBUG")
+    mirror, server.script = server.url.replace("//", f"//me:{typed}@"), ["whole", "limited"]
+    retrieve(entry, tmp_path / "first", mirror)
+    with pytest.raises(DatascapeError, match="answered 429") as caught:
+        retrieve(entry, tmp_path / "second", mirror)
+    assert server.logins == [f"Basic {base64.b64encode(f'me:{meant}'.encode()).decode()}"] * 5
+    assert "s3c" not in f"{traceback.format_exception(caught.value)}{caplog.text}{list(tmp_path.rglob('*'))}"
+
+
+@pytest.mark.parametrize(
+    "address", ["https://a.example/repo@v1", "http://a.example:80/repo@v1", "/data/me@home"]
+)
+def test_an_at_sign_in_a_path_is_no_password(address):
+    assert without_password(address) == address
+    assert without_password(address.replace("//", "//me:p@ss@")) == address

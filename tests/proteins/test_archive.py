@@ -89,6 +89,13 @@ def test_a_wrong_mirror_is_an_error_even_with_the_hosts_files_at_hand(server, tm
         assert "secret" not in str(caught.value)
 
 
+def test_the_cache_is_the_same_whatever_the_password(server, tmp_path):
+    server.files = {f"/m/pdb/{entry}.cif.gz": sent(packed(entry)) for entry in ENTRIES}
+    for password in ("old", "new"):
+        retrieve_structures(ENTRIES, tmp_path, server.url.replace("//", f"//me:{password}@") + "/m")
+    assert len(files_in(tmp_path)) == 3 and len(set(server.logins)) == 1
+
+
 def test_a_mirror_holds_either_format(server, tmp_path):
     files = {
         "1abc.pdb.gz": packed("1abc", pdb_text),

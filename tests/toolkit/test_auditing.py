@@ -75,6 +75,22 @@ def test_names_are_matched_loosely_and_mismatches_are_named(bed):
     assert (result.unscored, result.unmeasured, len(caught)) == (("hard",), ("other",), 2)
     assert (result.fragility.winners, result.winners_without_redundant) == (["A"], ["A", "B"])
     assert "Dropping 2 of the 3" in str(result)
+    assert result.datasets["winner"].dropna().to_dict() == {"easy": "A", "copy": "A"}
+    assert {"A (2)", "No scores (1)"} <= {text.get_text() for text in result.plot().legends[0].get_texts()}
+
+
+def test_rows_under_other_classes_are_redundant_and_balance_is_counted():
+    X = np.random.default_rng(0).random((100, 3))
+    result = datascape.audit({"even": (X, np.arange(100) % 2), "rare": (X, X[:, 0].argsort().argsort() < 5)})
+    rare = result.datasets.loc["rare"]
+    assert (rare["repeats"], rare["same_rows"], rare["minority"], rare["imbalance"]) == (
+        "even",
+        True,
+        0.05,
+        19,
+    )
+    assert rare["repeat_distance"] > result.redundant_within and "same rows" in str(result)
+    assert result.to_dict()["balance"] == {"balanced": 1, "moderate": 0, "severe": 1}
 
 
 @pytest.mark.parametrize("seed", range(4))

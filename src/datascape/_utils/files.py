@@ -3,13 +3,15 @@
 import errno
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from datascape._utils.errors import DatascapeError
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_inputs: list[os.stat_result] = []
 
 
 def _lack_of_room(error: BaseException | None) -> OSError | None:
@@ -20,9 +22,25 @@ def _lack_of_room(error: BaseException | None) -> OSError | None:
 
 
 @contextmanager
+def protecting(inputs: Iterable[Path]) -> Iterator[None]:
+    """Within the block, `replacing` refuses these files, under whatever name or link."""
+    _inputs[:] = [path.stat() for path in inputs if os.path.isfile(path)]  # noqa: PTH113
+    try:
+        yield
+    finally:
+        _inputs.clear()
+
+
+def refuse_input(path: Path) -> None:
+    if os.path.isfile(path) and any(map(partial(os.path.samestat, path.stat()), _inputs)):  # noqa: PTH113
+        raise DatascapeError(f"{path} is an input of this command, so it is not replaced; write elsewhere")
+
+
+@contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """Yield a scratch path with the same suffixes, which becomes `path` if the block succeeds."""
     path = Path(path)
+    refuse_input(path)
     scratch = path.with_name(f".{os.getpid()}-{path.name}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

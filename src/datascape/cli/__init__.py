@@ -16,7 +16,7 @@ from typing import NoReturn
 import datascape
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.files import NO_ROOM
-from datascape.cli._results import check_outputs
+from datascape.cli._outputs import guarding
 
 GROUPS = {
     "reproduce the thesis": {
@@ -87,10 +87,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A name that the terminal's encoding lacks must not cost the results.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), guarding(arguments):
             warnings.simplefilter("always", DatascapeWarning)
             warnings.showwarning = lambda message, *_, **__: report("warning", message)
-            check_outputs(arguments)
             status: int = arguments.command(arguments)
         sys.stdout.flush()
         return status

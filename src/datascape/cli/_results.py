@@ -16,14 +16,6 @@ def add_output_options(parser: argparse.ArgumentParser, plot: str) -> None:
     parser.add_argument("--plot", metavar="OUT", type=Path, help=f"draw {plot} to a .png, .pdf or .svg")
 
 
-def check_outputs(arguments: argparse.Namespace) -> None:
-    """Refuse a bad name before the long work."""
-    if getattr(arguments, "plot", None):
-        from datascape.plots.style import figure_format
-
-        figure_format(arguments.plot)
-
-
 def options(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
     """The flags that are arguments of the same name in the library."""
     return {name: getattr(arguments, name) for name in names}

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.files import write_text
+from datascape._utils.files import refuse_input, write_text
 from datascape.io.dataset import Dataset
 from datascape.io.spreadsheet import csv_table
 from datascape.io.writing import write
@@ -26,10 +26,12 @@ def check_folder(folder: Path, overwrite: bool) -> None:
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
         raise DatascapeError(f"{nearest} is a file, not a folder")
-    if not overwrite and (earlier := _earlier_output(folder)):
-        raise DatascapeError(
-            f"{earlier[0]} exists; choose another folder, or ask to overwrite it (--overwrite)"
-        )
+    for file in _earlier_output(folder):
+        refuse_input(file)
+        if not overwrite:
+            raise DatascapeError(
+                f"{file} exists; choose another folder, or ask to overwrite it (--overwrite)"
+            )
 
 
 def write_sets(

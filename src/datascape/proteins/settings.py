@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from datascape._utils.errors import DatascapeError
-from datascape.data.mirrors import locate
+from datascape.data.mirrors import locate, without_password
 from datascape.io.source import as_text, load, naming
 from datascape.proteins.family import Member, variants
 from datascape.proteins.originals import chosen_originals, files_under
@@ -80,8 +80,8 @@ def files_of(family: Sequence[Member]) -> list[str]:
 
 
 def source_name(mirror: str | None) -> str:
-    """A digest that tells mirrors apart, and shows no password that an address may hold."""
-    return hashlib.sha256(str(mirror or "").rstrip("/").encode()).hexdigest()[:12]
+    """A digest that tells mirrors apart, whatever the password in their address."""
+    return hashlib.sha256(without_password(str(mirror or "")).rstrip("/").encode()).hexdigest()[:12]
 
 
 def baseline_members(family: Sequence[Member]) -> list[Member]:

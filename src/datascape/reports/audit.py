@@ -15,6 +15,7 @@ def _place_section(audit: Any) -> str:
         "rows": ("Rows", ",d"),
         "attributes": ("Attributes", ",d"),
         "classes": ("Classes", "d"),
+        "imbalance": ("Imbalance", ",.1f"),
         "pc1": ("PC1", ".2f"),
         "pc2": ("PC2", ".2f"),
         "region": ("Region", ""),
@@ -23,6 +24,26 @@ def _place_section(audit: Any) -> str:
     }
     table = text_table(audit.datasets.reset_index(), columns)
     return section("Your data sets", table, *map(paragraph, audit.cautions))
+
+
+def _balance(audit: Any) -> str:
+    counts, (moderate, severe), datasets = audit.balance, audit.imbalances, audit.datasets
+    worst = datasets["imbalance"].idxmax()
+    return (
+        f"Imbalance is the ratio of the largest class to the smallest. It is under {moderate:g} in "
+        f"{counts['balanced']} of your data sets, from there to {severe:g} in {counts['moderate']}, and "
+        f"{severe:g} or more in {counts['severe']}. It is greatest in {worst}, whose smallest class has "
+        f"{_percent(datasets.at[worst, 'minority'])} of the rows."
+    )
+
+
+def _balance_section(audit: Any) -> str:
+    advice = (
+        "Accuracy says little of so small a class; balanced accuracy weighs all alike."
+        if audit.balance["severe"]
+        else "So the test bed says nothing of rare classes."
+    )
+    return section("Class balance", paragraph(_balance(audit), advice))
 
 
 def _coverage_section(audit: Any) -> str:
@@ -54,14 +75,20 @@ def _redundancy_section(audit: Any) -> str:
     repeated = audit.datasets.dropna(subset="repeats").reset_index()
     near = f"within {audit.redundant_within:g} standard deviations of another in its measures"
     if repeated.empty:
-        return section("Redundancy", f"No data set lies {near}.")
+        return section("Redundancy", paragraph(f"No data set has another's rows, or lies {near}."))
+    notes = {
+        True: "Each of these has the same rows as another, all or most, so it is no new evidence:",
+        False: f"Each of these lies {near}, so it adds little in complexity, whatever its subject:",
+    }
     columns = {
         "dataset": ("Data set", ""),
         "repeats": ("Repeats", ""),
         "repeat_distance": ("Distance", ".2f"),
     }
-    note = paragraph(f"Each of these lies {near}, so it adds little in complexity, whatever its subject:")
-    return section("Redundancy", note, text_table(repeated, columns))
+    kinds = reversed(list(repeated.groupby("same_rows")))
+    return section(
+        "Redundancy", *(f"{paragraph(notes[same])}\n{text_table(rows, columns)}" for same, rows in kinds)
+    )
 
 
 def _gap_section(audit: Any) -> str:
@@ -152,7 +179,8 @@ def _fragility_section(audit: Any, fragility: Fragility) -> str:
 
 
 def as_text(audit: Any) -> str:
-    parts = [part(audit) for part in (_place_section, _coverage_section, _redundancy_section, _gap_section)]
+    sections = (_place_section, _balance_section, _coverage_section, _redundancy_section, _gap_section)
+    parts = [part(audit) for part in sections]
     if audit.fragility:
         parts.append(_fragility_section(audit, audit.fragility))
     return "\n\n".join(parts)
@@ -178,6 +206,7 @@ def as_dict(audit: Any) -> dict[str, Any]:
     tables = ("datasets", "ranges", "regions", "gaps")
     return {
         "coverage": audit.coverage,
+        "balance": audit.balance,
         "cautions": audit.cautions,
         **{name: json_records(getattr(audit, name).reset_index()) for name in tables},
         "fragility": _fragility_dict(audit, audit.fragility) if audit.fragility else None,

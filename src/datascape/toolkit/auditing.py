@@ -24,10 +24,12 @@ from datascape.stats.comparison import Comparison, compare
 from datascape.stats.fragility import Fragility, best_ranked, fragility, ranks_by_dataset
 from datascape.toolkit import gaps
 from datascape.toolkit.common import knows_only_two_classes, locate, saved
+from datascape.toolkit.same_rows import Rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+TIE = "(tie)"
 MOST_RESAMPLES = 1_000_000
 # A landscape with fewer sets for each cell of its grid leaves cells empty by chance.
 FEWEST_SETS_A_CELL = 10
@@ -37,8 +39,9 @@ FEWEST_SETS_A_CELL = 10
 class Audit:
     """A test bed beside the landscape and UCI. `print` it for a report.
 
-    datasets: by name, the size, measures, place (`cell` is -1 off the map), nearest UCI problem, and the
-        data set that it `repeats`, if it is redundant.
+    datasets: by name, the size, smallest class's share (`minority`), ratio of the largest class to it
+        (`imbalance`), measures, place (`cell` is -1 off the map), nearest UCI problem, the data set that it
+        `repeats` if it is redundant, whether they have the `same_rows`, and with scores its `winner`.
     coverage: how many cells the landscape, the test bed and UCI occupy.
     ranges: by measure, the extremes of the test bed, of UCI and of the landscape's sample.
     regions: by ninth of the map, how much of it is covered and what its problems are like.
@@ -59,6 +62,12 @@ class Audit:
     unmeasured: tuple[str, ...] = ()
     winners_without_redundant: list[str] | None = None
     redundant_within: ClassVar[float] = gaps.REDUNDANT_WITHIN
+    imbalances: ClassVar[tuple[float, float]] = gaps.IMBALANCES
+
+    @property
+    def balance(self) -> dict[str, int]:
+        """How many data sets are balanced, and moderately and severely imbalanced."""
+        return gaps.balance(self.datasets)
 
     @property
     def cautions(self) -> list[str]:
@@ -134,7 +143,13 @@ def audit(
         raise DatascapeError(f"{resamples:,} resamples are more than the limit of {MOST_RESAMPLES:,}")
     comparison = scores if scores is None or isinstance(scores, Comparison) else compare(scores)
     run = chosen_run(run)
-    placed = gaps.with_neighbours(locate(_named(datasets), run), run)
+    parts, rows = [], {}
+    for dataset in _named(datasets):
+        parts.append(locate(dataset, run))
+        rows[dataset.name] = Rows.of(dataset)
+    if not parts:
+        raise DatascapeError("no data set was given")
+    placed = gaps.with_neighbours(pd.concat(parts), rows, run)
     result = Audit(
         placed,
         gaps.cell_coverage(placed, run),
@@ -203,4 +218,9 @@ def _matched(result: Audit, comparison: Comparison) -> Audit:
         if names.get(name) in ranks.index and names.get(twin) in ranks.index
     ]
     winners = best_ranked(ranks.drop(redundant)) if redundant else None
-    return replace(result, unscored=unscored, unmeasured=unmeasured, winners_without_redundant=winners)
+    best = ranks.eq(ranks.min(axis=1), axis=0)
+    winner = best.idxmax(axis=1).where(best.sum(axis=1) == 1, TIE)
+    datasets = datasets.assign(winner=[winner.get(names.get(name)) for name in datasets.index])
+    return replace(
+        result, datasets=datasets, unscored=unscored, unmeasured=unmeasured, winners_without_redundant=winners
+    )

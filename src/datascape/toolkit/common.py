@@ -8,6 +8,7 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape.io.dataset import Dataset
+from datascape.io.source import naming
 from datascape.run.folder import Run
 
 if TYPE_CHECKING:
@@ -22,21 +23,16 @@ def name_list(names: str | Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, words)))
 
 
-def locate(datasets: Iterable[Dataset], run: Run) -> pd.DataFrame:
-    """By name: size, classes, the measures as the run took them, and the place on its map."""
+def locate(dataset: Dataset, run: Run) -> pd.DataFrame:
+    """A row under its name: size, balance, the measures as the run took them, and the place on its map."""
     from datascape.measures.collection import measure_collection
 
-    parts = []
-    for dataset in datasets:
-        try:
-            measured = measure_collection([dataset], **run.config["measures"])
-        except DatascapeError as error:
-            raise DatascapeError(f"{dataset.name}: {error}") from None
-        measured.insert(3, "classes", dataset.y.nunique())
-        parts.append(measured)
-    if not parts:
-        raise DatascapeError("no data set was given")
-    table = pd.concat(parts).set_index("dataset")
+    with naming(dataset.name):
+        table = measure_collection([dataset], **run.config["measures"]).set_index("dataset")
+    sizes = dataset.y.value_counts().loc[lambda sizes: sizes > 0]
+    table.insert(2, "classes", len(sizes))
+    table.insert(3, "minority", sizes.min() / len(dataset))
+    table.insert(4, "imbalance", sizes.max() / sizes.min())
     return table.join(run.map.place(table))
 
 

@@ -1,5 +1,7 @@
 """What a test bed covers of the landscape, what it repeats, and what it lacks."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
@@ -11,9 +13,12 @@ from datascape.run.folder import REAL, Run
 from datascape.run.map import AXES, OFF_MAP
 from datascape.sampling.collections import DRAWN
 from datascape.sampling.projection import PROJECTED
+from datascape.toolkit.same_rows import Rows, same_rows
 
 # In standard deviations of the landscape, as the root mean square over the measures.
 REDUNDANT_WITHIN = 0.2
+# From these ratios of the largest class to the smallest, imbalance is moderate and severe.
+IMBALANCES = (1.5, 9)
 
 _REGIONS = np.array(
     [
@@ -31,16 +36,20 @@ def region_names(cells: pd.Series | np.ndarray, bins: int) -> np.ndarray:
     return np.where(cells == OFF_MAP, "off the map", _REGIONS[across, up])
 
 
-def with_neighbours(datasets: pd.DataFrame, run: Run) -> pd.DataFrame:
+def with_neighbours(datasets: pd.DataFrame, rows: Mapping[str, Rows], run: Run) -> pd.DataFrame:
     """Adds each one's region, its nearest real problem, and the earlier data set that it repeats, if any.
 
-    A data set can repeat only one that is kept, so dropping all the redundant ones loses nothing distinct.
+    It repeats one that has the `same_rows`, or else one that is kept and has nearly the same measures.
     """
     real = run.map.distances(datasets, run.collection(REAL))
     kept: list[str] = []
-    twins = {}
-    for name, distances in run.map.distances(datasets, datasets).iterrows():
-        if kept and distances[kept].min() < REDUNDANT_WITHIN:
+    twins, shared = {}, []
+    for place, (name, distances) in enumerate(run.map.distances(datasets, datasets).iterrows()):
+        earlier = dict.fromkeys([*kept, *datasets.index[:place]])
+        if (twin := next((each for each in earlier if same_rows(rows[each], rows[name])), None)) is not None:
+            twins[name] = (twin, distances[twin])
+            shared.append(name)
+        elif kept and distances[kept].min() < REDUNDANT_WITHIN:
             twins[name] = (distances[kept].idxmin(), distances[kept].min())
         else:
             kept.append(name)
@@ -49,7 +58,14 @@ def with_neighbours(datasets: pd.DataFrame, run: Run) -> pd.DataFrame:
         on_landscape=datasets["cell"].isin(run.map.cells),
         nearest_uci=real.idxmin(axis=1),
         uci_distance=real.min(axis=1),
+        same_rows=datasets.index.isin(shared),
     ).join(pd.DataFrame.from_dict(twins, orient="index", columns=["repeats", "repeat_distance"]))
+
+
+def balance(datasets: pd.DataFrame) -> dict[str, int]:
+    """How many data sets there are of each degree of imbalance."""
+    degrees = pd.cut(datasets["imbalance"], [1, *IMBALANCES, np.inf], right=False, labels=False)
+    return {name: int((degrees == at).sum()) for at, name in enumerate(("balanced", "moderate", "severe"))}
 
 
 def cell_coverage(datasets: pd.DataFrame, run: Run) -> dict[str, float]:

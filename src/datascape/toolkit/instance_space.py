@@ -65,6 +65,7 @@ class InstanceSpace:
             f"{counted(facts['instances'], 'instance')} ({sources}), with {len(facts['features'])} "
             f"features and the {self.metric} of {', '.join(facts['algorithms'])}.",
             f"As {better[0]} is better, set the toolkit's perf.MaxPerf to {better[1]}.",
+            "Also set perf.AbsPerf=false, so that good means near the best on each instance.",
         )
 
 

@@ -111,7 +111,7 @@ def recommend(
         raise DatascapeError("give the attributes X and the classes y, or else one Dataset or file")
     run = chosen_run(run)
     known, scores, record = _knowledge(run, metric)
-    located = locate([load_source(X if y is None else (X, y))], run)
+    located = locate(load_source(X if y is None else (X, y)), run)
     problem = located.astype(object).iloc[0]
     nearest = nearest_problems(run.map.distances(located, known).iloc[0], known["family"])
     regret = regrets(direction(metric) * scores.loc[nearest.index])
