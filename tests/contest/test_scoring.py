@@ -22,7 +22,7 @@ def test_accuracy_is_the_mean_over_problems(run, submission):
     path.unlink()
     classes.to_csv(submission / "s3_2_predictions.txt")
     card = score(run, submission)
-    assert card.complete
+    assert card.complete and "<td>(submission)</td>" in card._repr_html_()
     summary = card.summary.set_index(["learner", "collection"])["accuracy"]
     assert summary[SUBMISSION].tolist() == pytest.approx([1, 1 - 4 / len(classes) / SIZE, 1])
     ours = pd.read_parquet(run / "scores.parquet").query("protocol == 'reserved'")

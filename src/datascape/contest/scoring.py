@@ -38,6 +38,12 @@ class Scorecard:
     def complete(self) -> bool:
         return not self.faults
 
+    def _repr_html_(self) -> str:
+        from datascape.reports.notebook import notebook_html
+
+        faults = ("The submission is incomplete.", pd.DataFrame(self.faults)) if self.faults else ()
+        return notebook_html("Mean accuracy on the reserved parts.", self.summary, *faults)
+
 
 def _prediction_files(folder: Path) -> dict[tuple[str, int], list[Path]]:
     """The files at any depth that bear each problem's collection and number."""

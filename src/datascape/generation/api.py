@@ -44,6 +44,11 @@ class Generated:
     def __getitem__(self, position: int) -> Dataset:
         return self.datasets[position]
 
+    def _repr_html_(self) -> str:
+        from datascape.reports.notebook import notebook_html
+
+        return notebook_html("The generated data sets, best first.", self.index)
+
     def save(self, folder: str | Path, overwrite: bool = False) -> pd.DataFrame:
         """Write a file for each set and `index.csv`, which is also returned."""
         return write_sets(Path(folder), self.index, self.datasets, overwrite)

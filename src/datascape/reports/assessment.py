@@ -11,6 +11,7 @@ from datascape.competence.rules import (
     rules_carry_over,
     seeds_above_base_rate,
 )
+from datascape.reports.notebook import notebook_html
 from datascape.reports.text import counted, json_records, paragraph, section, text_table
 from datascape.run.mean_scores import direction
 from datascape.stats.comparison import Comparison
@@ -207,16 +208,34 @@ def _failure_section(assessment: Any) -> str:
     return section("Failed fits", note, *reasons[:5], more)
 
 
-def as_text(assessment: Any) -> str:
+def _subject(assessment: Any) -> str:
     sets = assessment.sets
     seeds = counted(sets["seed"].nunique(), "seed problem")
-    subject = paragraph(
+    return paragraph(
         f"{assessment.name} against {', '.join(assessment.scores.columns[1:])}, by {assessment.metric} on "
         f"the same folds of {len(sets)} generated sets from {seeds}."
     )
+
+
+def as_text(assessment: Any) -> str:
     parts = [_outcome_section, _domain_section, _test_section, _pooled_section]
     parts += [_failure_section] * (len(assessment.failures) > 0)
-    return "\n\n".join([subject, *(part(assessment) for part in parts)])
+    return "\n\n".join([_subject(assessment), *(part(assessment) for part in parts)])
+
+
+def as_html(assessment: Any) -> str:
+    verdict = "carry over" if rules_carry_over(assessment.held_out) else "are NOT shown to carry over"
+    rules = (
+        f"It is competent where one of these rules holds. They {verdict} to a new seed.",
+        assessment.rules,
+    )
+    return notebook_html(
+        _subject(assessment),
+        _tally(assessment),
+        *(_cautions(assessment.sets) or (rules if len(assessment.rules) else ())),
+        "All seeds pooled, with its wins, ties and losses against each. Print it for the tests.",
+        _pooled(assessment),
+    )
 
 
 def as_dict(assessment: Any) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from datascape._utils.messages import listing
+from datascape.reports.notebook import notebook_html
 from datascape.reports.text import counted, figures, json_records, paragraph, section, text_table
 from datascape.stats.fragility import Fragility
 
@@ -184,6 +185,23 @@ def as_text(audit: Any) -> str:
     if audit.fragility:
         parts.append(_fragility_section(audit, audit.fragility))
     return "\n\n".join(parts)
+
+
+def as_html(audit: Any) -> str:
+    cells, fragility = audit.coverage, audit.fragility
+    shown = ["rows", "attributes", "classes", "imbalance", "region", "repeats", "same_rows", "winner"]
+    return notebook_html(
+        f"The test bed covers {cells['yours']} of the landscape's {cells['landscape']} cells.",
+        _balance(audit),
+        audit.datasets.filter(shown),
+        *audit.cautions,
+        audit.regions,
+        *(
+            (" ".join(_fragility_sentences(audit, fragility)), fragility.learners.drop(columns="dropped"))
+            if fragility
+            else ()
+        ),
+    )
 
 
 def _fragility_dict(audit: Any, fragility: Fragility) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from datascape.competence.recommender import ALPHA, TrackRecord
+from datascape.reports.notebook import notebook_html
 from datascape.reports.text import json_records, paragraph, section, text_table
 from datascape.stats.wording import p_statement
 
@@ -55,6 +56,12 @@ def as_text(result: Any) -> str:
             ),
         ]
     )
+
+
+def as_html(result: Any) -> str:
+    lead = f"{result.problem.name}: the nearest known problems favour {result.learner}, by {result.metric}."
+    cautions = (f"Caution: {caution}." for caution in result.cautions)
+    return notebook_html(lead, result.verdict, *cautions, result.ranking)
 
 
 def as_dict(result: Any) -> dict[str, Any]:

@@ -77,6 +77,9 @@ class Assessment:
         """Plain values for strict JSON."""
         return assessment_report.as_dict(self)
 
+    def _repr_html_(self) -> str:
+        return assessment_report.as_html(self)
+
     def __repr__(self) -> str:
         return assessment_report.as_text(self)
 

@@ -118,6 +118,9 @@ class Audit:
         """Plain values for strict JSON."""
         return audit_report.as_dict(self)
 
+    def _repr_html_(self) -> str:
+        return audit_report.as_html(self)
+
     def __repr__(self) -> str:
         return audit_report.as_text(self)
 

@@ -13,6 +13,7 @@ from datascape._utils.files import write_text
 from datascape._utils.messages import listing, warn
 from datascape.io.spreadsheet import csv_table
 from datascape.measures.registry import THESIS_MEASURES
+from datascape.reports.notebook import notebook_html
 from datascape.reports.text import counted, paragraph
 from datascape.run.folder import REAL, Run
 from datascape.run.map import AXES
@@ -56,6 +57,9 @@ class InstanceSpace:
             "metric": self.metric,
             "lower_is_better": direction(self.metric) < 0,
         }
+
+    def _repr_html_(self) -> str:
+        return notebook_html(repr(self), self.metadata)
 
     def __repr__(self) -> str:
         facts = self.to_dict()

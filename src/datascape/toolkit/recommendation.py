@@ -94,6 +94,9 @@ class Recommendation:
         """Plain values for strict JSON."""
         return recommendation_report.as_dict(self)
 
+    def _repr_html_(self) -> str:
+        return recommendation_report.as_html(self)
+
     def __repr__(self) -> str:
         return recommendation_report.as_text(self)
 
