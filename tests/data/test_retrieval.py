@@ -182,3 +182,10 @@ def test_a_password_logs_in_and_is_never_shown(server, entry, tmp_path, caplog, 
 def test_an_at_sign_in_a_path_is_no_password(address):
     assert without_password(address) == address
     assert without_password(address.replace("//", "//me:p@ss@")) == address
+
+
+@pytest.mark.parametrize("scheme", ["", "ftp://"])
+def test_a_mistyped_mirror_keeps_its_password_too(entry, tmp_path, scheme):
+    with pytest.raises(DatascapeError, match="a mirror is a folder or") as caught:
+        retrieve(entry, tmp_path, f"{scheme}me:s3cret@mirror.example")
+    assert "s3cret" not in str(caught.value)

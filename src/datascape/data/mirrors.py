@@ -5,8 +5,14 @@ from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 from urllib.request import url2pathname
 
-# The second form is a password with a bare slash. After a port, or after no colon, an @ belongs to the path.
-_LOGIN = re.compile(r"(?<=://)([^/]*|[^/:@\[]*:(?!\d+/).*)@")
+_LOGIN = re.compile(
+    r"""(
+        (?<=://) [^/]*
+        | (?<=://) [^/:@\[]* : (?!\d+/) .*  # a password with a bare slash; after a port, an @ is the path's
+        | ^ [^/:@]+ : [^/\\]*               # the scheme was forgotten
+    )@""",
+    re.VERBOSE,
+)
 
 
 def is_web(address: str) -> bool:
