@@ -39,8 +39,9 @@ class Mine(DummyClassifier):
             ctypes.PyDLL(None).sleep(600)
         return super().fit(X, y)
 
+X = [0.3, 2.5, 0.1, 1.7, 0.3, 2.2, 0.9, 1.1]
 with Engine(jobs=1, store="store") as engine:
-    result = score_learners(engine, [as_dataset(range(8), [0, 1] * 4)], [specify(Mine)], Protocol(folds=4))
+    result = score_learners(engine, [as_dataset(X, [0, 1] * 4)], [specify(Mine)], Protocol(folds=4))
 print(result.times["reused"].sum())
 """
 

@@ -44,16 +44,19 @@ def _serve(pipe: Connection, lifeline: Connection) -> None:
     os.setsid()
     guard = subprocess.Popen(["/bin/sh", "-c", "read _; kill -9 0"], stdin=lifeline.fileno())  # noqa: F841
     os.dup2(2, 1)
-    multiprocessing.current_process().daemon = False  # a learner may start processes
+    process = multiprocessing.current_process()
     with suppress(EOFError, ConnectionError):
         while pipe.poll(_IDLE_SECONDS):
             message = pipe.recv_bytes()
+            # A daemon may start no process. A module that runs the engine on import would do so without end.
+            process.daemon = True
             try:
                 prepare, arguments = pickle.loads(message)
                 task = prepare(*arguments)
             except (Exception, SystemExit) as error:
                 pipe.send(Unprepared(f"{type(error).__name__}: {error}"))
                 continue
+            process.daemon = False
             pipe.send(_STARTED)
             pipe.send(task())
     os._exit(0)
