@@ -1,11 +1,18 @@
 """What the scripts that fit learners share."""
 
+from dataclasses import replace
+
 from datascape.evaluation.protocols import Scoring
 from datascape.learners.registry import LearnerSpec
+from datascape.learners.sources import names_own_code
 
 
 def learners(job):
-    return [LearnerSpec.from_config(name, settings) for name, settings, _ in job.params.learners]
+    """The job's learners. A user's own code runs in a worker, where a crash costs only one score."""
+    return [
+        replace(LearnerSpec.from_config(name, settings), isolated=names_own_code(settings))
+        for name, settings, _ in job.params.learners
+    ]
 
 
 def scoring(job):
