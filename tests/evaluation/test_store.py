@@ -1,3 +1,4 @@
+import importlib
 import shutil
 import sys
 from importlib import metadata
@@ -80,6 +81,9 @@ def test_an_edit_of_an_imported_module_redoes_its_learner(run):
     run(["stored:Mine", "RT"])
     assert redone(run(["stored:Mine", "RT"])) == set()
     Path("stored_part.py").write_text("edited = 1")
+    assert redone(run(["stored:Mine", "RT"])) == {"pMine", "qMine"}
+    # Those fits ran the code as it was loaded, so they do not count for the new.
+    importlib.reload(sys.modules["stored_part"])
     assert redone(run(["stored:Mine", "RT"])) == {"pMine", "qMine"}
 
 

@@ -50,7 +50,8 @@ def code_digest(modules: Iterable[str], first: Path | None = None) -> str:
             if file in read or is_standard(file):
                 continue
             read.add(file)
-            facts.add(f"{module} {file_checksum(file)}")
+            checksum = file_checksum(file)
+            facts |= {f"{module} {checksum}", f"{module} {_as_loaded(module, file, checksum)}"}
             if is_installed(file):
                 facts.add(f"{top} {_version(top)}")
             elif file.suffix == ".py":
@@ -80,6 +81,14 @@ def is_installed(file: Path) -> bool:
 
 def is_standard(file: Path) -> bool:
     return file.is_relative_to(sysconfig.get_path("stdlib")) and not is_installed(file)
+
+
+def _as_loaded(module: str, file: Path, checksum: str) -> str:
+    """The checksum first seen since the module was loaded: after an edit, the old code may be what runs."""
+    spec = getattr(sys.modules.get(module), "__spec__", None)  # a reload makes a new one
+    if spec is None or spec.origin != str(file):
+        return checksum
+    return vars(spec).setdefault("datascape_checksum", checksum)
 
 
 def _targets(value: Any) -> Iterator[str]:
