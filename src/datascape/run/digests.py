@@ -1,12 +1,13 @@
 """Digests for a rule's parameters: Snakemake watches no imported code, and judges files by their dates."""
 
 import ast
+import hashlib
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from datascape._utils.checksums import file_checksum, source_digest
+from datascape._utils.checksums import file_checksum
 
 PACKAGE = Path(__file__).parents[1]
 # A checksum fixes what this returns, so the readers behind it decide no result.
@@ -68,7 +69,9 @@ def installed_version(package: str) -> str | None:
 def code_digest(files: set[Path]) -> str:
     """Changes with the text of the files, and with the version of each decisive package that they import."""
     packages = sorted(set().union(*(_named_in(file)[1] for file in files)))
-    return " ".join([source_digest(files), *(f"{name}={installed_version(name)}" for name in packages)])
+    # Not in the order of their paths, which depends on where the library is installed.
+    text = hashlib.sha256("".join(sorted(map(file_checksum, files))).encode()).hexdigest()[:16]
+    return " ".join([text, *(f"{name}={installed_version(name)}" for name in packages)])
 
 
 def _checksum(file: Path, *_state: int) -> str:
