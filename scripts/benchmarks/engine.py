@@ -9,20 +9,18 @@ import tempfile
 import time
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from launch import ROOT, launch
+from launch import launch
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+import datascape
 from datascape import Dataset
-from datascape.data.catalogue import collection_entries
-from datascape.data.retrieval import retrieve
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import score_learners
@@ -76,10 +74,7 @@ def main() -> None:
     warnings.simplefilter("ignore")
 
     with tempfile.TemporaryDirectory() as folder:
-        entries = list(collection_entries("packaged", ROOT / "config" / "datasets.tsv").values())[
-            : arguments.sets
-        ]
-        datasets = [retrieve(entry, Path(folder)) for entry in entries]
+        datasets = list(datascape.collection("packaged"))[: arguments.sets]
         work = (datasets, [seeded(name) for name in BASELINES], Protocol(), arguments.jobs)
         marks = [time.perf_counter()]
         ours = on_engine(*work, folder)

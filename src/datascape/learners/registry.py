@@ -149,8 +149,8 @@ _BASELINES = (
     LearnerSpec(
         "NeuralNet",
         "sklearn.neural_network:MLPClassifier",
-        # At the default step and tolerance it takes three times as long, and seldom converges.
-        {"learning_rate_init": 0.01, "alpha": 0.1, "tol": 1e-3},
+        # At scikit-learn's defaults it takes four times as long, for about the same accuracy.
+        {"learning_rate_init": 0.01, "alpha": 1.0, "tol": 1e-3},
         space={
             "hidden_layer_sizes": [[32], [100], [256], [64, 64]],
             "alpha": [0.0001, 0.001, 0.01, 0.1, 1.0, 3.0],
