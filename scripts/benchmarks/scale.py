@@ -70,15 +70,17 @@ def peak_rate(nominal: bool) -> float:
     return terms * turns / min(times)
 
 
-def time_measures(data: tuple[Any, np.ndarray], threads: int) -> float:
+def time_measures(data: tuple[Any, np.ndarray], threads: int, family: str = "thesis") -> float:
     start = time.perf_counter()
-    datascape.measure(*data, threads=threads)
+    datascape.measure(*data, family=family, threads=threads)
     return time.perf_counter() - start
 
 
-def _time_and_memory(rows: int, attributes: int, values: int | None) -> tuple[float, float]:
+def _time_and_memory(
+    rows: int, attributes: int, values: int | None, family: str = "thesis"
+) -> tuple[float, float]:
     warm_up()
-    seconds = time_measures(problem(rows, attributes, values), usable_threads())
+    seconds = time_measures(problem(rows, attributes, values), usable_threads(), family)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
@@ -105,6 +107,15 @@ def report_huge() -> None:
         print(f"| {name} | {seconds:.1f} | {megabytes:.0f} | {rate / 1e9:.0f} | {floor:.1f} |", flush=True)
 
 
+def report_survey() -> None:
+    time_measures(problem(300, 20), 1, "survey")  # compiles
+    before = os.times().children_user
+    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+        seconds, megabytes = fresh.submit(_time_and_memory, 100_000, 20, None, "survey").result()
+    cpu = os.times().children_user - before
+    print(f"The survey's 22 on 100,000 × 20: {seconds:.0f} s, {cpu:.0f} s of CPU, {megabytes:.0f} MB")
+
+
 def report_start() -> None:
     print("| A new process | Time (s) |\n|---|---:|")
     with tempfile.TemporaryDirectory() as folder:
@@ -123,7 +134,7 @@ def report_start() -> None:
             print(f"| {name} | {time.perf_counter() - start:.2f} |", flush=True)
 
 
-PARTS = {"threads": report_threads, "huge": report_huge, "start": report_start}
+PARTS = {"threads": report_threads, "huge": report_huge, "survey": report_survey, "start": report_start}
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ import datascape
 from datascape.cli import main
 from datascape.io.dataset import as_dataset
 from datascape.measures.registry import MEASURES, THESIS_MEASURES
+from datascape.reports.measures import real_problems
 
 SIMPLE = "x,class\n0,A\n1,A\n2,A\n4,B\n5,B\n6,B\n"
 
@@ -180,3 +181,48 @@ def test_the_profile_names_what_it_shows(measure, copies, shown):
     measure("*.csv", "--plot", "figures/profile.svg")
     drawing = Path("figures/profile.svg").read_text()
     assert shown in drawing and MEASURES["N1"].meaning in drawing
+
+
+@pytest.fixture
+def churn():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"noise": rng.random(600), "tenure": rng.normal(size=600), "flat": 1})
+    risk = table["tenure"] + rng.normal(size=600)
+    return table.assign(churn=np.where(risk > risk.quantile(0.93), "yes", "no")).sort_values("churn")
+
+
+def test_the_table_explains_a_skewed_problem(measure, churn):
+    output = measure(text=churn.to_csv(index=False))
+    for line in (
+        "558 of 'no', 42 of 'yes'; the majority rule has an error of 0.070",
+        "F1 comes from 'tenure'",
+        "F3 comes from 'tenure'",
+        "The SVM is only the majority rule",
+        "the thesis's measures",
+    ):
+        assert line in output.out
+    assert f"200.000  ({100 * (real_problems()['T2'] < 200).mean():.0f})" in output.out
+    assert "given away" not in output.err
+    assert "percentile" not in measure("set.csv", "--scaling", "std").out
+
+
+@pytest.mark.parametrize("kind", ["amount", "code", "gap"])
+def test_a_column_that_gives_the_class_away_is_named(measure, churn, kind):
+    rng, left = np.random.default_rng(1), churn["churn"] == "yes"
+    leaks = {
+        "amount": rng.random(600) + left,
+        "code": np.where(left, rng.choice(list("bdf"), 600), rng.choice(list("aceg"), 600)),
+        "gap": np.where(left, rng.random(600), np.nan),
+    }
+    churn.insert(0, "refund", leaks[kind])
+    assert "given away by 'refund':" in measure("--format", "csv", text=churn.to_csv(index=False)).err
+
+
+def test_every_output_of_the_survey_names_its_family(measure):
+    output = measure("--family", "survey", "--plot", "profile.svg", text=SIMPLE)
+    assert "survey's measures" in output.out and "survey's measures" in Path("profile.svg").read_text()
+    assert "percentile" not in output.out
+    words = ("set.csv", "--family", "survey", "--measures", "t2", "--format")
+    assert json.loads(measure(*words, "json").out) == [{"dataset": "set", "family": "survey", "T2": 1 / 6}]
+    assert measure(*words, "csv").out.startswith("dataset,family,T2\nset,survey,")
+    assert "set & survey & 0.167" in measure(*words, "latex").out

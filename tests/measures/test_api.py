@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from datascape import DatascapeError, DatascapeWarning, measure
+from datascape import DatascapeError, DatascapeWarning, measure, read
 from datascape.measures import _overlap, problem
 from datascape.measures.registry import MEASURES, THESIS_MEASURES
 
@@ -26,6 +26,14 @@ def test_two_separate_runs_of_one_attribute():
 def test_extreme_units_lose_no_precision(shift, stretch, scaling):
     found = measure(np.array([0, 1, 3, 5]) * stretch + shift, list("AABB"), "F1,N2,N3", scaling)
     assert found.tolist() == pytest.approx([9.8, 6 / 11, 0.25], rel=1e-12)
+
+
+def test_a_file_or_a_dataset_stands_for_x_and_y(saved):
+    path = saved("x,class\n0,A\n1,A\n3,B\n5,B\n")
+    for source in (path, str(path), read(path)):
+        assert measure(source, measures="F1")["F1"] == pytest.approx(9.8)
+        with pytest.raises(DatascapeError, match="leave y out"):
+            measure(source, "F1")
 
 
 def test_a_constant_column_changes_only_t2():
@@ -108,7 +116,7 @@ def test_a_wide_table_needs_no_square_matrix():
 
 def test_only_the_measures_asked_for_are_computed(monkeypatch):
     for name in ("directional_fisher_ratio", "overlap_measures"):
-        monkeypatch.delattr(_overlap, name)
+        monkeypatch.delattr(_overlap.kernels, name)
     for name in ("fit_hyperplane", "embed"):
         monkeypatch.delattr(problem, name)
     assert measure([0, 1, 3, 5], list("AABB"), ["t2", "F1"]).to_dict() == pytest.approx({"T2": 4, "F1": 9.8})
@@ -134,11 +142,12 @@ def test_per_class_leaves_out_a_class_with_no_row():
     ("X", "y", "options", "cause"),
     [
         ([1, 2], ["A", "A"], {}, "two classes"),
+        ([1, 2], None, {}, "y is missing"),
         (np.empty((0, 2)), [], {}, "no rows"),
         ([1, np.inf], [0, 1], {}, "infinite"),
         ([1, 1e200], [0, 1], {}, "beyond"),
         (np.arange(50), np.linspace(0, 1, 50), {}, "continuous"),
-        (np.arange(4004), np.arange(4004) // 4, {}, "limit is 1,000"),
+        (np.arange(4004), pd.Categorical(np.arange(4004) // 4), {}, "limit is 1,000"),
         ([1, 2], [0, 1], {"measures": ["N9"]}, "unknown measure 'N9'"),
         ([1, 2], [0, 1], {"measures": []}, "no measure"),
         ([1, 2], [0, 1], {"scaling": "minmax"}, "scaling must be one of range"),

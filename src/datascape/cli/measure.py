@@ -10,7 +10,7 @@ from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape.cli import BAD_INPUT, report
 from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
 from datascape.io.folders import data_files, dataset_names
-from datascape.measures.registry import MISSING_TREATMENTS, NOMINAL_METRICS, SCALINGS, parse_names
+from datascape.measures.registry import FAMILIES, MISSING_TREATMENTS, NOMINAL_METRICS, SCALINGS, parse_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,7 +44,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plot", metavar="OUT", help="also draw the profile, as .png, .pdf or .svg")
     group = parser.add_argument_group("measuring")
     group.add_argument(
-        "--measures", metavar="F1,N1", action="append", help="compute only these (default: all 14)"
+        "--family", choices=FAMILIES, help="the thesis's 14 measures (default), or the 22 of Lorena et al."
+    )
+    group.add_argument(
+        "--measures", metavar="F1,N1", action="append", help="compute only these (default: all)"
     )
     group.add_argument("--per-class", action="store_true", help="measure each class against the rest")
     for option, choices, purpose in (
@@ -66,7 +69,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    measures = parse_names(arguments.measures)
+    family = arguments.family or "thesis"
+    measures = parse_names(arguments.measures, family)
 
     import pandas as pd
     from tqdm import tqdm
@@ -87,8 +91,9 @@ def run(arguments: argparse.Namespace) -> int:
             warnings.simplefilter("always", DatascapeWarning)
             try:
                 dataset = read_with_options(path, arguments)
-                results.append(_measured(dataset, names[path], measures, arguments))
-                summaries[names[path]] = summary(dataset)
+                result, notes = _measured(dataset, names[path], measures, family, arguments)
+                results.append(result)
+                summaries[names[path]] = summary(dataset, notes)
             except (DatascapeError, MemoryError) as error:
                 messages = [
                     ("error", "there is not enough memory" if isinstance(error, MemoryError) else error)
@@ -101,20 +106,24 @@ def run(arguments: argparse.Namespace) -> int:
         return status
 
     table = pd.concat(results, ignore_index=True)
-    print(render(table, arguments.format, summaries), end="")
+    # The real problems were measured with the defaults.
+    settings = (family, arguments.scaling, arguments.nominal, arguments.missing, arguments.C)
+    ranked = settings == ("thesis", "range", "overlap", "class", 0.05)
+    print(render(table, arguments.format, summaries, family, ranked), end="")
     if arguments.plot:
         from datascape.plots.profile import profile
         from datascape.plots.style import save
 
-        save(profile(table), arguments.plot)
+        save(profile(table.drop(columns="family", errors="ignore"), family), arguments.plot)
     return status
 
 
 def _measured(
-    dataset: "Dataset", name: str, measures: tuple[str, ...], arguments: argparse.Namespace
-) -> "pd.DataFrame":
+    dataset: "Dataset", name: str, measures: tuple[str, ...], family: str, arguments: argparse.Namespace
+) -> tuple["pd.DataFrame", list[str]]:
     from datascape._utils.messages import shown
     from datascape.measures import measure
+    from datascape.measures.leaks import warn_of_leaks
 
     if dataset.y.nunique() == 1:
         raise DatascapeError(
@@ -123,13 +132,12 @@ def _measured(
         )
 
     options = ("scaling", "nominal", "missing", "C", "random_state", "per_class", "threads")
-    values = measure(
-        dataset.X, dataset.y, measures, **{option: getattr(arguments, option) for option in options}
-    )
-    table = (
-        values.rename(index=str).rename_axis("class").reset_index()
-        if arguments.per_class
-        else values.to_frame().T
-    )
+    chosen = {option: getattr(arguments, option) for option in options}
+    values = measure(dataset, measures=measures, family=family, **chosen)
+    warn_of_leaks(dataset)
+    notes, values.attrs = values.attrs["notes"], {}
+    table = values.rename(index=str).reset_index() if arguments.per_class else values.to_frame().T
+    if arguments.family:  # only on request, as programs read the default's columns by their place
+        table.insert(0, "family", family)
     table.insert(0, "dataset", name)
-    return table
+    return table.rename_axis(columns=None), notes

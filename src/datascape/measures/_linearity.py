@@ -7,7 +7,12 @@ from datascape.measures.threads import once
 
 @once
 def _errors(pair: Problem) -> tuple[float, float, float]:
-    return linear_measures(pair.sample, *pair.hyperplane(), pair.settings.seed, "L3" in pair.wanted)
+    weights, bias = pair.hyperplane()
+    outputs = weights @ pair.sample.unit + bias
+    if outputs.min() > 0 or outputs.max() < 0:
+        which = " for some class against the rest" if pair.classes > 2 else ""
+        pair.note(f"The SVM is only the majority rule{which}, so L1 to L3 say little; try a larger C")
+    return linear_measures(pair.sample, weights, bias, pair.settings.seed, "L3" in pair.wanted)
 
 
 l1 = two_class(lambda pair: _errors(pair)[0])

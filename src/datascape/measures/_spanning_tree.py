@@ -78,7 +78,7 @@ def spanning_tree(cloud: Cloud) -> np.ndarray:
     """Each row's parent in Prim's tree from row 0. A cloud that keeps no lists gets the dense pass."""
     n = len(cloud.points)
     if cloud.k == 1:
-        return dense_tree(cloud.points, cloud.metric, cloud.workers.signals())
+        return dense_tree(cloud.points, cloud.metric, cloud.workers.signals(), None)
     lists = np.hstack((cloud.friends().tags, cloud.enemies().tags))
     lists.sort(axis=1)
     lists = lists[:, : cloud.k]
@@ -90,7 +90,7 @@ def spanning_tree(cloud: Cloud) -> np.ndarray:
         cloud.workers.advance(n)
         return parents
     if repeats.mean() <= 0.25 and lists[:, -1].min() > ROW:  # repeats are not the trouble
-        return dense_tree(cloud.points, cloud.metric, cloud.workers.signals())
+        return dense_tree(cloud.points, cloud.metric, cloud.workers.signals(), None)
     # A repeat hangs from its first copy and is nobody's parent, so the rest form the same tree alone.
     parents, distinct = lists[:, 0].copy(), np.flatnonzero(~repeats)
     points = cloud.points[distinct]

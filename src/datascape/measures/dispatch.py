@@ -5,28 +5,38 @@ from functools import partial
 from operator import call
 
 from datascape.measures import _geometry, _linearity, _neighbourhood, _overlap
+from datascape.measures._survey import columns, graph, neighbours
+from datascape.measures._survey.problem import SurveyProblem
 from datascape.measures.problem import APART, TWO_CLASS, Function, Problem
-from datascape.measures.registry import MEASURES
+from datascape.measures.registry import FAMILIES
 
+PROBLEMS = {kind.family: kind for kind in (Problem, SurveyProblem)}
 _MODULES = {
-    "overlap": _overlap,
-    "linearity": _linearity,
-    "neighbourhood": _neighbourhood,
-    "geometry": _geometry,
+    "thesis": {
+        "overlap": _overlap,
+        "linearity": _linearity,
+        "neighbourhood": _neighbourhood,
+        "geometry": _geometry,
+    },
+    "survey": {"neighbourhood": neighbours, "network": graph}
+    | dict.fromkeys(("overlap", "linearity", "dimensionality", "balance"), columns),
 }
 # For the progress bar, a step is one row of one pass, and a pair of classes counts as this many passes.
 _PASSES_A_PAIR = 0.02
 
 
-def _function(name: str) -> Function:
-    group, function = MEASURES[name][:2]
-    return getattr(_MODULES[group], function) if isinstance(function, str) else function
+def _function(family: str, name: str) -> Function:
+    group, function = FAMILIES[family][name][:2]
+    return getattr(_MODULES[family][group], function) if isinstance(function, str) else function
 
 
-def planned_steps(names: Sequence[str], rows: int, pairs: int) -> int:
-    """Roughly what `compute` reports to the workers. A measure makes two passes, of six that all share."""
-    whole = sum(_function(name) not in TWO_CLASS for name in names)
-    return round(rows * (min(2 * whole, 6) + (whole < len(names)) * pairs * _PASSES_A_PAIR))
+def planned_steps(family: str, names: Sequence[str], rows: int, pairs: int) -> int:
+    """Roughly what `compute` reports to the workers. A measure makes two passes, but most are shared."""
+    whole = sum(_function(family, name) not in TWO_CLASS for name in names)
+    return round(
+        rows
+        * (min(2 * whole, 6 if family == "thesis" else 3) + (whole < len(names)) * pairs * _PASSES_A_PAIR)
+    )
 
 
 def _in_turn(problem: Problem, functions: list[Function]) -> dict[Function, float]:
@@ -45,13 +55,10 @@ def _means_over_pairs(problem: Problem, functions: list[Function]) -> dict[Funct
 
 def compute(problem: Problem, names: Sequence[str]) -> list[float]:
     """The named measures. What the user should know is left in `problem.remarks`."""
-    problem, functions = problem.but(wanted=names), [_function(name) for name in names]
+    problem, functions = problem.but(wanted=names), [_function(problem.family, name) for name in names]
     paired, apart = ([function for function in functions if function in kind] for kind in (TWO_CLASS, APART))
     rest = [function for function in functions if function not in TWO_CLASS and function not in APART]
     tasks = ((_in_turn, rest), (_means_over_pairs, paired), (_in_turn, apart))
-    values: dict[Function, float] = {}
-    for found in problem.workers.hand_out(
-        call, [partial(task, problem, some) for task, some in tasks if some]
-    ):
-        values |= found
+    found = problem.workers.hand_out(call, [partial(task, problem, some) for task, some in tasks if some])
+    values = {function: value for part in found for function, value in part.items()}
     return [values[function] for function in functions]

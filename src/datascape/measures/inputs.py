@@ -29,16 +29,20 @@ def _position(option: str, value: Any, choices: tuple[str, ...]) -> int:
     return choices.index(value)
 
 
-def check_settings(scaling: Any, nominal: Any, missing: Any, C: Any, random_state: Any) -> Settings:
+def check_settings(
+    scaling: Any, nominal: Any, missing: Any, C: Any, random_state: Any, family: str = "thesis"
+) -> Settings:
     if isinstance(C, bool) or not isinstance(C, numbers.Real) or not MIN_C <= float(C) <= MAX_C:
         raise DatascapeError(f"C must be a number from {MIN_C:g} to {MAX_C:g}, not {C!r}")
     if not is_whole(random_state) or not 0 <= random_state < 2**63:
         raise DatascapeError(f"random_state must be a whole number from 0 to 2**63 - 1, not {random_state!r}")
+    if family == "survey" and (scaling != "range" or nominal != "overlap" or C not in (0.05, 1)):
+        raise DatascapeError("the survey fixes Gower's distance and C = 1; leave out scaling, nominal and C")
     return Settings(
         scaling=_position("scaling", scaling, SCALINGS),
         vdm=NOMINAL_METRICS[_position("nominal", nominal, NOMINAL_METRICS)] == "vdm",
         fill_by_class=MISSING_TREATMENTS[_position("missing", missing, MISSING_TREATMENTS)] == "class",
-        C=float(C),
+        C=1.0 if family == "survey" else float(C),
         seed=int(random_state),
     )
 

@@ -34,6 +34,8 @@ def apart(function: Function) -> Function:
 class Problem:
     """`table` is attributes × rows, as `attribute_table` gives it, and `codes` has two classes or more."""
 
+    family = "thesis"
+
     def __init__(
         self,
         table: np.ndarray,
@@ -46,7 +48,9 @@ class Problem:
         self.sample: Sample = prepare(table, nominal, codes.astype(np.int64), settings.fill_by_class)
         self.wanted: Collection[str] = ()  # lets a shared part do no more than these measures need
         self.parts: dict[object, object] = {}
+        self.classes = len(self.sample.starts) - 1
         self.remarks: dict[str, set[int]] = {}
+        self.notes: dict[str, set[int]] = {}
 
     def but(self, **changes: Any) -> Self:
         """A copy with other attributes, and with no part worked out yet."""
@@ -58,16 +62,21 @@ class Problem:
         """Tell the user, once. The names of the `columns` take the place of `{columns}`."""
         self.remarks.setdefault(remark, set()).update(columns)
 
+    def note(self, remark: str, *columns: int) -> None:
+        """The same for what explains a value and is no cause for a warning."""
+        self.notes.setdefault(remark, set()).update(columns)
+
     def pairs(self) -> list[Callable[[], "Problem"]]:
         """Makers of the two-class problems: each class against the rest."""
-        known, _, _, nominal, labels, _, starts = self.sample
+        known, _, _, nominal, labels, _, _ = self.sample
 
         def against_the_rest(label: int) -> "Problem":
             codes = (labels == label).astype(np.int64)
             return self.but(sample=prepare(known, nominal, codes, self.settings.fill_by_class))
 
-        classes = len(starts) - 1
-        return [lambda: self] if classes == 2 else [partial(against_the_rest, one) for one in range(classes)]
+        if self.classes == 2:
+            return [lambda: self]
+        return [partial(against_the_rest, label) for label in range(self.classes)]
 
     @once
     def cloud(self) -> Cloud:

@@ -38,7 +38,35 @@ MEASURES = {
     "T1": Measure("geometry", "t1", "Share of spheres needed to cover the classes"),
     "T2": Measure("geometry", "t2", "Rows per attribute", "low", (0, inf)),
 }
-FAMILIES = {"thesis": MEASURES}
+_SURVEY = {
+    "F1": Measure("overlap", "f1", "Mean share of an attribute's variance within the classes"),
+    "F1v": Measure("overlap", "f1v", "Overlap along Fisher's best direction"),
+    "F2": Measure("overlap", "f2", "Volume where the classes overlap"),
+    "F3": Measure("overlap", "f3", "Share of rows that the best attribute leaves"),
+    "F4": Measure("overlap", "f4", "Share of rows that all attributes in turn leave"),
+    "L1": Measure("linearity", "l1", "Distance of a linear SVM's errors from its plane"),
+    "L2": Measure("linearity", "l2", "Training error of a linear SVM"),
+    "L3": Measure("linearity", "l3", "Error of a linear SVM on interpolated points"),
+    "N1": Measure("neighbourhood", "n1", "Share of rows on the class boundary"),
+    "N2": Measure("neighbourhood", "n2", "Distance within a class against distance between classes"),
+    "N3": Measure("neighbourhood", "n3", "Leave-one-out error of the nearest neighbour"),
+    "N4": Measure("neighbourhood", "n4", "Error of the nearest neighbour on interpolated points"),
+    "T1": Measure("neighbourhood", "t1", "Share of spheres needed to cover the classes"),
+    "LSC": Measure("neighbourhood", "lsc", "Share of rows no nearer than a row's nearest enemy"),
+    "Density": Measure("network", "density", "Share of edges that the graph of near rows lacks"),
+    "ClsCoef": Measure("network", "clustering", "Share of that graph's triples that are not closed"),
+    "Hubs": Measure("network", "hubs", "One minus that graph's mean hub score"),
+    "T2": Measure("dimensionality", "t2", "Attributes per row", "high", (0, inf)),
+    "T3": Measure("dimensionality", "t3", "Principal components per row"),
+    "T4": Measure("dimensionality", "t4", "Principal components per attribute"),
+    "C1": Measure("balance", "c1", "Imbalance, by the entropy of the classes"),
+    "C2": Measure("balance", "c2", "Imbalance, by the ratios of the class sizes"),
+}
+FAMILIES = {"thesis": MEASURES, "survey": _SURVEY}
+CREDITS = {
+    "thesis": "the thesis's measures (Ho and Basu, 2002)",
+    "survey": "the survey's measures (Lorena et al., 2019)",
+}
 
 # The default, and the space of the landscape. A new entry above does not change it.
 THESIS_MEASURES = ("F1", "F1v", "F2", "F3", "F4", "L1", "L2", "L3", "N1", "N2", "N3", "N4", "T1", "T2")
@@ -50,6 +78,8 @@ MISSING_TREATMENTS = ("class", "overall")
 
 def parse_names(names: str | Iterable[str] | None, family: str = "thesis") -> tuple[str, ...]:
     """The measures named, as in `["F1", "N1"]` or `"f1, n1"`, in that order and once each, or the default."""
+    if not isinstance(family, str) or family not in FAMILIES:
+        raise DatascapeError(f"family must be one of {', '.join(FAMILIES)}, not {family!r}")
     known = FAMILIES[family]
     if names is None:
         return THESIS_MEASURES if family == "thesis" else tuple(known)
@@ -58,7 +88,7 @@ def parse_names(names: str | Iterable[str] | None, family: str = "thesis") -> tu
     spelling = {name.lower(): name for name in known}
     for word in words:
         if word.lower() not in spelling:
-            raise DatascapeError(f"unknown measure {word!r}; the measures are {', '.join(known)}")
+            raise DatascapeError(f"unknown measure {word!r}; the {family}'s measures are {', '.join(known)}")
     if not words:
         raise DatascapeError(f"no measure is named; the measures are {', '.join(known)}")
     return tuple(dict.fromkeys(spelling[word.lower()] for word in words))

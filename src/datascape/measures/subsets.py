@@ -87,7 +87,7 @@ class SubsetScorer:
 
 
 def warm_up() -> None:
-    """Compile every kernel of the measures into the cache, so that parallel jobs need not each do it."""
+    """Compile the kernels of the thesis's measures, so that parallel jobs need not each do it."""
     # Two rings of rows that the neighbour lists do not join, and enough of them for the lists to be used.
     rows = np.arange(4000)
     X = np.column_stack((np.cos(rows), np.sin(rows))) * (1 + rows % 2)[:, None]

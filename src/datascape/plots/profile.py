@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from datascape.measures.registry import MEASURES
+from datascape.measures.registry import CREDITS, FAMILIES, Measure
 from datascape.plots.style import COLOURS, PAGE_WIDTH, styled
 
 # With more data sets than markers, the figure shows their spread and names none.
@@ -15,19 +15,20 @@ _LINEAR_BELOW = 0.01
 
 
 @styled
-def profile(table: pd.DataFrame) -> Figure:
+def profile(table: pd.DataFrame, family: str = "thesis") -> Figure:
     """Draw a table with a row for each problem: its measures, named by the table's other columns."""
-    measures = [column for column in table.columns if column in MEASURES]
+    known = FAMILIES[family]
+    measures = [column for column in table.columns if column in known]
     names = [_shortened(": ".join(map(str, parts))) for parts in table.drop(columns=measures).to_numpy()]
-    shares = [name for name in measures if MEASURES[name].bounds[1] == 1]
+    shares = [name for name in measures if known[name].bounds[1] == 1]
     groups = [group for group in (shares, [name for name in measures if name not in shares]) if group]
     named = len(table) <= len(_MARKERS)
     row_height = 0.17 + 0.025 * min(len(table), len(_MARKERS))
-    figure = Figure(figsize=(PAGE_WIDTH, row_height * len(measures) + 0.45 * len(groups) + 0.4))
+    figure = Figure(figsize=(PAGE_WIDTH, row_height * len(measures) + 0.45 * len(groups) + 0.55))
     panels = figure.subplots(len(groups), squeeze=False, height_ratios=[len(group) for group in groups])[:, 0]
     for axes, group in zip(panels, groups, strict=True):
         values = table[group].to_numpy(float)
-        _frame(axes, group, values, bounded=group is shares)
+        _frame(axes, {name: known[name] for name in group}, values, bounded=group is shares)
         if named:
             _series(axes, values)
         else:
@@ -38,6 +39,7 @@ def profile(table: pd.DataFrame) -> Figure:
     labels = names if named else [f"each of {len(table)} problems", "median"]
     columns = 2 if max(map(len, labels)) > 20 else 4
     figure.legend(panels[0].lines, labels, loc="outside upper right", ncols=columns)
+    figure.supxlabel(f"These are {CREDITS[family]}.", x=0.01, ha="left", size=7, color="0.3")
     return figure
 
 
@@ -46,16 +48,16 @@ def _shortened(name: str) -> str:
     return name if len(name) <= 50 else f"{name[:20]}…{name[-29:]}"
 
 
-def _frame(axes: Axes, measures: list[str], values: np.ndarray, bounded: bool) -> None:
+def _frame(axes: Axes, measures: dict[str, Measure], values: np.ndarray, bounded: bool) -> None:
     rows = np.arange(len(measures))
-    axes.set_yticks(rows, [f"{MEASURES[name].meaning}   {name}" for name in measures])
+    axes.set_yticks(rows, [f"{measures[name].meaning}   {name}" for name in measures])
     axes.set_ylim(len(measures) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.spines.left.set_visible(False)
     for row, name in enumerate(measures):
         if row % 2 == 0:
             axes.axhspan(row - 0.5, row + 0.5, color="0.95", linewidth=0, zorder=0)
-        direction = "harder →" if MEASURES[name].harder == "high" else "← harder"
+        direction = "harder →" if measures[name].harder == "high" else "← harder"
         axes.text(
             1.01, row, direction, va="center", size=7, color="0.3", transform=axes.get_yaxis_transform()
         )

@@ -2,14 +2,15 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.resources import files
 
 import pandas as pd
 
-from datascape._utils.messages import shown
+from datascape._utils.messages import listing, shown
 from datascape.io.dataset import Dataset
 from datascape.io.spreadsheet import csv_table
-from datascape.measures.registry import MEASURES
+from datascape.measures.registry import CREDITS, FAMILIES
 from datascape.reports.latex import latex_table
 from datascape.reports.text import aligned, json_records
 
@@ -17,39 +18,65 @@ from datascape.reports.text import aligned, json_records
 _SIDE_BY_SIDE = 3
 
 
-def summary(dataset: Dataset) -> str:
+def summary(dataset: Dataset, notes: Iterable[str]) -> list[str]:
     """How a file was understood, so that a wrong class or type of column shows at a glance."""
-    count, nominal = dataset.X.shape[1], dataset.nominal.sum()
+    count, nominal, sizes = dataset.X.shape[1], dataset.nominal.sum(), dataset.y.value_counts()
     attributes = f"{count:,} attribute{'s' * (count > 1)}" + (f" ({nominal:,} nominal)" if nominal else "")
-    return f"{len(dataset):,} rows, {attributes}, {dataset.y.nunique()} classes in {shown(dataset.y.name)}"
+    classes = listing((f"{size:,} of {shown(name)}" for name, size in sizes[sizes > 0].items()), 5)
+    return [
+        f"{len(dataset):,} rows, {attributes}, {dataset.y.nunique()} classes in {shown(dataset.y.name)}",
+        f"{classes}; the majority rule has an error of {1 - sizes.max() / len(dataset):.3f}",
+        *notes,
+    ]
 
 
-def render(table: pd.DataFrame, style: str, summaries: Mapping[str, str]) -> str:
+def real_problems() -> pd.DataFrame:
+    """Their measures in the packaged run. `Run` would load far more than this one table."""
+    with files("datascape.run").joinpath("reference_tables/measures/uci.csv").open("rb") as file:
+        return pd.read_csv(file)
+
+
+def render(
+    table: pd.DataFrame, style: str, summaries: Mapping[str, Sequence[str]], family: str, ranked: bool
+) -> str:
+    """If `ranked`, the text gives each value's percentile among the real problems."""
     if style == "csv":
         return csv_table(table)
     if style == "latex":
         return latex_table(table)
     if style == "json":
         return json.dumps(json_records(table), indent=2) + "\n"
-    return aligned([f"{name}:", text] for name, text in summaries.items()) + f"\n\n{_text(table)}\n"
+    told = ([f"{name}:" * (at == 0), line] for name in summaries for at, line in enumerate(summaries[name]))
+    real = real_problems() if ranked else pd.DataFrame()
+    ending = f"These are {CREDITS[family]}."
+    if real.columns.intersection(FAMILIES[family]).isin(table.columns).any():
+        ending += f"\nIn brackets: the percentile among {len(real)} real problems, from low to high values."
+    body = _text(table.drop(columns="family", errors="ignore"), family, real)
+    return f"{aligned(told)}\n\n{body}\n\n{ending}\n"
 
 
-def _number(value: float) -> str:
+def _cell(value: float, real: pd.Series | None) -> str:
     if math.isnan(value):
         return "undefined"
-    return f"{value:.3f}" if value == 0 or 0.0005 <= abs(value) < 1e6 else f"{value:.0e}"
+    text = f"{value:.3f}" if value == 0 or 0.0005 <= abs(value) < 1e6 else f"{value:.0e}"
+    if real is None:
+        return text
+    below, up_to = (real < value * (1 - 1e-9)).sum(), (real <= value * (1 + 1e-9)).sum()
+    percentile = 50 * (below + up_to) / real.count()  # a tie counts half
+    return f"{text} {f'({percentile:.0f})':>5}"
 
 
-def _text(table: pd.DataFrame) -> str:
-    measures = [column for column in table.columns if column in MEASURES]
-    labels = [column for column in table.columns if column not in MEASURES]
-    names, values = table[labels].to_numpy().tolist(), table[measures].map(_number)
+def _text(table: pd.DataFrame, family: str, real: pd.DataFrame) -> str:
+    known = FAMILIES[family]
+    labels = [column for column in table.columns if column not in known]
+    names = table[labels].to_numpy().tolist()
+    cells = {name: [_cell(value, real.get(name)) for value in table[name]] for name in table if name in known}
     legend = [["measure", "harder if", "meaning"]]
-    legend += [[name, MEASURES[name].harder, MEASURES[name].meaning] for name in measures]
+    legend += [[name, known[name].harder, known[name].meaning] for name in cells]
     if len(table) <= _SIDE_BY_SIDE:
-        columns = [[": ".join(parts) for parts in names], *values.T.to_numpy().tolist()]
-        rows = [[line[0], *cells, *line[1:]] for line, cells in zip(legend, columns, strict=True)]
+        columns = [[": ".join(parts) for parts in names], *cells.values()]
+        rows = [[line[0], *values, *line[1:]] for line, values in zip(legend, columns, strict=True)]
         return aligned(rows, right=range(1, len(table) + 1))
-    rows = [[*parts, *cells] for parts, cells in zip(names, values.to_numpy().tolist(), strict=True)]
-    values = aligned([labels + measures, *rows], right=range(len(labels), table.shape[1]))
-    return f"{values}\n\n{aligned(legend)}"
+    rows = [[*parts, *values] for parts, *values in zip(names, *cells.values(), strict=True)]
+    body = aligned([[*labels, *cells], *rows], right=range(len(labels), table.shape[1]))
+    return f"{body}\n\n{aligned(legend)}"

@@ -6,12 +6,11 @@ It gives the values that the registry's functions give. A new measure needs noth
 import numpy as np
 
 from datascape._utils.jit import kernel
-from datascape.measures._kernels import nearest, neighbourhood
+from datascape.measures._kernels import nearest, neighbourhood, overlap
 from datascape.measures._kernels.distance import embed, interpolate
 from datascape.measures._kernels.kd_tree import build_index
 from datascape.measures._kernels.linearity import linear_measures
 from datascape.measures._kernels.nearest import ENEMIES, EVERYONE, FRIENDS, no_neighbours, search
-from datascape.measures._kernels.overlap import directional_fisher_ratio, fisher_ratio, overlap_measures
 from datascape.measures._kernels.preparation import Settings, prepare
 from datascape.measures._kernels.prim import dense_tree
 from datascape.measures._kernels.simd import item, plain
@@ -68,11 +67,11 @@ def score_population(
                     picked[at] = labels[at] == label
                 pair = prepare(known, nominal, picked, settings.fill_by_class)
             if wanted[F1]:
-                score[F1] += fisher_ratio(pair)[0]
+                score[F1] += overlap.fisher_ratio(pair)[0]
             if wanted[F1V]:
-                score[F1V] += directional_fisher_ratio(pair)[0]
+                score[F1V] += overlap.directional_fisher_ratio(pair, overlap.RELATIVE_CUTOFF)[0]
             if wanted[F2] or wanted[F3] or wanted[F4]:
-                for column, value in enumerate(overlap_measures(pair, wanted[F4])):
+                for column, value in enumerate(overlap.overlap_measures(pair, wanted[F4])[:3]):
                     score[F2 + column] += value
             if linear:
                 weights, bias, steps = fit_hyperplane(pair.unit, pair.labels, settings.C, signals)
@@ -87,7 +86,7 @@ def score_population(
             continue
         points, metric = embed(sample, settings.scaling, settings.vdm)
         if wanted[N1]:
-            score[N1] = neighbourhood.boundary_share(dense_tree(points, metric, signals), labels)
+            score[N1] = neighbourhood.boundary_share(dense_tree(points, metric, signals, None), labels)
         if not indexed:
             continue
         index = build_index(points, metric, sample.members, sample.starts)

@@ -10,11 +10,11 @@ RELATIVE_CUTOFF = 1e-10
 
 
 @kernel
-def fisher_ratio(sample: Sample) -> tuple[float, int]:
-    """F1, and the first attribute that was skipped although it separates the classes (or -1)."""
+def fisher_ratio(sample: Sample) -> tuple[float, int, int]:
+    """F1, its attribute, and the first one skipped although it separates the classes (or -1)."""
     known, members, split = sample.known, sample.members, sample.starts[1]
     m, n = known.shape
-    best, separating, column = np.nan, -1, np.empty(n)
+    best, behind, separating, column = np.nan, -1, -1, np.empty(n)
     for j in range(m):
         low, high = (0.0, 1.0) if sample.nominal[j] else extremes(known, j * n, (j + 1) * n)
         if not high > low:
@@ -26,14 +26,14 @@ def fisher_ratio(sample: Sample) -> tuple[float, int]:
         gap = abs(centre - other_centre)
         if variance + other_variance > 0:
             ratio = gap * gap / (variance + other_variance)
-            best = best if best >= ratio else ratio
+            best, behind = (best, behind) if best >= ratio else (ratio, j)
         elif gap > 0 and separating < 0:
             separating = j
-    return best, separating
+    return best, behind, separating
 
 
 @kernel
-def directional_fisher_ratio(sample: Sample) -> tuple[float, bool]:
+def directional_fisher_ratio(sample: Sample, cutoff: float) -> tuple[float, bool]:
     """F1v, and whether the means also differ along a direction in which neither class varies."""
     unit, members, starts = sample.unit, sample.members, sample.starts
     m, n = unit.shape
@@ -59,7 +59,7 @@ def directional_fisher_ratio(sample: Sample) -> tuple[float, bool]:
     along = vectors.T @ (deviations.T @ gap if wide else gap)
     ratio, seen = 0.0, 0.0
     for k in range(len(values)):
-        if values[k] > RELATIVE_CUTOFF * values[-1]:
+        if values[k] > cutoff * values[-1]:
             square = along[k, 0] * along[k, 0] / (values[k] if wide else 1.0)
             ratio, seen = ratio + square / values[k], seen + square
     return ratio, length - seen > 1e-6 * length + 1e-24
@@ -78,8 +78,8 @@ def _overlap(table: np.ndarray, start: int, split: int, stop: int) -> tuple[floa
 
 
 @kernel
-def overlap_measures(sample: Sample, collective: bool) -> tuple[float, float, float]:
-    """F2, F3 and, if `collective`, F4."""
+def overlap_measures(sample: Sample, collective: bool) -> tuple[float, float, float, int, int]:
+    """F2, F3 and, if `collective`, F4; then F3's attribute (or -1), and the rows of a class left alone."""
     filled, members, split = sample.filled, sample.members, sample.starts[1]
     m, n = filled.shape
     table = np.empty((m, n))
@@ -87,13 +87,13 @@ def overlap_measures(sample: Sample, collective: bool) -> tuple[float, float, fl
         for at in range(n):
             table[j, at] = item(filled, j * n + item(members, at))
 
-    volume, efficiency, left = 1.0, 0.0, n
+    volume, efficiency, left, behind, alone = 1.0, 0.0, n, -1, 0
     used, kept = np.zeros(m, np.int64), np.zeros(n, np.int64)
     for turn in range(m):
         if split == 0 or split == left:
-            left = 0
+            left, alone = 0, left
             break
-        best, most, best_low, best_high = 0, 0, 0.0, 0.0
+        best, most, best_low, best_high = -1, 0, 0.0, 0.0
         for j in range(m):
             if not used[j]:
                 low, high, span, outside = _overlap(table, j * n, j * n + split, j * n + left)
@@ -101,7 +101,7 @@ def overlap_measures(sample: Sample, collective: bool) -> tuple[float, float, fl
                     volume *= max(0.0, high - low) / span
                 if outside > most:
                     best, most, best_low, best_high = j, outside, low, high
-        efficiency = efficiency if turn else most / n
+        efficiency, behind = (efficiency, behind) if turn else (most / n, best)
         if most == 0 or not collective:
             break
         used[best], count, first_class = 1, 0, 0
@@ -113,4 +113,4 @@ def overlap_measures(sample: Sample, collective: bool) -> tuple[float, float, fl
         for j in range(m):
             for at in range(0 if used[j] else left):
                 table[j, at] = item(table, j * n + item(kept, at))
-    return volume, efficiency, (n - left) / n if collective else np.nan
+    return volume, efficiency, (n - left) / n if collective else np.nan, behind, alone

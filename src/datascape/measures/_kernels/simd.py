@@ -263,6 +263,11 @@ def lowest_bit(typing, number):
     return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(args[0], cgutils.true_bit)
 
 
+@intrinsic
+def count_bits(typing, number):
+    return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
 def _reduction(combine):
     @intrinsic
     def reduce(typing, lanes):
