@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from datascape.stats.comparison import compare
     from datascape.toolkit.assessment import assess
     from datascape.toolkit.auditing import audit
+    from datascape.toolkit.benchmarking import benchmark
     from datascape.toolkit.collections import collection
     from datascape.toolkit.instance_space import isa
     from datascape.toolkit.recommendation import recommend
@@ -26,6 +27,7 @@ __all__ = [
     "Dataset",
     "assess",
     "audit",
+    "benchmark",
     "collection",
     "compare",
     "generate",
@@ -49,6 +51,7 @@ _HOMES = {
     "score": "datascape.contest.scoring",
     "assess": "datascape.toolkit.assessment",
     "audit": "datascape.toolkit.auditing",
+    "benchmark": "datascape.toolkit.benchmarking",
     "collection": "datascape.toolkit.collections",
     "isa": "datascape.toolkit.instance_space",
     "recommend": "datascape.toolkit.recommendation",

@@ -137,7 +137,7 @@ def test_a_learner_that_never_loses_cannot_be_unseated(bed):
     ("datasets", "cause"),
     [
         ([], "no data set"),
-        (".", "is a folder"),
+        ("nowhere.csv", "no such file or folder"),
         ([np.eye(2)], "not ndarray"),
         ({"flat": ([1, 2], ["a", "a"])}, "flat: every row"),
     ],

@@ -23,6 +23,7 @@ GROUPS = {
         "init": "write the workflow and its configs to a folder, where `snakemake` then runs",
     },
     "test a classifier": {
+        "benchmark": "score it beside baselines on many problems, and write up the evaluation for a paper",
         "compare": "rank learners over data sets and test their differences",
         "assess": "map where a classifier wins and loses against the thesis's learners",
         "audit": "find what a test bed covers, repeats and lacks, and how fragile its winner is",

@@ -1,26 +1,14 @@
 """`datascape assess`: where a classifier wins and loses on the landscape."""
 
 import argparse
-import ast
 import sys
 from contextlib import redirect_stdout
-from typing import Any
 
-from datascape.cli._inputs import whole_number
+from datascape.cli._inputs import add_parameter_option, whole_number
 from datascape.cli._results import add_output_options, add_run_option, options, show
 from datascape.learners.registry import BUILT_IN, SCALINGS, THESIS_LEARNERS
 
 _RUNS_LEARNERS = ",".join(THESIS_LEARNERS)
-
-
-def _parameter(text: str) -> tuple[str, Any]:
-    name, sign, value = (part.strip() for part in text.partition("="))
-    if not (sign and name.isidentifier()):
-        raise argparse.ArgumentTypeError(f"takes NAME=VALUE, such as max_depth=3, not {text!r}")
-    try:
-        return name, ast.literal_eval(value)
-    except (ValueError, SyntaxError, TypeError):
-        return name, {"true": True, "false": False, "null": None}.get(value, value)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,15 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="such as sklearn.svm:SVC, or mine:Mine for mine.py in this folder. An estimator, or a function "
         "that returns one, will do for the class; so will a built-in learner's name for the whole",
     )
-    add(
-        "-p",
-        "--param",
-        metavar="NAME=VALUE",
-        type=_parameter,
-        action="append",
-        default=[],
-        help="a parameter, as a Python literal or a word; may be repeated",
-    )
+    add_parameter_option(parser)
     add("--name", help="what to call it (default: as in MODULE:CLASS)")
     add("--sets", metavar="N", type=whole_number(10), help="only N, evenly from the seeds (default: all)")
     add(

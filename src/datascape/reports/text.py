@@ -22,14 +22,18 @@ def aligned(rows: Iterable[Sequence[str]], right: Container[int] = (), indent: i
     return "\n".join((" " * indent + line).rstrip() for line in text.splitlines())
 
 
-def text_table(table: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> str:
-    """An indented table. `columns` gives the heading and format of each column; text has the format ""."""
+def formatted(table: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> list[tuple[str, ...]]:
+    """The header and the rows. `columns` gives the heading and format of each; text has the format ""."""
     cells = [
         [heading, *("-" if pd.isna(value) else format(value, spec) for value in table[column])]
         for column, (heading, spec) in columns.items()
     ]
+    return list(zip(*cells, strict=True))
+
+
+def text_table(table: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> str:
     numbers = [position for position, (_, spec) in enumerate(columns.values()) if spec]
-    return aligned(zip(*cells, strict=True), right=numbers, indent=2)
+    return aligned(formatted(table, columns), right=numbers, indent=2)
 
 
 def json_records(table: pd.DataFrame) -> list[dict[str, Any]]:

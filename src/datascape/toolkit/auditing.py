@@ -1,7 +1,5 @@
 """`datascape.audit`: what a test bed covers, and how fragile a conclusion drawn from it is."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -12,7 +10,6 @@ import pandas as pd
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
-from datascape.generation.api import Source, load_source
 from datascape.generation.folder import write_sets
 from datascape.io.dataset import Dataset
 from datascape.io.source import stem
@@ -24,6 +21,7 @@ from datascape.stats.comparison import Comparison, compare
 from datascape.stats.fragility import Fragility, best_ranked, fragility, ranks_by_dataset
 from datascape.toolkit import gaps
 from datascape.toolkit.common import knows_only_two_classes, locate, saved
+from datascape.toolkit.gathering import gather
 from datascape.toolkit.same_rows import Rows
 
 if TYPE_CHECKING:
@@ -126,7 +124,7 @@ class Audit:
 
 
 def audit(
-    datasets: Iterable[Source] | Mapping[str, Source],
+    datasets: Any,
     scores: pd.DataFrame | Comparison | None = None,
     *,
     resamples: int = 10_000,
@@ -135,7 +133,7 @@ def audit(
 ) -> Audit:
     """Place data sets on the landscape and beside UCI, and find what they repeat and lack.
 
-    `datasets` is a list of files, `Dataset`s or `(X, y)` pairs, or a mapping from names to such.
+    `datasets` is whatever `benchmark` takes as `on`: files, `Dataset`s, `(X, y)` pairs and more.
     `scores` is a table as `compare` takes it. To choose its metric, direction or learners, pass the
     result of `compare` instead. Its data sets are resampled `resamples` times.
     `run` is a results folder, whose map and problems replace those of the packaged thesis run.
@@ -147,11 +145,9 @@ def audit(
     comparison = scores if scores is None or isinstance(scores, Comparison) else compare(scores)
     run = chosen_run(run)
     parts, rows = [], {}
-    for dataset in _named(datasets):
+    for dataset, *_ in gather(datasets):
         parts.append(locate(dataset, run))
         rows[dataset.name] = Rows.of(dataset)
-    if not parts:
-        raise DatascapeError("no data set was given")
     placed = gaps.with_neighbours(pd.concat(parts), rows, run)
     result = Audit(
         placed,
@@ -164,30 +160,6 @@ def audit(
     if comparison is None:
         return result
     return replace(_matched(result, comparison), fragility=fragility(comparison, resamples, random_state))
-
-
-def _named(sources: Any) -> Iterator[Dataset]:
-    """One data set at a time, each under a name of its own."""
-    if isinstance(sources, str | Path) and Path(sources).is_dir():
-        raise DatascapeError(f"{sources} is a folder; pass its files, as in Path(folder).glob('*.csv')")
-    if isinstance(sources, str | Path | Dataset):
-        sources = [sources]
-    if isinstance(sources, pd.DataFrame) or not isinstance(sources, Iterable):
-        raise DatascapeError(
-            "datasets must be a list of files, Datasets or (X, y) pairs, or a mapping to such"
-        )
-    seen: Counter[str] = Counter()
-    for name, source in sources.items() if isinstance(sources, Mapping) else ((None, s) for s in sources):
-        if not (isinstance(source, str | Path | Dataset) or (isinstance(source, tuple) and len(source) == 2)):
-            kind = type(source).__name__
-            raise DatascapeError(f"each data set must be a file, a Dataset or an (X, y) pair, not {kind}")
-        dataset = load_source(source)
-        name = wanted = dataset.name if name is None else str(name)
-        while seen[name]:
-            seen[wanted] += 1
-            name = f"{wanted} ({seen[wanted]})"
-        seen[name] += 1
-        yield replace(dataset, name=name)
 
 
 def _loosely(name: str) -> str:

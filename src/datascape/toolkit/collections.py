@@ -13,6 +13,8 @@ from datascape.data.retrieval import retrieve
 from datascape.io.dataset import Dataset
 from datascape.run.packaged import chosen_run
 
+NAMES = ("packaged", "dcol", "ucipp", "S1")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Collection:
