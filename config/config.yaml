@@ -118,3 +118,8 @@ statistics:
   alpha: 0.05
   tests: [paired_t, wilcoxon, sign, anova, friedman, nemenyi, bonferroni_dunn, holm, hommel]
   control: null # the learner that the others are set against; null takes the best ranked
+
+figures:
+  width: null # in inches, such as 3.3 for a journal's column; null lets each figure take up to 7
+  font: null # an installed font, such as Arial; null is DejaVu Sans
+  formats: [png, pdf] # also svg and eps; a PNG is always drawn

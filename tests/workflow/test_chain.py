@@ -180,7 +180,7 @@ def rerun_by_edit(project, tmp_path):
 
 def test_editing_a_plot_reruns_only_figures(rerun_by_edit):
     rules = rerun_by_edit("plots/style.py")
-    assert rules and all(rule.startswith("draw_") for rule in rules)
+    assert "draw_uci" in rules and all(rule.startswith("draw_") for rule in rules - {"write_index"})
     assert not {"draw_collections", "draw_s4"} & rules
 
 

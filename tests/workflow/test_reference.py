@@ -99,6 +99,14 @@ def test_redrawing_needs_no_other_rule_and_one_figure_can_be_named(clone):
     assert [path.name for path in clone.glob("results/redrawn/figures/*")] == ["fig-7-9.pdf"]
 
 
+def test_a_figure_named_by_its_file_is_drawn_alone(project):
+    assert planned(project, "results/test/figures/fig-7-4.eps") == {"draw_one_of_accuracy": 1}
+    assert planned(project, "results/test/figures/fig-7-4.pdf") == {}
+    both = planned(project, "figures", "results/test/figures/fig-7-4.pdf", "--forceall")
+    assert both["draw_accuracy"] == 1 and "draw_one_of_accuracy" not in both
+    assert 'src="figures/fig-7-4.png"' in (project / "results/test/index.html").read_text()
+
+
 def test_no_run_may_write_over_the_reference(clone):
     with pytest.raises(AssertionError, match="results/reference is kept"):
         snakemake(clone, "--config", "name=reference")

@@ -2,15 +2,22 @@
 # one writes their CSV files and LaTeX, and one draws the figures from those files alone.
 
 import re
-from functools import reduce
+import time
+from functools import partial, reduce
 from operator import getitem
 
+from datascape._utils.checksums import file_checksum
 from datascape._utils.files import write_text
 from datascape.run.digests import PACKAGE, code_digest, reachable_sources
-from datascape.thesis.exhibits import EXHIBITS, exhibits_of
+from datascape.thesis.closing import verdict_lines, warnings_in
+from datascape.thesis.exhibits import CLAIMS, EXHIBITS, exhibits_of
 
 LISTS = {PACKAGE / "thesis" / name for name in ("exhibits.py", "sources.py")}
 SHOWN = exhibits_of(config)
+STARTED = time.time()
+LOOK = {key: config.get("figures", {}).get(key) for key in ("width", "font")}
+# The page and the report show the PNG.
+FORMATS = list(dict.fromkeys(["png", *config.get("figures", {}).get("formats", ["pdf"])]))
 SHAPES = [seed for seed, kind in SEED_KINDS.items() if kind not in ("pima", "file")]
 
 # What thesis/sources.py leaves to the workflow.
@@ -44,9 +51,7 @@ def stored(exhibit, run=RUN):
 
 
 def drawn(exhibit, run=RUN):
-    return [
-        stored(exhibit, run)[:-3] + suffix for suffix in (["tex"] if exhibit.is_table else ["png", "pdf"])
-    ]
+    return [stored(exhibit, run)[:-3] + suffix for suffix in (["tex"] if exhibit.is_table else FORMATS)]
 
 
 def captioned(exhibit, path):
@@ -75,15 +80,38 @@ def drawing_code(exhibits):
     return code_of("draw_figures", [(each.drawing, each.unpack, each.look) for each in exhibits])
 
 
-def report_left_out():
-    left_out = [name for name, exhibit in EXHIBITS.items() if exhibit not in SHOWN and not exhibit.test]
-    if left_out and Path(RUN, "figures").is_dir():
-        logger.warning(
-            f"{RUN} leaves out {', '.join(left_out)}, which need psp.enabled (see config/thesis.yaml)."
-        )
+def page_code(script):
+    return code(script), file_checksum(PACKAGE / "thesis" / "index_page.html")
 
 
-FIGURES = [path for exhibit in SHOWN for path in [stored(exhibit), *drawn(exhibit)]]
+def only_if_named(tables, wildcards):
+    """Unless only exhibits' files are asked for, a missing input makes Snakemake take the shared job."""
+    folders = {Path(target).parent.name for target in workflow.dag_settings.targets}
+    named = folders and folders <= {"figures", "tables"}
+    if not named and workflow.is_main_process and wildcards.suffix in FORMATS:
+        return "(only for a figure that is named)"
+    return tables
+
+
+def say_what_was_made():
+    """Any warning of the drawing, and if a page was written, its verdicts and where it is."""
+
+    def fresh(folder, pattern):
+        return [path for path in sorted(Path(folder).glob(pattern)) if path.stat().st_mtime >= STARTED]
+
+    lines = []
+    for folder, source in ((RUN, RUN), (REDRAWN, REFERENCE)):
+        lines += [line for log in fresh(folder, "logs/*draw*.log") for line in warnings_in(log)]
+        for page in fresh(folder, "index.html"):
+            lines += ["", "The thesis's claims:", *verdict_lines(Path(stored(CLAIMS, source)))]
+            if folder == RUN and not config["psp"]["enabled"]:
+                lines += [
+                    "The exhibits on proteins are left out; they need psp.enabled (see config/thesis.yaml)."
+                ]
+            lines += [f"Open {page} for the evidence, and every figure and table."]
+    if lines:
+        logger.warning("\n".join(lines))
+
 
 for job, sources in {exhibit.sources.job: exhibit.sources for exhibit in SHOWN}.items():
     members = [exhibit for exhibit in SHOWN if exhibit.sources.job == job]
@@ -116,17 +144,25 @@ for job, sources in {exhibit.sources.job: exhibit.sources for exhibit in SHOWN}.
         script:
             "../scripts/tabulate_exhibits.py"
 
-    if figures:
+    if not figures:
+        continue
+    # The same rule twice: for all the files, and for one that is asked for by name. Neither outdates the other.
+    tables, ids = [stored(exhibit) for exhibit in figures], [exhibit.id for exhibit in figures]
+    for alone in (False, True):
 
         rule:
             name:
-                f"draw_{job}"
+                f"draw_one_of_{job}" if alone else f"draw_{job}"
             input:
-                [stored(exhibit) for exhibit in figures],
+                partial(only_if_named, tables) if alone else tables,
             output:
-                [captioned(exhibit, path) for exhibit in figures for path in drawn(exhibit)],
+                (
+                    f"{RUN}/figures/{{name,{'|'.join(ids)}}}.{{suffix,png|pdf|svg|eps}}"
+                    if alone
+                    else [captioned(exhibit, path) for exhibit in figures for path in drawn(exhibit)]
+                ),
             log:
-                f"{RUN}/logs/draw_{job}.log",
+                f"{RUN}/logs/draw_{'{name}.{suffix}' if alone else job}.log",
             conda:
                 ENVIRONMENT
             threads: 1
@@ -135,7 +171,35 @@ for job, sources in {exhibit.sources.job: exhibit.sources for exhibit in SHOWN}.
                 runtime=10,
             params:
                 code=drawing_code(figures),
+                look=LOOK,
             message:
-                f"Drawing {', '.join(exhibit.id for exhibit in figures)}"
+                f"Drawing {'{wildcards.name}' if alone else ', '.join(ids)}"
             script:
                 "../scripts/draw_figures.py"
+
+    workflow.ruleorder(f"draw_one_of_{job}", f"draw_{job}")
+
+
+EXHIBIT_FILES = [path for exhibit in SHOWN for path in [stored(exhibit), *drawn(exhibit)]]
+FIGURES = [*EXHIBIT_FILES, f"{RUN}/index.html"]
+
+
+rule write_index:
+    input:
+        EXHIBIT_FILES,
+    output:
+        f"{RUN}/index.html",
+    log:
+        f"{RUN}/logs/write_index.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=page_code("write_index"),
+    message:
+        "Writing the run's page"
+    script:
+        "../scripts/write_index.py"

@@ -7,7 +7,7 @@ STORED = [exhibit for exhibit in EXHIBITS.values() if Path(stored(exhibit, REFER
 rule reference:
     input:
         run=DATA + MEASURES + GENERATION + SAMPLING + EVALUATION + STATISTICS + COMPETENCE,
-        exhibits=FIGURES,
+        exhibits=EXHIBIT_FILES,
     output:
         directory(f"{RUN}/reference"),
     log:
@@ -30,9 +30,11 @@ rule reference:
 # One job draws them all, since starting one for each would take longer than the drawing.
 rule redraw:
     input:
-        [stored(exhibit, REFERENCE) for exhibit in STORED] or f"{REFERENCE}/figures",
+        tables=[stored(exhibit, REFERENCE) for exhibit in STORED],
+        provenance=f"{REFERENCE}/provenance.json",
     output:
-        [path for exhibit in STORED for path in drawn(exhibit, REDRAWN)],
+        drawn=[path for exhibit in STORED for path in drawn(exhibit, REDRAWN)],
+        page=f"{REDRAWN}/index.html",
     log:
         f"{REDRAWN}/logs/redraw.log",
     conda:
@@ -42,20 +44,21 @@ rule redraw:
         mem_mb=4000,
         runtime=10,
     params:
-        code=drawing_code(STORED),
+        code=(drawing_code(STORED), page_code("redraw")),
+        look=LOOK,
     message:
         f"Redrawing every figure and table of {REFERENCE} into {REDRAWN}"
     script:
-        "../scripts/draw_figures.py"
+        "../scripts/redraw.py"
 
 
 use rule redraw as redraw_one with:
     input:
-        f"{REFERENCE}/{{kind}}/{{name}}.csv",
+        tables=[f"{REFERENCE}/{{kind}}/{{name}}.csv"],
     output:
-        f"{REDRAWN}/{{kind,figures|tables}}/{{name}}.{{suffix,png|pdf|svg|tex}}",
+        drawn=[f"{REDRAWN}/{{kind,figures|tables}}/{{name}}.{{suffix,png|pdf|svg|eps|tex}}"],
     log:
-        f"{REDRAWN}/logs/{{kind}}/{{name}}.{{suffix}}.log",
+        f"{REDRAWN}/logs/redraw_{{kind}}_{{name}}.{{suffix}}.log",
     threads: 1
     message:
         "Redrawing {wildcards.name}"

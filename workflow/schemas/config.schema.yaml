@@ -159,6 +159,13 @@ properties:
         items:
           enum: [paired_t, wilcoxon, sign, anova, friedman, nemenyi, bonferroni_dunn, holm, hommel]
       control: { type: [string, "null"] }
+  figures:
+    type: object
+    additionalProperties: false
+    properties:
+      width: { type: [number, "null"], minimum: 1, maximum: 20 }
+      font: { type: [string, "null"], minLength: 1 }
+      formats: { type: array, uniqueItems: true, items: { enum: [png, pdf, svg, eps] } }
 
 $defs:
   # Names become parts of paths.

@@ -13,7 +13,7 @@ def add_run_option(parser: argparse.ArgumentParser) -> None:
 
 def add_output_options(parser: argparse.ArgumentParser, plot: str) -> None:
     parser.add_argument("--format", choices=("text", "json"), default="text", help="(default: text)")
-    parser.add_argument("--plot", metavar="OUT", type=Path, help=f"draw {plot} to a .png, .pdf or .svg")
+    parser.add_argument("--plot", metavar="OUT", type=Path, help=f"draw {plot} to a .png, .pdf, .svg or .eps")
 
 
 def options(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:

@@ -72,7 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--random-state", metavar="N", type=whole_number(0), default=0, help="seeds it (default: 0)")
     add("--format", choices=["text", "json", "latex"], default="text", help="(default: text)")
     add("--table", metavar="OUT", type=Path, help="write every score to a .tex, with ranks, wins and losses")
-    add("--plot", metavar="OUT", type=Path, help="draw the diagram to a .png, .pdf or .svg")
+    add("--plot", metavar="OUT", type=Path, help="draw the diagram to a .png, .pdf, .svg or .eps")
     add(
         "--diagram",
         choices=DIAGRAMS,

@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="table",
         help="of the output (default: table)",
     )
-    parser.add_argument("--plot", metavar="OUT", help="also draw the profile, as .png, .pdf or .svg")
+    parser.add_argument("--plot", metavar="OUT", help="also draw the profile, as .png, .pdf, .svg or .eps")
     group = parser.add_argument_group("measuring")
     group.add_argument(
         "--family", choices=FAMILIES, help="the thesis's 14 measures (default), or the 22 of Lorena et al."

@@ -25,7 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="table",
         help="json also has each problem's accuracy, and the faults (default: table)",
     )
-    add("--plot", metavar="OUT", type=Path, help="map the accuracy over the landscape: .png, .pdf or .svg")
+    add(
+        "--plot",
+        metavar="OUT",
+        type=Path,
+        help="map the accuracy over the landscape: .png, .pdf, .svg or .eps",
+    )
 
 
 def _by_collection(summary: "pd.DataFrame") -> "pd.DataFrame":

@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
-from datascape.plots.panels import panel_grid, series, title, wrapped
-from datascape.plots.style import COLOURS, COLUMN_WIDTH, styled
+from datascape.plots.panels import label_edges, legend, new_figure, panel_grid, series, title, wrapped
+from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, narrow, page_width, styled
 
 _MOST_NAMES = 70
 _NAME_LETTERS = 18
@@ -17,7 +17,7 @@ _UPRIGHT, _SLANTED = {"rotation": 90, "size": 6}, {"rotation": 40, "ha": "right"
 @styled
 def collection_sizes(table: pd.DataFrame) -> Figure:
     """Rows against attributes, with a marker for each `panel`."""
-    figure = Figure(figsize=(COLUMN_WIDTH, 3.3))
+    figure = new_figure(COLUMN_WIDTH, 3.3)
     axes = figure.subplots()
     for position, (name, rows) in enumerate(table.groupby("panel", sort=False)):
         axes.plot(rows["rows"], rows["attributes"], label=name, **series(position, 5))
@@ -28,7 +28,7 @@ def collection_sizes(table: pd.DataFrame) -> Figure:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
         axis.set_minor_formatter("")
     axes.autoscale(False)
-    figure.legend(loc="outside upper center")
+    legend(figure, loc="outside upper center")
     return figure
 
 
@@ -43,14 +43,14 @@ def accuracy_by_problem(table: pd.DataFrame) -> Figure:
         for position, (learner, own) in enumerate(rows.groupby("learner", sort=False)):
             places = own["dataset"].map(names.index)
             axes.plot(places, 100 * own["accuracy"], label=learner, **series(position, size))
-        if len(names) <= _MOST_NAMES and not name.startswith("Landscape"):
-            look = _UPRIGHT if len(names) > 25 else _SLANTED
+        if len(names) * PAGE_WIDTH <= _MOST_NAMES * page_width() and not name.startswith("Landscape"):
+            look = _UPRIGHT if len(names) > 25 * page_width() / PAGE_WIDTH else _SLANTED
             axes.set_xticks(range(len(names)), [label[:_NAME_LETTERS] for label in names], **look)
             axes.grid(axis="x", color="0.9", linewidth=0.4)
         axes.set(ylabel="Test accuracy (%)", xlabel="Data set", axisbelow=True)
         axes.margins(x=0.015)
         title(axes, number, name)
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper right", ncols=3)
+    legend(figure, *panels[0].get_legend_handles_labels(), loc="outside upper right", ncols=3)
     return figure
 
 
@@ -75,11 +75,11 @@ def pair_differences(table: pd.DataFrame) -> Figure:
         labels = [f"{wrapped(learner, 9)} −\n{wrapped(other, 9)}" for (learner, other), _ in pairs]
         axes.set_xticks(range(len(labels)), labels)
         axes.set_xlabel("Pair of learners")
-        title(axes, number, wrapped(name, 32))
-    panels[0].set_ylabel("Difference in accuracy (points)")
+        title(axes, number, name if narrow() else wrapped(name, 32))
+    label_edges(panels, y="Difference in accuracy (points)")
     keys = [
         Patch(facecolor=fills[significant], edgecolor="black", linewidth=0.6, label=label)
         for significant, label in ((True, "The ranks differ significantly"), (False, "They do not"))
     ]
-    figure.legend(handles=keys, loc="outside lower center", ncols=2)
+    legend(figure, handles=keys, ncols=2)
     return figure

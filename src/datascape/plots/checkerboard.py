@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse, Patch
 from matplotlib.ticker import NullLocator
 
-from datascape.plots.panels import MARKERS, label_edges, panel_grid, title, wrapped
+from datascape.plots.panels import MARKERS, label_edges, legend, panel_grid, title, wrapped
 from datascape.plots.sketches import CLASS_LOOKS, class_keys
 from datascape.plots.style import COLOURS, styled
 from datascape.plots.tree import tree_panels
@@ -36,7 +36,7 @@ def accuracy_spread(table: pd.DataFrame) -> Figure:
         axes.plot(boards["N1"], 100 * boards["accuracy_std"], label=f"{rows:,} rows", **_series_look(number))
     axes.set(xlabel="N1, the share of rows on the class boundary", xlim=(0, None), ylim=(0, None))
     axes.set_ylabel("Standard deviation of the learners'\naccuracy (percentage points)")
-    figure.legend(loc="outside lower center", ncols=3, columnspacing=1)
+    legend(figure, ncols=3, columnspacing=1)
     return figure
 
 
@@ -56,9 +56,9 @@ def board_accuracies(table: pd.DataFrame) -> Figure:
         axes.set_xticks(ticks, list(map(str, ticks)))
         axes.xaxis.set_minor_locator(NullLocator())
         title(axes, position, f"{rows:,} rows")
-    label_edges(panels, 3, "Squares on the board", "Accuracy (%)")
+    label_edges(panels, "Squares on the board", "Accuracy (%)")
     names = [wrapped(learner, 16) for learner in learners]
-    figure.legend([keys[number] for number in sorted(keys)], names, loc="outside lower center", ncols=6)
+    legend(figure, [keys[number] for number in sorted(keys)], names, ncols=6)
     return figure
 
 
@@ -95,5 +95,5 @@ def mixture(table: pd.DataFrame) -> Figure:
         *class_keys("Black squares", "White squares"),
         Patch(label="1.5 standard deviations from a cluster's mean", **outline),
     ]
-    figure.legend(handles=keys, loc="outside lower center", ncols=3, handletextpad=0.4)
+    legend(figure, handles=keys, ncols=3, handletextpad=0.4)
     return figure

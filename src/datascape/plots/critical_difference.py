@@ -13,7 +13,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from datascape.plots.panels import wrapped
-from datascape.plots.style import COLOURS, PAGE_WIDTH, styled
+from datascape.plots.style import COLOURS, PAGE_WIDTH, narrow, styled
 from datascape.stats.wording import TITLES, p_statement
 
 # All lengths are in points, so that spacing follows the text whatever the number of learners.
@@ -184,7 +184,7 @@ def critical_difference(table: pd.DataFrame) -> Figure:
     length = max(140, min(18 * most, PAGE_WIDTH * _POINTS_PER_INCH - left - right))
     width = left + length + right
 
-    columns = 2 if len(layouts) > 2 and width <= 270 else 1
+    columns = 2 if len(layouts) > 2 and width <= 270 and not narrow() else 1
     height = max(layout.height for layout in layouts)
     rows = ceil(len(layouts) / columns)
     size = (columns * width / _POINTS_PER_INCH, rows * height / _POINTS_PER_INCH)

@@ -13,8 +13,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
 from datascape.measures.registry import MEASURES
-from datascape.plots.panels import panel_grid
-from datascape.plots.style import COLOURS, styled
+from datascape.plots.panels import colour_bar, legend, new_figure, panel_grid
+from datascape.plots.style import COLOURS, narrow, styled
 
 # The thesis's yellow and green, one light and one dark so that they differ in grey too.
 _FILLS = ("#F0E442", "#009E73")
@@ -94,7 +94,7 @@ def collection_boxes(table: pd.DataFrame) -> Figure:
         Patch(facecolor=fills[name], edgecolor="black", linewidth=0.6, label=f"{name} ({sets:,} data sets)")
         for name, sets in sizes.items()
     ]
-    figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
+    legend(figure, handles=keys, ncols=len(keys))
     figure.supylabel("Value of the measure")
     return figure
 
@@ -107,7 +107,7 @@ def correlation_matrix(table: pd.DataFrame) -> Figure:
     first, second = (table[column].map(names.index) for column in ("first", "second"))
     matrix[second, first], matrix[first, second] = table["pearson"], table["spearman"]
 
-    figure = Figure(figsize=(5.4, 4.6))
+    figure = new_figure(5.4, 4.6)
     axes = figure.subplots()
     edges = np.arange(len(names) + 1) - 0.5
     cells = axes.pcolormesh(
@@ -122,9 +122,9 @@ def correlation_matrix(table: pd.DataFrame) -> Figure:
     for (row, column), value in np.ndenumerate(matrix):
         text = "–" if np.isnan(value) else f"{round(value, 2) + 0:.2f}".replace("-", "−")
         colour = "white" if abs(value) > 0.65 else "black"
-        look: dict[str, Any] = (
-            {"weight": "bold", "size": 7} if row == column else {"color": colour, "size": 6}
-        )
+        look: dict[str, Any] = {"weight": "bold", "size": 7} if row == column else {"c": colour, "size": 6}
+        if narrow():
+            text, look["size"] = text.replace("0.", "."), 5.5
         label = names[row] if row == column else text
         axes.text(column, row, label, ha="center", va="center_baseline", in_layout=False, **look)
     axes.set_xticks(range(len(names)), names)
@@ -134,5 +134,5 @@ def correlation_matrix(table: pd.DataFrame) -> Figure:
     axes.invert_yaxis()
     axes.set_title("Above the diagonal: Spearman's ρ", loc="right")
     axes.set_xlabel("Below the diagonal: Pearson's r", loc="left")
-    figure.colorbar(cells, label="Correlation", ticks=[-1, -0.5, 0, 0.5, 1], aspect=35, pad=0.02)
+    colour_bar(figure, cells, ax=axes, label="Correlation", ticks=[-1, -0.5, 0, 0.5, 1], aspect=35, pad=0.02)
     return figure

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 
-from datascape.plots.panels import panel_grid, title
+from datascape.plots.panels import label_edges, legend, panel_grid, title
 from datascape.plots.style import COLOURS, styled
 
 # A column's title, its axis label, and for a percentage its greatest value.
@@ -51,8 +51,9 @@ def characteristic_histograms(table: pd.DataFrame) -> Figure:
             edges = np.linspace(0, most, 11)
         axes.hist(values, list(edges), color=COLOURS[0], edgecolor="white", linewidth=0.5)
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-        axes.set(xlabel=label, ylabel="" if position % 3 else "Data sets")
+        axes.set_xlabel(label)
         title(axes, position, f"{name}: median {values.median():,.0f}{'%' if most else ''}")
+    label_edges(panels, y="Data sets")
     return figure
 
 
@@ -72,7 +73,7 @@ def real_and_artificial(table: pd.DataFrame) -> Figure:
     plane.update_datalim([(0, 0), (1, 1)])
     plane.set(xlabel="N1", ylabel="N2")
     title(plane, 1, "Real problems")
-    figure.legend(loc="outside lower center", ncols=3, handletextpad=0.1, markerscale=1.3)
+    legend(figure, ncols=3, handletextpad=0.1, markerscale=1.3)
     return figure
 
 
@@ -94,7 +95,7 @@ def accuracy_by_size(table: pd.DataFrame) -> Figure:
         )
         title(axes, position, f"Rank correlation with the mean: {strength}")
         axes.set_xlabel(label)
-    panels[0].set_ylabel("Accuracy (%)")
+    label_edges(panels, y="Accuracy (%)")
     names = ["One learner", f"Mean of the {table['learner'].nunique()} learners on a data set"]
-    figure.legend(panels[0].collections, names, loc="outside lower center", ncols=2, handletextpad=0.1)
+    legend(figure, panels[0].collections, names, ncols=2, handletextpad=0.1)
     return figure

@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from scipy.cluster.hierarchy import dendrogram
 
 from datascape.plots.maps import axis_labels, frame, split_grid
-from datascape.plots.panels import wrapped
+from datascape.plots.panels import colour_bar, legend, new_figure, wrapped
 from datascape.plots.patterns import class_legend, class_look
 from datascape.plots.placement import name_points
-from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, styled
+from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_HEIGHT, PAGE_WIDTH, narrow, page_width, styled
 
 # The sign after a learner's name, and what it says.
 _SIGNS = {
@@ -26,7 +26,9 @@ def _signed(learner: str, status: str) -> str:
 
 
 def _footnote(statuses: pd.Series) -> str:
-    return "    ".join(" ".join(sign) for status, sign in _SIGNS.items() if status in set(statuses))
+    return ("\n" if page_width() < 6 else "    ").join(
+        " ".join(sign) for status, sign in _SIGNS.items() if status in set(statuses)
+    )
 
 
 @styled
@@ -36,7 +38,7 @@ def likeness_tree(table: pd.DataFrame) -> Figure:
     links = merges[["left", "right", "distance"]].assign(size=2).to_numpy(dtype=float)
     tree = dendrogram(links, no_plot=True, labels=names)
     width = COLUMN_WIDTH if max(map(len, names)) <= 14 else PAGE_WIDTH
-    figure = Figure(figsize=(width, min(9, 0.7 + 0.16 * len(names))))
+    figure = new_figure(width, 0.7 + 0.16 * len(names))
     axes = figure.subplots()
     for places, distances in zip(tree["icoord"], tree["dcoord"], strict=True):
         axes.plot(100 * np.array(distances), places, color=COLOURS[0], linewidth=0.9)
@@ -61,22 +63,27 @@ def complexity_grid(table: pd.DataFrame) -> Figure:
         table.pivot(index="learner", columns="measure", values=name).loc[sets["learner"], measures]
         for name in ("value", "percentile")
     )
-    figure = Figure(figsize=(PAGE_WIDTH, min(9, 1.2 + 0.2 * len(sets))))
-    axes = figure.subplots()
-    mesh = axes.pcolormesh(shades, cmap="Blues", vmin=0, vmax=100, edgecolors="white", linewidth=0.5)
-    for (row, column), value in np.ndenumerate(values):
-        colour = "white" if shades.iat[row, column] > 62 else "black"
-        text = axes.text(column + 0.5, row + 0.5, _short(value), ha="center", va="center", size=6.5, c=colour)
-        text.set_in_layout(False)
+    # A narrow page takes the measures in two blocks.
+    blocks = np.array_split(measures, 2 if narrow() else 1)
+    figure = Figure(figsize=(page_width(), min(PAGE_HEIGHT, 1.2 + 0.2 * len(sets) * len(blocks))))
+    panels = figure.subplots(len(blocks), squeeze=False)[:, 0]
     names = [f"{_signed(row.learner, row.status)} ({row.seed})" for row in sets.itertuples()]
-    axes.set_yticks(np.arange(len(sets)) + 0.5, names)
-    axes.set_xticks(np.arange(len(measures)) + 0.5, measures)
-    axes.set(ylim=(len(sets), 0), ylabel="Learner (seed of its set)")
-    axes.tick_params(length=0, labeltop=True, labelbottom=False)
-    axes.set_title("Complexity measure")
+    look: dict[str, Any] = {"ha": "center", "va": "center", "size": 6.5, "in_layout": False}
+    for axes, block in zip(panels, blocks, strict=True):
+        mesh = axes.pcolormesh(
+            shades[block], cmap="Blues", vmin=0, vmax=100, edgecolors="white", linewidth=0.5
+        )
+        for (row, column), value in np.ndenumerate(values[block]):
+            colour = "white" if shades[block[column]].iat[row] > 62 else "black"
+            axes.text(column + 0.5, row + 0.5, _short(value), c=colour, **look)
+        axes.set_yticks(np.arange(len(sets)) + 0.5, names)
+        axes.set_xticks(np.arange(len(block)) + 0.5, block)
+        axes.set(ylim=(len(sets), 0), ylabel="Learner (seed of its set)")
+        axes.tick_params(length=0, labeltop=True, labelbottom=False)
+        axes.spines[:].set_visible(False)
+    panels[0].set_title("Complexity measure")
     axes.set_xlabel(_footnote(sets["status"]), size=7)
-    axes.spines[:].set_visible(False)
-    figure.colorbar(mesh, label="Percentile in S1", aspect=30, pad=0.015)
+    colour_bar(figure, mesh, ax=panels, label="Percentile in S1", aspect=30, pad=0.015)
     return figure
 
 
@@ -85,8 +92,10 @@ def set_scatters(points: pd.DataFrame) -> Figure:
     """A panel for each `learner`, from rows of x, y (both 0 to 1) and class, with the names of the axes."""
     groups = points.groupby("learner", sort=False)
     columns = max(min(groups.ngroups, 5), ceil(sqrt(groups.ngroups)))
-    rows, side = ceil(groups.ngroups / columns), min(1.7, PAGE_WIDTH / columns)
-    figure = Figure(figsize=(max(side * columns, 5), min(9, (side + 0.3) * rows + 0.4)))
+    if page_width() < PAGE_WIDTH:
+        columns = min(columns, max(1, int(page_width())))
+    rows, side = ceil(groups.ngroups / columns), min(1.7, page_width() / columns)
+    figure = new_figure(min(max(side * columns, 5), page_width()), (side + 0.3) * rows + 0.4)
     figure.set_layout_engine("constrained", w_pad=0.06)
     for position, (learner, members) in enumerate(groups, start=1):
         axes, first = figure.add_subplot(rows, columns, position), members.iloc[0]
@@ -97,11 +106,11 @@ def set_scatters(points: pd.DataFrame) -> Figure:
         axes.set_title(f"{name}\n{wrapped(first['seed'], 20)}", loc="left", size=7.5, y=1, pad=3)
         axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 1], yticks=[0, 1], box_aspect=1)
         # The labels fit between the two ticks.
-        axes.set_xlabel(first["across"], size=7, labelpad=-7)
-        axes.set_ylabel(first["up"], size=7, labelpad=-6)
-    legend = class_legend(figure, sorted(points["class"].unique())[:8])
-    legend.set_title(_footnote(points["status"]))
-    legend.get_title().set_fontsize(7)
+        axes.set_xlabel(first["across"], size=5.5 if narrow() else 7, labelpad=-7)
+        axes.set_ylabel(first["up"], size=5.5 if narrow() else 7, labelpad=-6)
+    key = class_legend(figure, sorted(points["class"].unique())[:8])
+    key.set_title(_footnote(points["status"]))
+    key.get_title().set_fontsize(7)
     return figure
 
 
@@ -110,7 +119,7 @@ def favoured_map(table: pd.DataFrame) -> Figure:
     """The sets that have a `learner`, named and marked by `status`, among the rest of S1."""
     grid, sets = split_grid(table)
     chosen, rest = sets[sets["learner"].notna()], sets[sets["learner"].isna()]
-    figure = Figure(figsize=(PAGE_WIDTH, 4.6))
+    figure = new_figure(PAGE_WIDTH, 6 if narrow() else 4.6)
     axes = figure.subplots()
     frame(axes, grid, ticks=10)
     axes.scatter(rest["pc1"], rest["pc2"], s=7, color="0.75", linewidths=0, label="S1")
@@ -124,6 +133,6 @@ def favoured_map(table: pd.DataFrame) -> Figure:
             axes.scatter(rows["pc1"], rows["pc2"], s=24, label=label, zorder=4, **look)
     across, up = axis_labels(grid)
     axes.set(xlabel=across, ylabel=up)
-    figure.legend(loc="outside lower center", ncols=4, handletextpad=0.1)
+    legend(figure, ncols=4, handletextpad=0.1)
     name_points(figure, axes, chosen.set_index("learner"), most=len(chosen))
     return figure

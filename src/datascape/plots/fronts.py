@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from datascape.plots.panels import MARKERS, label_edges, panel_grid, title
+from datascape.plots.panels import MARKERS, colour_bar, label_edges, legend, panel_grid, title
 from datascape.plots.style import COLOURS, styled
 
 LEAST_SPAN = 0.04
@@ -65,12 +65,12 @@ def pareto_fronts(table: pd.DataFrame) -> Figure:
         axes.scatter(front[x], front[y], s=48, facecolors="none", ec="0.2", lw=0.4, zorder=0.5)
         title(axes, position, _aim(table, directions))
         _few_ticks(axes)
-    label_edges(panels, 4, x, y)
+    label_edges(panels, x, y)
     if scale:
-        figure.colorbar(scale, ax=panels, label=third[0], format="{x:.4g}", aspect=35, pad=0.015)
+        colour_bar(figure, scale, ax=panels, label=third[0], format="{x:.4g}", aspect=35, pad=0.015)
     ring = Line2D([], [], linestyle="", marker="o", color="0.2", fillstyle="none", markeredgewidth=0.4)
     label = f"Pareto set, from {table['seed'].iloc[0]} (↓ minimised, ↑ maximised)"
-    figure.legend([ring], [label], loc="outside lower center", handletextpad=0.1)
+    legend(figure, [ring], [label], handletextpad=0.1)
     return figure
 
 
@@ -96,7 +96,5 @@ def objective_space(table: pd.DataFrame) -> Figure:
         axes.set(xlabel=x, ylabel=y)
         title(axes, position, str(seed))
         _few_ticks(axes)
-    figure.legend(
-        keys.values(), keys, loc="outside lower center", ncols=4, handletextpad=0.1, markerscale=1.3
-    )
+    legend(figure, keys.values(), keys, ncols=4, handletextpad=0.1, markerscale=1.3)
     return figure

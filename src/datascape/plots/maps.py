@@ -15,8 +15,17 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from datascape.plots.panels import label_edges, legend_at, letter, panel_grid, title, wrapped
-from datascape.plots.style import COLOURS, PAGE_WIDTH, styled
+from datascape.plots.panels import (
+    colour_bar,
+    label_edges,
+    legend_at,
+    letter,
+    new_figure,
+    panel_grid,
+    title,
+    wrapped,
+)
+from datascape.plots.style import COLOURS, PAGE_WIDTH, page_width, styled
 
 # Its lightness rises steadily, so the order of scores survives in grey.
 _SCORE_COLOURS = "viridis"
@@ -77,7 +86,7 @@ def landscape_map(table: pd.DataFrame) -> Figure:
         frame(axes, grid, ticks=8)
         _dots(axes, rows, COLOURS[0], rows["sets"].sum())
         title(axes, position, _reach(name, rows, ": "))
-    label_edges(panels, 2, *axis_labels(grid))
+    label_edges(panels, *axis_labels(grid))
     return figure
 
 
@@ -126,7 +135,7 @@ def _scored_dots(axes: Axes, rows: pd.DataFrame, scale: ScalarMappable, crowd: f
 def _colour_bar(figure: Figure, scale: ScalarMappable, scores: pd.Series, **place: Any) -> None:
     below, above = bool(scores.min() < scale.norm.vmin), bool(scores.max() > scale.norm.vmax)
     extend = (("neither", "max"), ("min", "both"))[below][above]
-    figure.colorbar(scale, extend=extend, ticks=MaxNLocator(6, steps=[1, 2, 5, 10]), **place)
+    colour_bar(figure, scale, extend=extend, ticks=MaxNLocator(6, steps=[1, 2, 5, 10]), **place)
 
 
 def _mean(rows: pd.DataFrame) -> str:
@@ -140,7 +149,7 @@ def score_maps(table: pd.DataFrame) -> Figure:
     seeds, learners = sets["panel"].unique(), sets["learner"].unique()
     scale = _score_scale(grid)
     width = max(min(PAGE_WIDTH, 1.2 + 2.1 * len(learners)), 1.4 * len(learners))
-    figure = Figure(figsize=(width, 1.0 + 1.5 * len(seeds)))
+    figure = new_figure(width, 1.0 + 1.5 * len(seeds))
     panels = figure.subplots(len(seeds), len(learners), squeeze=False, sharex=True, sharey=True)
     for row, seed in enumerate(seeds):
         family = sets[sets["panel"] == seed]
@@ -149,7 +158,7 @@ def score_maps(table: pd.DataFrame) -> Figure:
             frame(axes, grid)
             _scored_dots(axes, scored, scale, len(sets) / panels.size)
             name = wrapped(learner, 16)
-            roomy = len(learners) <= 3 and max(map(len, learners)) <= 12
+            roomy = page_width() / len(learners) > 2 and max(map(len, learners)) <= 12
             axes.set_title(
                 f"({letter(row)}{column + 1}) {name}{', ' if roomy else chr(10)}{_mean(scored)}", loc="left"
             )
@@ -175,7 +184,7 @@ def _map_row(table: pd.DataFrame, label: str) -> Figure:
             axes.scatter(missing["pc1"], missing["pc2"], s=8, marker="x", color="0.35", linewidths=0.5)
             result = f"{len(missing)} of {len(rows)} not scored (×)"
         title(axes, position, f"{wrapped(str(panel), 26)}\n{result}")
-    label_edges(panels, 3, *axis_labels(grid))
+    label_edges(panels, *axis_labels(grid))
     _colour_bar(figure, scale, sets["score"], ax=panels, label=label, aspect=22, pad=0.015)
     return figure
 

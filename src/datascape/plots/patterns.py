@@ -10,7 +10,7 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from datascape.plots.panels import MARKERS, panel_grid, title
+from datascape.plots.panels import MARKERS, label_edges, legend, panel_grid, title
 from datascape.plots.style import styled
 
 # Dark and light in turn, so that two classes differ in grey too.
@@ -23,7 +23,7 @@ def class_look(number: int) -> dict[str, Any]:
 
 def class_legend(figure: Figure, numbers: Iterable[int]) -> Legend:
     keys = [Line2D([], [], ls="", markersize=4, label=f"Class {n + 1}", **class_look(n)) for n in numbers]
-    return figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 6), handletextpad=0.1)
+    return legend(figure, handles=keys, ncols=min(len(keys), 6), handletextpad=0.1)
 
 
 @styled
@@ -41,11 +41,12 @@ def patterns(table: pd.DataFrame) -> Figure:
             members, look = rows[rows["class"] == label], class_look(number)
             axes.scatter(members["x"], members["y"], s=size, lw=0, rasterized=len(rows) > 3000, **look)
         title(axes, position, str(name))
-        axes.set(xlabel="Attribute 1", ylabel="" if position % columns else "Attribute 2", box_aspect=1)
+        axes.set(xlabel="Attribute 1", box_aspect=1)
         # Clusters fall anywhere on the unit square, which should be seen whole.
         axes.update_datalim([(0, 0), (1, 1)])
         axes.margins(0.03)
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+    label_edges(panels, y="Attribute 2")
     class_legend(figure, range(kinds))
     return figure

@@ -23,7 +23,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Polygon
 
-from datascape.plots.panels import panel_grid, title
+from datascape.plots.panels import label_edges, legend, panel_grid, title
 from datascape.plots.style import styled
 
 # One dark and one light, so that they differ in grey too.
@@ -129,7 +129,7 @@ def sketch_panels(
             axes.set(ylabel="Class", box_aspect=1 if len(panels) > 1 else None)
         else:
             axes.set(ylim=limits, yticks=[0, 0.5, 1], box_aspect=1)
-            axes.set_ylabel("Attribute 2" if len(panels) < 4 or not position else "")
+            axes.set_ylabel("Attribute 2" if len(panels) < 4 else "")
         _constructions(axes, marks)
         _points(axes, marks, size)
         values = marks[marks["part"] == "value"]
@@ -138,7 +138,9 @@ def sketch_panels(
             title(axes, position, f"{name}\n{printed}")
         else:
             axes.set_title(f"{name}\n{printed}", loc="left")
+    if len(panels) >= 4:
+        label_edges(panels, y="Attribute 2")
     handles = [*class_keys("Class 1", "Class 2"), *(_key(*entry) for entry in (keys or {}).items())]
     columns = len(handles) if len(panels) > 1 or len(handles) < 4 else 2
-    figure.legend(handles=handles, loc="outside lower center", ncols=columns, handletextpad=0.4)
+    legend(figure, handles=handles, ncols=columns, handletextpad=0.4)
     return figure

@@ -3,28 +3,33 @@
 import logging
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import partial, wraps
+from numbers import Real
 from pathlib import Path
 from typing import Any, ParamSpec
 
 import matplotlib as mpl
+from matplotlib.artist import Artist
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import replacing
 from datascape._utils.messages import listed, warn
-from datascape.plots._fonts import families_with, lacking
+from datascape.plots._fonts import families_with, installed, lacking
 
 # Inches: one column and the full text width of a two-column journal.
 COLUMN_WIDTH = 3.4
 PAGE_WIDTH = 7.0
+PAGE_HEIGHT = 9.0
 
 # Okabe and Ito's palette, which stays distinct for colour-blind readers.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000", "#F0E442")
 
-FORMATS = ("png", "pdf", "svg")
+FORMATS = ("png", "pdf", "svg", "eps")
 
 _SETTINGS: Any = {
     "font.size": 8,
@@ -49,7 +54,9 @@ _SETTINGS: Any = {
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
     "savefig.dpi": 300,
+    # Publishers refuse the default, Type 3.
     "pdf.fonttype": 42,
+    "ps.fonttype": 42,
     # Users' names may hold dollar signs.
     "text.parse_math": False,
 }
@@ -61,9 +68,35 @@ logging.getLogger("matplotlib.font_manager").addFilter(
 
 Arguments = ParamSpec("Arguments")
 
+# The width in inches that a journal asks for. Without one, each figure takes what suits it.
+asked_width: ContextVar[float | None] = ContextVar("asked_width", default=None)
+
+
+def page_width() -> float:
+    return asked_width.get() or PAGE_WIDTH
+
+
+def narrow() -> bool:
+    """Whether the page is one column of a journal, or little more."""
+    return page_width() < 5
+
 
 @contextmanager
-def _style(*fallbacks: str) -> Iterator[None]:
+def journal(width: float | None, font: str | None) -> Iterator[None]:
+    """Draw at this width and in this font. The usual font supplies any sign that it lacks."""
+    if width is not None and not (isinstance(width, Real) and 1 <= width <= 20):
+        raise DatascapeError(f"a figure's width must be from 1 to 20 inches, not {width!r}")
+    families = [*([installed(font)] if font else []), *mpl.rcParams["font.family"]]
+    token = asked_width.set(width)
+    try:
+        with mpl.rc_context({"font.family": families}):
+            yield
+    finally:
+        asked_width.reset(token)
+
+
+@contextmanager
+def style(*fallbacks: str) -> Iterator[None]:
     with mpl.rc_context(_SETTINGS), warnings.catch_warnings():
         mpl.rcParams["font.family"] = [*mpl.rcParams["font.family"], *fallbacks]
         # `styled` says so once, where matplotlib would for each character.
@@ -71,9 +104,21 @@ def _style(*fallbacks: str) -> Iterator[None]:
         yield
 
 
-def _savefig(figure: Figure, *args: Any, **options: Any) -> None:
-    with _style():
-        Figure.savefig(figure, *args, **options)
+def _translucent(artist: Artist) -> bool:
+    opacities = to_rgba_array(getattr(artist, "get_facecolor", list)())[:, 3]
+    return artist.get_alpha() not in (None, 1) or bool((opacities % 1).any())
+
+
+def _savefig(figure: Figure, fname: Any, **options: Any) -> None:
+    with style(), ExitStack() as restore:
+        if str(options.get("format") or fname).lower().endswith("ps"):
+            # PostScript has no transparency, so such marks become one image with all that lies below them.
+            for axes in figure.axes:
+                marks = (*axes.collections, *axes.patches, *axes.lines)
+                if layers := [mark.zorder for mark in marks if mark.get_rasterized() or _translucent(mark)]:
+                    restore.callback(axes.set_rasterization_zorder, axes.get_rasterization_zorder())
+                    axes.set_rasterization_zorder(max(layers) + 0.01)
+        Figure.savefig(figure, fname, **options)
 
 
 def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
@@ -81,12 +126,12 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
 
     @wraps(draw)
     def draw_in_style(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
-        with _style():
+        with style():
             figure = draw(*args, **kwargs)
             missing = lacking(figure)
         if missing and (fallbacks := families_with(missing)):
             # Afresh, since some layouts follow the width of their text.
-            with _style(*fallbacks):
+            with style(*fallbacks):
                 figure = draw(*args, **kwargs)
                 missing = lacking(figure)
         if missing:

@@ -16,7 +16,7 @@ from matplotlib.textpath import text_to_path
 
 from datascape._utils.errors import DatascapeError
 from datascape.plots.panels import letter
-from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, styled
+from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_HEIGHT, page_width, styled
 
 if TYPE_CHECKING:
     from datascape.learners.c45 import C45
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 _FONT_SIZE = 7.0
 _LINE = 1.2 * _FONT_SIZE
 _TITLE = 20.0
-_PAGE = (PAGE_WIDTH * 72, 9 * 72.0)
 _MOST_NODES = 400
 _LONGEST_SIDE = 100 * 72.0
 
@@ -132,12 +131,12 @@ def tree_panels(table: pd.DataFrame, colours: Mapping[str, str] | None = None) -
     titles = [f"({letter(at)}) {name}" if len(trees) > 1 else str(name) for at, name in enumerate(trees)]
     heading = _TITLE if "panel" in table else 0.0
     # Titles are a point larger than labels.
-    least = max(COLUMN_WIDTH * 72, *(_width(text) * 8 / _FONT_SIZE + 4 for text in titles))
+    least = max(min(COLUMN_WIDTH, page_width()) * 72, *(_width(text) * 8 / _FONT_SIZE + 4 for text in titles))
 
     def extent(drawings: list[_Drawing]) -> tuple[float, float, float]:
         width = max(least, *(drawing.width for drawing in drawings))
         height = sum(drawing.height + heading for drawing in drawings)
-        return width, height, min(1.0, _PAGE[0] / width, _PAGE[1] / height)
+        return width, height, min(1.0, page_width() * 72 / width, PAGE_HEIGHT * 72 / height)
 
     drawings = max(
         ([_Drawing(tree, palette, sideways) for tree in trees.values()] for sideways in (False, True)),

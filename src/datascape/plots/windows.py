@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from datascape.measures.registry import MEASURES
-from datascape.plots.panels import MARKERS, panel_grid
+from datascape.plots.panels import MARKERS, legend, panel_grid
 from datascape.plots.style import COLOURS, styled
 
 _COLUMNS = 5
@@ -56,5 +56,7 @@ def measures_by_window(table: pd.DataFrame) -> Figure:
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     figure.supxlabel("Window: residues on each side")
     figure.supylabel("Value of the measure")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=4, handlelength=3)
+    legend(
+        figure, *panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=4, handlelength=3
+    )
     return figure

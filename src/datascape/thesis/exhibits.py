@@ -326,7 +326,7 @@ _ENTRIES = (
         """Mean ranks by {statistics[metric]} over each seed's scored sets, S4 left out. The bar joins the
         learners that the Bonferroni-Dunn test does not tell apart from the control, in bold.""",
         given={"on": "landscape", "control": True}, test="bonferroni_dunn"),
-    Exhibit("table-claims", sources("claims", _JUDGED, winners=WINNERS.csv, learning=LEARNING.csv),
+    CLAIMS := Exhibit("table-claims", sources("claims", _JUDGED, winners=WINNERS.csv, learning=LEARNING.csv),
         "thesis.claims:claims_table", "thesis.claims:claims_latex",
         """The thesis's claims, each with its figure, ours, and a verdict by a stated rule. Rows marked
         Textbook repeat the test on a smaller landscape, evolved without our guided operators."""),

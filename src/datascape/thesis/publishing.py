@@ -59,7 +59,7 @@ def publish(run: Path, exhibits: Iterable[str | Path], seeds: Iterable[str], tar
     for file in [*(file for pattern in patterns for file in run.glob(pattern)), *map(Path, exhibits)]:
         if file.suffix == ".png":
             _save_with_palette(file, target / file.relative_to(run))
-        elif file.suffix not in (".pdf", ".tex"):
+        elif file.suffix in (".csv", ".json", ".parquet"):
             _copy(file, target / file.relative_to(run))
     masks, collections = load_table(run / "masks.parquet"), load_table(run / "collections.csv")
     _save_small(masks[masks["id"].isin(collections["id"])], target / "masks.parquet")
