@@ -11,6 +11,7 @@ _SOURCES = {
     "packaged": "from the UCI repository, each with two classes, most as KEEL distributes them [@alcala2011]",
     "dcol": "from the two-class collection that comes with DCoL [@orriols2010]",
     "ucipp": "from UCI++ [@ucipp]",
+    "own": "of our own",
     "S1": "evolved to cover the space of data complexity [@macia2011]",
 }
 _SCALINGS = {"standard": "standardised", "range": "scaled to the range 0 to 1", "none": "left unscaled"}
@@ -46,7 +47,7 @@ def _preparation(result: Any) -> list[str]:
 def _sentences(result: Any) -> list[str]:
     plan, counts = result.plan, result.datasets["source"].value_counts(sort=False)
     sources = (
-        f"{counted(count, 'data set')} {_SOURCES.get(name, 'of our own')}" for name, count in counts.items()
+        f"{counted(count, 'data set')} {_SOURCES.get(name, f'from {name}')}" for name, count in counts.items()
     )
     tuned = [spec for spec in plan.learners if spec.tune]
     said = [

@@ -8,12 +8,10 @@ import platformdirs
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing
-from datascape.data.catalogue import collection_entries
+from datascape.data.catalogue import CATALOGUE, collection_entries, load_catalogue
 from datascape.data.retrieval import retrieve
 from datascape.io.dataset import Dataset
 from datascape.run.packaged import chosen_run
-
-NAMES = ("packaged", "dcol", "ucipp", "S1")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +48,10 @@ class Collection:
     def __repr__(self) -> str:
         families = len(set(self.families.values()))
         return f"{self.name}: {len(self)} problems in {families} families ({listing(self.families)})"
+
+
+def collection_names() -> list[str]:
+    return [*dict.fromkeys(entry.collection for entry in load_catalogue(CATALOGUE)), "S1"]
 
 
 def collection(

@@ -14,9 +14,9 @@ from datascape.data.seeds import BUILTIN_SEEDS, builtin_seed
 from datascape.io.dataset import Dataset, as_dataset
 from datascape.io.folders import data_files, dataset_names
 from datascape.io.reading import read
-from datascape.toolkit.collections import NAMES, Collection, collection
+from datascape.toolkit.collections import Collection, collection, collection_names
 
-OWN = "yours"
+OWN = "own"
 _FEWEST_OF_A_CLASS = 2
 
 
@@ -65,17 +65,20 @@ def _entries(on: Any) -> Iterable[tuple[Any, Any]]:
 def _datasets(
     source: Any, mirror: str | Path | None, reader: Callable[[Path], Dataset]
 ) -> Iterator[tuple[Dataset, str, str | None]]:
-    if isinstance(source, str) and source in NAMES:
+    names = collection_names() if isinstance(source, str | Collection) else []
+    if isinstance(source, str) and source in names:
         source = collection(source, mirror=mirror)
     if isinstance(source, Collection):
-        origin = source.name if source.name in NAMES else OWN
+        origin = source.name if source.name in names else OWN
         yield from ((dataset, origin, source.families[dataset.name]) for dataset in source)
     elif isinstance(source, str) and source.lower() in BUILTIN_SEEDS and not Path(source).is_file():
         yield builtin_seed(source.lower()), OWN, None
     elif isinstance(source, str | Path):
         files = data_files(str(source))
         if not files[0].exists():
-            raise DatascapeError(f"{source}: no such file or folder, nor a collection ({', '.join(NAMES)})")
+            raise DatascapeError(
+                f"{source}: no such file or folder, nor a collection ({', '.join(collection_names())})"
+            )
         yield from (
             (replace(reader(path), name=name), OWN, None) for path, name in dataset_names(files).items()
         )
