@@ -45,8 +45,8 @@ def find_strengths(leads: pd.DataFrame, traits: pd.DataFrame, families: pd.Serie
         won = lead[lead != 0] > 0
         known = complete.loc[won.index]
         enough = len(won) >= FEWEST_FAMILIES
-        tests[rival] = _held_out(known, won.to_numpy(), seed) if enough else (0, 0, np.nan)
-        tests[rival] = (len(won), won.sum(), *tests[rival])
+        test = _held_out(known, won.to_numpy(), seed) if enough else (0, 0, np.nan)
+        tests[rival] = (len(won), won.sum(), *test)
         if enough:
             trends += [(rival, name, *_trend(values, lead)) for name, values in described.items()]
             for rule in learn_rules(known, won.to_numpy()):
