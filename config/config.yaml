@@ -113,6 +113,21 @@ claims:
   textbook_runs: 0 # how many runs are repeated for it; 0 leaves it out
   textbook_size: 100 # sets in each of its four collections
 
+# Read by the target `study` alone, which is `datascape benchmark` in many jobs.
+study:
+  learners: [HistGB] # built in, MODULE:NAME, or defined under `learners`; the first is set against all others
+  against: null # the rivals; null takes the eight modern baselines
+  data: [packaged] # collections, folders and files
+  reading: {} # how those files are read, such as {label: outcome}
+  metric: accuracy
+  folds: 10
+  repeats: 1
+  tune: 0
+  max_rows: 2000 # larger problems are sampled down; null keeps all rows
+  time_limit: null # seconds for one fit
+  alpha: 0.05
+  jobs: 16 # how many jobs share the fits
+
 statistics:
   metric: accuracy
   alpha: 0.05

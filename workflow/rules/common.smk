@@ -11,7 +11,10 @@ from snakemake.utils import update_config
 
 from datascape._utils.errors import DatascapeError
 from datascape.contest.entrants import entrant
+from datascape.data.catalogue import CATALOGUE
 from datascape.generation.plan import seed_kind
+from datascape.io.folders import data_files
+from datascape.learners.sources import learner_digest
 from datascape.proteins import settings as psp_settings
 from datascape.run import config as run_config
 from datascape.run import provenance
@@ -160,3 +163,19 @@ def s4_scores(*parts):
         for part in parts
         for job in study(wildcards).s4_jobs
     ]
+
+
+def benchmark_settings(wildcards):
+    """All that decides the target `study`. A config of version 0.1.0 has none of its keys."""
+    given = {"learners": ["HistGB"], "against": None, "metric": "accuracy"} | config.get("study", {})
+    given.pop("jobs", None)
+    settings = {"reading": given.pop("reading", {}), "time_limit": given.pop("time_limit", None)}
+    given |= {"on": given.pop("data", ["packaged"]), "random_state": config["seed"]}
+    named = [*given["learners"], *(given["against"] or []), *given["metric"].split(",")]
+    entries = [{"class": name.strip()} | (config["learners"].get(name) or {}) for name in named]
+    for key in ("learners", "against"):
+        given[key] = given[key] and [(name, config["learners"].get(name)) for name in given[key]]
+    with in_one_line("config: study.data: "):
+        files = [str(file) for source in given["on"] for file in data_files(source) if file.is_file()]
+    digests = [*map(learner_digest, entries), *files, content([*files, str(CATALOGUE)])]
+    return settings | {"arguments": given, "digests": digests}

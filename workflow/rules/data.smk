@@ -62,8 +62,8 @@ rule record_provenance:
         runtime=10,
     params:
         code=code("record_provenance"),
-        # Where verified files came from changes no result.
-        config={key: value for key, value in config.items() if key != "mirror"},
+        # Where verified files came from changes no result, and the study keeps its own record.
+        config={key: value for key, value in config.items() if key not in ("mirror", "study")},
         uci={name: entry.checksum for name, entry in UCI.items()},
         packages=provenance.package_versions(),
         learners=MAIN.learner_code,

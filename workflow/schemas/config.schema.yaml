@@ -146,6 +146,22 @@ properties:
     properties:
       textbook_runs: { type: integer, minimum: 0 }
       textbook_size: { type: integer, minimum: 2 }
+  study:
+    type: object
+    additionalProperties: false
+    properties:
+      learners: { $ref: "#/$defs/words" }
+      against: { anyOf: [{ $ref: "#/$defs/words" }, { type: "null" }] }
+      data: { $ref: "#/$defs/words" }
+      reading: { type: object }
+      metric: { type: string }
+      folds: { type: integer, minimum: 2 }
+      repeats: { type: integer, minimum: 1 }
+      tune: { type: integer, minimum: 0 }
+      max_rows: { type: [integer, "null"], minimum: 4 }
+      time_limit: { type: [number, "null"], exclusiveMinimum: 0 }
+      alpha: { type: number, exclusiveMinimum: 0, exclusiveMaximum: 1 }
+      jobs: { type: integer, minimum: 1, maximum: 10000 }
   statistics:
     type: object
     additionalProperties: false
@@ -171,6 +187,7 @@ $defs:
   # Names become parts of paths.
   name: { type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9._+-]*$" }
   names: { type: array, minItems: 1, uniqueItems: true, items: { $ref: "#/$defs/name" } }
+  words: { type: array, minItems: 1, items: { type: string } }
   windows: { type: array, uniqueItems: true, items: { type: integer, minimum: 0, maximum: 20 } }
   positive: { type: number, exclusiveMinimum: 0 }
   metric:

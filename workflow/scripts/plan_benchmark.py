@@ -1,0 +1,22 @@
+import pickle
+from dataclasses import replace
+
+from benchmarking import arguments
+from datascape.toolkit.benchmark_plan import plan_benchmark
+from job import logged
+
+from datascape._utils.files import replacing
+
+with logged(snakemake) as job:
+    plan = plan_benchmark(**arguments(job))
+    # Dealt out in this order, each job gets its share of every learner, and of the large problems.
+    problems = sorted(plan.problems, key=lambda problem: problem.dataset.X.size)
+    # The metrics are left to each job, since a user's scorer may not pickle.
+    parts = [
+        replace(plan, learners=[learner], problems=[problem], metrics=())
+        for learner in plan.learners
+        for problem in problems
+    ]
+    for batch, path in enumerate(job.output):
+        with replacing(path) as scratch:
+            scratch.write_bytes(pickle.dumps(parts[batch :: len(job.output)]))

@@ -1,0 +1,13 @@
+from pathlib import Path
+
+from benchmarking import arguments
+from datascape.toolkit.benchmarking import benchmark
+from job import logged
+
+from datascape._utils.files import write_text
+
+with logged(snakemake) as job:
+    engine = {"jobs": job.threads, "time_limit": job.params.settings["time_limit"], "progress": False}
+    result = benchmark(**arguments(job), **engine, out=Path(job.output.page).parent)
+    write_text(f"{result}\n", job.output.text)
+    print(f"{result.conclusion}\nThe report is {job.output.page}")
