@@ -3,6 +3,7 @@
 import os
 
 import pandas as pd
+from sklearn.tree import DecisionTreeClassifier
 from workflow_runs import new_project, planned, snakemake
 
 import datascape
@@ -19,8 +20,6 @@ def test_a_study_gives_the_benchmarks_scores_and_builds_nothing_of_the_thesis(tm
     snakemake(new_project(tmp_path), *ARGUMENTS)
     run = tmp_path / "results/test"
     assert {path.name for path in run.glob("[!.]*")} == {"study", "logs", "timings"}
-
-    from sklearn.tree import DecisionTreeClassifier
 
     mine = {"Mine": DecisionTreeClassifier(max_depth=2)}
     direct = datascape.benchmark(mine, tmp_path / "data", "LDA", folds=2, jobs=0, progress=False)

@@ -2,10 +2,10 @@ import pickle
 from dataclasses import replace
 
 from benchmarking import arguments
-from datascape.toolkit.benchmark_plan import plan_benchmark
 from job import logged
 
 from datascape._utils.files import replacing
+from datascape.toolkit.benchmark_plan import plan_benchmark
 
 with logged(snakemake) as job:
     plan = plan_benchmark(**arguments(job))

@@ -1,10 +1,10 @@
 from pathlib import Path
 
 from benchmarking import arguments
-from datascape.toolkit.benchmarking import benchmark
 from job import logged
 
 from datascape._utils.files import write_text
+from datascape.toolkit.benchmarking import benchmark
 
 with logged(snakemake) as job:
     engine = {"jobs": job.threads, "time_limit": job.params.settings["time_limit"], "progress": False}
