@@ -116,9 +116,10 @@ def test_the_command_reuses_its_fits_and_says_what_one_data_set_cannot_show(tmp_
     assert again.times.groupby("learner")["reused"].all().to_dict() == {"CART (rival)": True, "NB": False}
 
 
-def test_a_lead_in_a_loss_is_a_lower_value_and_shared_rows_make_a_family():
+def test_a_lead_in_a_loss_is_a_lower_value_and_shared_rows_make_a_family(tmp_path):
     problems = [problem(1, True), problem(3, True), problem(1, True)]
-    result = datascape.benchmark("NB", problems, [DummyClassifier()], "brier", **QUICK)
+    result = datascape.benchmark("NB", problems, [DummyClassifier()], "brier", out=tmp_path, **QUICK)
+    assert result.strengths.trends.empty and (tmp_path / "report.html").is_file()
     assert (result.strengths.leads > 0).all(axis=None)
     assert list(result.datasets["family"]) == ["data", "data (2)", "data"]
     assert len(result.by_family.scores) == 2 and "come from 2 families" in result.conclusion
