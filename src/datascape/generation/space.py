@@ -82,7 +82,7 @@ class SearchSpace:
         )
         return pd.DataFrame(
             {
-                "id": pd.array([f"{self.seed.name}-{digest[:14]}" for digest in digests], dtype="str"),
+                "id": pd.Series([f"{self.seed.name}-{digest[:14]}" for digest in digests], dtype="str"),
                 "seed": self.seed.name,
                 "rows": counts.sum(axis=1),
                 "minority": counts.min(axis=1) / counts.sum(axis=1),

@@ -17,7 +17,7 @@ _COLUMNS = 5
 def measures_by_window(table: pd.DataFrame) -> Figure:
     """A panel for each measure, and a line for each representation, number of classes and discretisation."""
     measures = [column for column in table if column in MEASURES]
-    table = table.assign(discretisation=table["discretisation"].astype("str").fillna(""))
+    table = table.assign(discretisation=table["discretisation"].astype(object).fillna(""))
     counts = sorted(table["classes"].unique())
     series = table.sort_values("window").groupby(["representation", "classes", "discretisation"])
     figure, panels = panel_grid(len(measures), _COLUMNS, 1.8)

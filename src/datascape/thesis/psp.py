@@ -94,9 +94,8 @@ def costs_latex(table: pd.DataFrame) -> Float:
 def baselines(psp: pd.DataFrame, psp_scores: pd.DataFrame) -> pd.DataFrame:
     """A learner that failed on any fold has no mean."""
     folds = psp_scores.groupby(["dataset", "protocol", "learner"], sort=False)["accuracy"]
-    summary = pd.DataFrame(
-        {"folds": folds.size(), "accuracy": folds.mean(skipna=False), "std_dev": folds.std(skipna=False)}
-    )
+    summary = folds.agg(accuracy="mean", std_dev="std").where(folds.count() == folds.size(), axis=0)
+    summary.insert(0, "folds", folds.size())
     return psp[["dataset", *_DESCRIPTORS]].merge(summary.round(6).reset_index(), on="dataset")
 
 
