@@ -55,7 +55,9 @@ def find_strengths(leads: pd.DataFrame, traits: pd.DataFrame, families: pd.Serie
     held_out = _adjusted(pd.DataFrame(list(tests.values()), pd.Index(tests, name="rival"), columns))
     return Strengths(
         leads,
-        _adjusted(pd.DataFrame(trends, columns=["rival", "trait", "rho", "p"])).dropna(),
+        _adjusted(pd.DataFrame(trends, columns=["rival", "trait", "rho", "p"]))
+        .dropna()
+        .astype({"rho": float}),
         pd.DataFrame(rules, columns=["rival", "rule", "families", "wins"]),
         held_out.assign(carries_over=held_out["p"] < LUCK),
     )

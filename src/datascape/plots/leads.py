@@ -57,7 +57,7 @@ def lead_panels(
             panels["m"].scatter(rows["pc1"], rows["pc2"], s=24 + 70 * size[rows.index], **_LOOKS[sign])
             panels["m"].scatter([], [], s=24, label=f"{label} ({len(rows)})", **_LOOKS[sign])
     title(panels["m"], 0, "The wider the lead, the larger the marker")
-    strongest = trends.filter(THESIS_MEASURES).astype(float).abs().nlargest(1).index
+    strongest = trends.filter(THESIS_MEASURES).abs().nlargest(1).index
     for position, (key, trait) in enumerate(
         zip("abcd", [next(iter(strongest), "N1"), *_COUNTS], strict=True), 1
     ):

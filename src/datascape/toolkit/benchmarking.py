@@ -100,7 +100,7 @@ class Benchmark:
         rival = leads.columns[0] if rival is None else rival
         if rival not in leads:
             raise DatascapeError(f"{rival!r} is not among the rivals {', '.join(leads)}")
-        trends = self.strengths.trends.query("rival == @rival").set_index("trait")["rho"].astype(float)
+        trends = self.strengths.trends.query("rival == @rival").set_index("trait")["rho"]
         problems = self.datasets.loc[leads.index].assign(lead=leads[rival])
         place = self.audit.run.map
         return saved(
