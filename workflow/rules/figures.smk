@@ -71,24 +71,3 @@ for job, sources in {exhibit.sources.job: exhibit.sources for exhibit in SHOWN}.
 
 EXHIBIT_FILES = [path for exhibit in SHOWN for path in [stored(exhibit), *drawn(exhibit)]]
 FIGURES = [*EXHIBIT_FILES, f"{RUN}/index.html"]
-
-
-rule write_index:
-    input:
-        EXHIBIT_FILES,
-    output:
-        f"{RUN}/index.html",
-    log:
-        f"{RUN}/logs/write_index.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=10,
-    params:
-        code=page_code("write_index"),
-    message:
-        "Writing the run's page"
-    script:
-        "../scripts/write_index.py"

@@ -1,7 +1,28 @@
+# What leaves a run: its page, its reference copy and the package's tables; and the reference, redrawn.
 # results/reference is the published thesis run. No rule writes there: a maintainer copies `reference` in.
 
 REFERENCE, REDRAWN = "results/reference", "results/redrawn"
 STORED = [exhibit for exhibit in EXHIBITS.values() if Path(stored(exhibit, REFERENCE)).is_file()]
+
+
+rule write_index:
+    input:
+        EXHIBIT_FILES,
+    output:
+        f"{RUN}/index.html",
+    log:
+        f"{RUN}/logs/write_index.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=page_code("write_index"),
+    message:
+        "Writing the run's page"
+    script:
+        "../scripts/write_index.py"
 
 
 rule reference:
@@ -14,7 +35,6 @@ rule reference:
         f"{RUN}/logs/reference.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=2000 + LANDSCAPE_MB + SCORES_MB,
         runtime=10,
@@ -62,6 +82,37 @@ use rule redraw as redraw_one with:
     threads: 1
     message:
         "Redrawing {wildcards.name}"
+
+
+# Not part of `all`: the reference tables that the package carries. To renew them, copy the thesis run's
+# results/thesis/package/* over src/datascape/run/reference_tables/.
+rule package:
+    input:
+        f"{RUN}/landscape.parquet",
+        f"{RUN}/masks.parquet",
+        f"{RUN}/collections.csv",
+        f"{RUN}/projection/components.csv",
+        f"{RUN}/projection/grid.csv",
+        f"{RUN}/measures/uci.csv",
+        f"{RUN}/scores.parquet",
+        f"{RUN}/pool.parquet",
+        SEED_FILES,
+        PROVENANCE,
+    output:
+        directory(f"{RUN}/package"),
+    log:
+        f"{RUN}/logs/package.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000 + LANDSCAPE_MB + SCORES_MB,
+        runtime=10,
+    params:
+        code=code("package"),
+    message:
+        "Writing the package's reference tables"
+    script:
+        "../scripts/package.py"
 
 
 ruleorder: redraw_one > redraw
