@@ -40,7 +40,7 @@ class Problems:
     ) -> "Problems":
         accuracy = mean_accuracies(scores, learners).dropna()
         accuracy = accuracy[accuracy.index.isin(described.index)].rename_axis(index="dataset", columns=None)
-        described = described.loc[accuracy.index]
+        described = described.loc[accuracy.index.rename(described.index.name)]
         traits = described[["rows", "attributes", *THESIS_MEASURES]].astype(float).clip(upper=_FAR)
         return cls(traits, accuracy, described[group].astype(str))
 
