@@ -32,7 +32,7 @@ def measure(capsys):
 
 
 def parsed(output):
-    return pd.read_csv(io.StringIO(output.out))
+    return pd.read_csv(io.StringIO(output.out), engine="pyarrow")  # pandas 2's own parser drops digits
 
 
 @pytest.fixture

@@ -72,6 +72,9 @@ def test_too_many_folds_and_rare_classes(split, capsys):
     assert "the same class" in capsys.readouterr().err
 
 
-def test_an_output_that_is_a_file(split, capsys):
+def test_an_output_that_is_a_file(split, tmp_path, capsys):
     assert split("--folds", "2", output="set.csv") == 2
+    assert "is an input of this command" in capsys.readouterr().err
+    (tmp_path / "other.csv").touch()
+    assert split("--folds", "2", output="other.csv") == 2
     assert "cannot be written" in capsys.readouterr().err

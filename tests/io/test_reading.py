@@ -135,5 +135,5 @@ def test_read_table_takes_any_format_and_keeps_every_column(saved, tmp_path):
     table = read_table(saved(ARFF.replace(b",{2}", b"")))
     assert (list(table), table["c"].tolist()) == (["a", "b b", "s", "c"], ["p", "q", "q"])
     table.to_parquet(tmp_path / "table")
-    pd.testing.assert_frame_equal(read_table(tmp_path / "table"), table)
+    assert read_table(tmp_path / "table").equals(table)
     assert read_table(saved("set,A\na,1\nb,2*\nc,3\n"), strict=False)["A"].tolist() == ["1", "2*", "3"]
