@@ -6,7 +6,7 @@ in its provenance.json. stored_run.json holds what a8a0276 read from it. Never m
 
 import hashlib
 import json
-import tarfile
+import subprocess
 from pathlib import Path
 
 import pandas as pd
@@ -22,8 +22,7 @@ THEN = json.loads((HERE / "stored_run.json").read_text())
 
 @pytest.fixture
 def run(tmp_path):
-    with tarfile.open(HERE / "run-format-1.tar.gz") as archive:
-        archive.extractall(tmp_path, filter="data")
+    subprocess.run(["tar", "-xf", HERE / "run-format-1.tar.gz"], cwd=tmp_path, check=True)
     return tmp_path / "small"
 
 

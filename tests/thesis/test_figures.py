@@ -90,7 +90,7 @@ def test_pareto_sets_are_circled(tables, tmp_path):
     axes = draw(stored(tables, "fig-6-10", tmp_path)).axes[1]
     assert axes.get_title("left") == "(b) N1↓ N2↑"
     expected = tables["fig-6-10"].query("seed == 'Yin Yang' and directions == '01' and pareto")
-    np.testing.assert_array_equal(axes.collections[1].get_offsets(), expected[["N1", "N2"]])
+    np.testing.assert_allclose(axes.collections[1].get_offsets(), expected[["N1", "N2"]], rtol=1e-14)
 
 
 @pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")

@@ -1,4 +1,5 @@
 import re
+from urllib.parse import unquote
 
 from workflow_runs import ROOT
 
@@ -20,7 +21,7 @@ def test_the_page_has_the_claims_then_the_chapters_and_keeps_names_as_text(tmp_p
         text in page for text in (">=Mine<", ">0.1235<", "Mean ranks by kappa", "leaves out Table 2.3,")
     )
     links = re.findall(r'(?:src|href)="([^#"]+)"', page)
-    assert len(links) > 150 and all((tmp_path / link).is_file() for link in links)
+    assert len(links) > 150 and all((tmp_path / unquote(link)).is_file() for link in links)
 
 
 def test_the_closing_lines_give_a_claim_a_line(tmp_path):
