@@ -56,7 +56,13 @@ def conclusion(result: Any) -> list[str]:
             + ("family, so the p-values are no evidence." if count == 1 else "families.")
         )
     if result.by_family:
-        said.append(f"With each family averaged into one data set: {result.by_family.conclusion}")
+        verdicts = [(set(c.better_than), set(c.worse_than)) for c in (result.comparison, result.by_family)]
+        again = (
+            ", the verdicts are the same."
+            if verdicts[0] == verdicts[1]
+            else f": {result.by_family.conclusion}"
+        )
+        said.append(f"With each family averaged into one data set{again}")
     return said
 
 

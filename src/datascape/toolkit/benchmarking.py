@@ -218,10 +218,10 @@ def conclude(plan: Plan, evaluation: Evaluation) -> Benchmark:
         if comparison:
             table, families = comparison.scores, datasets.loc[comparison.scores.index, "family"]
             if families.duplicated().any():
-                averaged = table.groupby(families.rename("dataset")).mean()
-                by_family = compared(
-                    averaged.stack().rename_axis(["dataset", "learner"]).reset_index(name=metric.name)
-                )
+                averaged = table.groupby(families.rename("dataset")).mean().reset_index()
+                long = averaged.melt("dataset", var_name="learner", value_name=metric.name)
+                # In a run's columns, so that no name is taken for a summary.
+                by_family = compared(long.assign(protocol=plan.protocol.name, repeat=0, fold=0))
             leads = table.drop(columns=name).rsub(table[name], axis=0) * (-1 if metric.lower_is_better else 1)
             strengths = find_strengths(leads, datasets[TRAITS], families, plan.seed)
     means, spreads = means.reindex(**order), spreads.where(means.notna()).reindex(**order)
