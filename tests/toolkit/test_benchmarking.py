@@ -12,6 +12,7 @@ from sklearn.naive_bayes import GaussianNB
 import datascape
 from datascape import DatascapeError, DatascapeWarning
 from datascape.cli import main
+from datascape.io.dataset import as_dataset
 from datascape.toolkit.benchmark_plan import plan_benchmark
 
 MINE, ODD = r"<b>A&B_$x$</b> \relax 50%", "</script><img src=x onerror=alert(1)>"
@@ -174,3 +175,13 @@ def test_no_folder_of_another_kind_is_written_over(tmp_path, file, content, caus
 def test_bad_arguments_are_named(options, cause):
     with pytest.raises(DatascapeError, match=cause):
         datascape.benchmark("NB", **options)
+
+
+def test_results_may_lie_among_the_data(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("datascape.toolkit.benchmarking.Benchmark.save", lambda *_: None)
+    datascape.write(as_dataset(*problem(1, True)), tmp_path / "bed/one.csv")
+    line = "benchmark NB --on bed --against LDA --folds 2 --jobs 0 -o bed"
+    for _ in range(2):
+        assert main(line.split()) == 0
+    assert set(pd.read_parquet("bed/scores.parquet")["dataset"]) == {"one"}

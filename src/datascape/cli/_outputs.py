@@ -9,8 +9,6 @@ from datascape._utils.files import protecting, refuse_input
 from datascape.io.folders import data_files
 
 _OUTPUTS = ("plot", "output", "table")
-# These hold files, folders and patterns as text. Elsewhere a word such as `pima` may name a folder by chance.
-_LISTS_OF_FILES = ("files", "on")
 _RUN_FILES = ("*.parquet", "collections.csv", "provenance.json", "measures/*", "projection/*", "data/*/*")
 
 
@@ -24,7 +22,8 @@ def _inputs(arguments: argparse.Namespace) -> Iterator[Path]:
             with suppress(OSError, ValueError):
                 if Path(value, "masks.parquet").is_file():
                     yield from (file for pattern in _RUN_FILES for file in Path(value).glob(pattern))
-                elif isinstance(value, Path) or name in _LISTS_OF_FILES:
+                # Elsewhere a word such as `pima` or `ucipp` may name a folder by chance.
+                elif isinstance(value, Path) or name == "files":
                     yield from data_files(str(value))
                 else:
                     yield Path(value)

@@ -32,6 +32,8 @@ def _holds_data(path: Path) -> bool:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix not in source.SUFFIXES or _NOT_DATA.fullmatch(path.name) or path.is_dir():
         return False
+    if path.name in ("scores.parquet", "times.csv") and path.with_name("fits").is_dir():
+        return False  # `datascape benchmark` wrote it
     if path.name != "index.csv":
         return True
     # `datascape generate` lists its data sets in this file.

@@ -162,9 +162,7 @@ def coverage(result: Any) -> list[str]:
         f"{shares.max():.1%} of the rows, with a median of {shares.median():.1%}."
     ]
     if audit.fragility:
-        said.append(
-            f"Another learner comes first in {audit.fragility.change_rate:.0%} of resamples of the data sets."
-        )
+        said.append(f"The winner changes in {audit.fragility.change_rate:.0%} of resamples of the data sets.")
     return said
 
 

@@ -58,8 +58,8 @@ def _sentences(result: Any) -> list[str]:
         f"{', '.join(spec.name for spec in tuned)} was picked by random search, "
         "on a held-out third of its rows."
         if tuned
-        else "No setting was tuned.",
-        "Those of the built-in learners that are not named were their defaults.",
+        else "The built-in learners were not tuned.",
+        "Settings that are not named were the defaults.",
         *_preparation(result),
     ]
     if result.comparison:

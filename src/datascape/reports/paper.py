@@ -53,18 +53,21 @@ def _floats(result: Any, drawn: dict[str, Figure]) -> str:
 
 def _longtable(table: pd.DataFrame, columns: benchmark.Columns, caption: str, label: str) -> str:
     def cell(text: str, side: str) -> str:
+        # A long name hangs below its numbers, and a long heading stands on its column.
         lines = [
             latex_text(line) for line in wrapped(text, _NAME_LETTERS if side == "l" else 10).splitlines()
         ]
-        stack = r"\\".join(lines)
-        return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{stack}\end{{tabular}}" if lines[1:] else stack
+        stack, place = r"\\".join(lines), "t" if side == "l" else "b"
+        return (
+            rf"\begin{{tabular}}[{place}]{{@{{}}{side}@{{}}}}{stack}\end{{tabular}}" if lines[1:] else stack
+        )
 
     sides = "".join("r" if spec else "l" for _, spec in columns.values())
     header, *rows = (" & ".join(map(cell, row, sides)) + r" \\" for row in formatted(table, columns))
     head = [r"\toprule", header, r"\midrule"]
     lines = [
         r"% Needs \usepackage{booktabs,longtable}.",
-        r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}\setlength{\LTcapwidth}{\linewidth}",
+        r"\begingroup\scriptsize\setlength{\tabcolsep}{3pt}\setlength{\LTcapwidth}{\linewidth}",
         rf"\begin{{longtable}}{{@{{}}{sides}@{{}}}}",
         rf"\caption{{{latex_text(caption)}}}\label{{{label}}} \\",
         *[

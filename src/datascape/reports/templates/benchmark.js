@@ -60,11 +60,12 @@ function draw() {
 
   const [key, title] = data.traits[trait.value];
   const values = data.problems.map((problem) => problem[key]).filter((value) => value !== null);
-  const wide = Math.min(...values) > 0 && Math.max(...values) > 12 * Math.min(...values);
+  const span = Math.min(...values) > 0 ? Math.max(...values) / Math.min(...values) : 1;
+  const logarithmic = { type: "log", minorloglabels: "complete", dtick: span > 1000 ? 1 : "D2" };
   show(
     "leads",
     traces(of(key), (row) => leads[row], () => 10),
-    { title: { text: title }, type: wide ? "log" : "linear", zeroline: false },
+    { title: { text: title }, zeroline: false, ...(span > 12 ? logarithmic : { type: "linear" }) },
     { title: { text: `Lead in ${plain(data.metric)}` } },
   );
 }
