@@ -76,7 +76,9 @@ def test_export_names_what_is_wrong(run, tmp_path, capsys):
 
     assert "no set 'nope'" in complaint(set_id="nope")
     assert "not a run's folder" in complaint(folder=tmp_path)
-    assert "--overwrite" in complaint(output=copy / "collections.csv")
+    assert "is an input" in complaint(output=copy / "collections.csv")
+    (tmp_path / "taken.csv").touch()
+    assert "--overwrite" in complaint(output=tmp_path / "taken.csv")
     shutil.copy(copy / "data/seeds/yinyang.parquet", copy / "data/seeds/pima.parquet")
     assert "checksum differs" in complaint()
     (copy / "masks.parquet").write_bytes((run / "masks.parquet").read_bytes()[:500])
