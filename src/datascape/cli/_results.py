@@ -24,5 +24,5 @@ def options(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
 def show(result: Any, arguments: argparse.Namespace, **plotting: Any) -> None:
     """The report comes first, so that a figure that cannot be written does not cost it."""
     print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if arguments.format == "json" else result)
-    if arguments.plot:
+    if getattr(arguments, "plot", None):
         result.plot(arguments.plot, **plotting)

@@ -1,14 +1,13 @@
 """`datascape benchmark`: a classifier beside baselines on many problems, written up for a paper."""
 
 import argparse
-import json
 from functools import partial
 from pathlib import Path
 
 from datascape._utils.errors import DatascapeError
 from datascape.cli import report
 from datascape.cli._inputs import add_parameter_option, add_reading_options, read_with_options, whole_number
-from datascape.cli._results import options
+from datascape.cli._results import options, show
 from datascape.learners.registry import BASELINES, MODERN
 
 
@@ -99,6 +98,6 @@ def run(arguments: argparse.Namespace) -> int:
         progress=not arguments.quiet,
         **chosen,
     )
-    print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if arguments.format == "json" else result)
+    show(result, arguments)
     report("wrote", f"{arguments.output / 'report.html'}, with scores.parquet and paper/ beside it")
     return 0

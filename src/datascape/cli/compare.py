@@ -87,9 +87,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _check_outputs(arguments: argparse.Namespace) -> None:
     if arguments.table and arguments.table.suffix.lower() != ".tex":
         raise DatascapeError(f"{arguments.table}: the table's name must end in .tex")
-    for output in filter(None, (arguments.table, arguments.plot)):
-        if output.resolve() == arguments.scores.resolve():
-            raise DatascapeError(f"{output} holds the scores; write to another file")
     if arguments.diagram == "simplex" and arguments.rope is None:
         raise DatascapeError("the simplex shows the Bayesian test, which needs --rope")
 

@@ -12,7 +12,7 @@ from datascape.measures.registry import THESIS_MEASURES
 # These are error rates of a classifier, or nearly so: that they predict accuracy proves little.
 _ERROR_RATES = ("N1", "N2", "N3", "N4", "L2", "L3")
 WITHOUT_ERROR_RATES = tuple(name for name in THESIS_MEASURES if name not in _ERROR_RATES)
-_FAR = 1e12
+FAR = 1e12
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Problems:
         accuracy = mean_accuracies(scores, learners).dropna()
         accuracy = accuracy[accuracy.index.isin(described.index)].rename_axis(index="dataset", columns=None)
         described = described.loc[accuracy.index.rename(described.index.name)]
-        traits = described[["rows", "attributes", *THESIS_MEASURES]].astype(float).clip(upper=_FAR)
+        traits = described[["rows", "attributes", *THESIS_MEASURES]].astype(float).clip(upper=FAR)
         return cls(traits, accuracy, described[group].astype(str))
 
     def __len__(self) -> int:

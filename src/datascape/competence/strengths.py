@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.stats import hypergeom, spearmanr
 
 from datascape._utils.streams import shuffled_by_class, stream
+from datascape.competence.problems import FAR
 from datascape.competence.rules import Rule, learn_rules
 from datascape.stats.significance import adjust
 
@@ -14,7 +15,6 @@ FEWEST_FAMILIES = 15
 FOLDS = 10
 # Stricter than usual, since rules learnt from overlapping folds make the test somewhat generous.
 LUCK = 0.01
-_FAR = 1e12
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class Strengths:
 def find_strengths(leads: pd.DataFrame, traits: pd.DataFrame, families: pd.Series, seed: int) -> Strengths:
     """`traits` and `families` are by data set, as `leads` is."""
     families = families[leads.index]
-    described = traits.loc[leads.index].astype(float).clip(upper=_FAR).groupby(families).median()
+    described = traits.loc[leads.index].astype(float).clip(upper=FAR).groupby(families).median()
     # A rule cannot name a trait that some family lacks.
     complete = described.dropna(axis=1)
     trends, rules, tests = [], [], {}
@@ -50,7 +50,8 @@ def find_strengths(leads: pd.DataFrame, traits: pd.DataFrame, families: pd.Serie
         if enough:
             trends += [(rival, name, *_trend(values, lead)) for name, values in described.items()]
             for rule in learn_rules(known, won.to_numpy()):
-                rules.append((rival, str(rule), rule.covers(known).sum(), won[rule.covers(known)].sum()))
+                covered = rule.covers(known)
+                rules.append((rival, str(rule), covered.sum(), won[covered].sum()))
     columns = ["families", "wins", "covered", "covered_wins", "p"]
     held_out = _adjusted(pd.DataFrame(list(tests.values()), pd.Index(tests, name="rival"), columns))
     return Strengths(

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.messages import listing
 from datascape._utils.streams import derive_seed
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.merging import SCORE_KEYS
@@ -147,7 +148,7 @@ class Tally:
             f"{name} {kind} in {len(own)} fit(s), first on {own[0]}" for (name, kind), own in cases.items()
         ]
         if self._rare:
-            names = ", ".join(self._rare[:5]) + (f" and {len(self._rare) - 5} more" if self._rare[5:] else "")
+            names = listing(self._rare, 5)
             notes.append(
                 f"{names}: a class has fewer rows than there are folds, so some folds test none of it"
             )

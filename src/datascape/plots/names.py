@@ -1,4 +1,4 @@
-"""How seeds and metrics are called in print."""
+"""How seeds, metrics and the traits of problems are called in print."""
 
 _SEEDS = {
     "checkerboard": "Checkerboard",
@@ -8,6 +8,13 @@ _SEEDS = {
     "yinyang": "Yin Yang",
 }
 _METRICS = {"auc": "AUC", "f_measure": "F-measure", "brier": "Brier score"}
+# What describes a problem besides its measures.
+TRAIT_TITLES = {
+    "rows": "Rows",
+    "attributes": "Attributes",
+    "classes": "Classes",
+    "imbalance": "Largest class over smallest",
+}
 
 
 def seed_title(seed: str) -> str:

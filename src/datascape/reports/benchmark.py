@@ -9,12 +9,6 @@ from datascape.competence.strengths import FEWEST_FAMILIES, LUCK
 from datascape.reports.text import counted, json_records, paragraph, section, text_table
 from datascape.stats.wording import p_statement
 
-TRAIT_TITLES = {
-    "rows": "Rows",
-    "attributes": "Attributes",
-    "classes": "Classes",
-    "imbalance": "Largest class over smallest",
-}
 # A heading and a format for each column, where "" marks text.
 Columns = dict[str, tuple[str, str]]
 

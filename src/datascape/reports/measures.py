@@ -12,7 +12,7 @@ from datascape.io.dataset import Dataset
 from datascape.io.spreadsheet import csv_table
 from datascape.measures.registry import CREDITS, FAMILIES
 from datascape.reports.latex import latex_table
-from datascape.reports.text import aligned, json_records
+from datascape.reports.text import aligned, counted, json_records
 
 # Up to this many problems stand side by side, with each measure's meaning on its own line.
 _SIDE_BY_SIDE = 3
@@ -21,7 +21,7 @@ _SIDE_BY_SIDE = 3
 def summary(dataset: Dataset, notes: Iterable[str]) -> list[str]:
     """How a file was understood, so that a wrong class or type of column shows at a glance."""
     count, nominal, sizes = dataset.X.shape[1], dataset.nominal.sum(), dataset.y.value_counts()
-    attributes = f"{count:,} attribute{'s' * (count > 1)}" + (f" ({nominal:,} nominal)" if nominal else "")
+    attributes = counted(count, "attribute") + (f" ({nominal:,} nominal)" if nominal else "")
     classes = listing((f"{size:,} of {shown(name)}" for name, size in sizes[sizes > 0].items()), 5)
     return [
         f"{len(dataset):,} rows, {attributes}, {dataset.y.nunique()} classes in {shown(dataset.y.name)}",

@@ -16,8 +16,9 @@ from datascape.io.dataset import Dataset
 from datascape.io.stored import load_dataset
 from datascape.io.tables import load_table
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.run.map import AXES, Map
+from datascape.run.map import Map
 from datascape.run.provenance import check_format
+from datascape.sampling.projection import AXES
 
 # The collection of the real problems, wherever they came from, and that of sets scored besides S1-S4.
 REAL, FURTHER = "UCI", "further"

@@ -11,10 +11,9 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
 from datascape.io.tables import load_table, save_table
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.sampling.projection import LATTICE, Projection, grid_rows
+from datascape.sampling.projection import AXES, LATTICE, Projection, grid_rows
 
 OFF_MAP = -1
-AXES = ["pc1", "pc2"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,8 @@ from datascape.io.stored import save_dataset
 from datascape.io.tables import save_table
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.folder import FURTHER, Run
-from datascape.run.map import AXES
 from datascape.run.mean_scores import fold_means, run_metrics
+from datascape.sampling.projection import AXES
 
 FOLDER = Path(__file__).with_name("reference_tables")
 

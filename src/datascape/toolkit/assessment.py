@@ -24,9 +24,9 @@ from datascape.learners.registry import THESIS_LEARNERS
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports import assessment as assessment_report
 from datascape.run.folder import REAL, Run
-from datascape.run.map import AXES
 from datascape.run.mean_scores import direction, learners_on, score_table
 from datascape.run.packaged import chosen_run
+from datascape.sampling.projection import AXES
 from datascape.stats.comparison import Comparison, check_alpha, compare
 from datascape.stats.folds import mean_scores
 from datascape.toolkit.common import name_list, saved

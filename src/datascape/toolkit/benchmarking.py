@@ -19,6 +19,7 @@ from datascape.io.reading import read
 from datascape.io.spreadsheet import csv_table
 from datascape.io.tables import save_table
 from datascape.measures.registry import THESIS_MEASURES
+from datascape.plots.names import TRAIT_TITLES
 from datascape.reports import benchmark as benchmark_report
 from datascape.reports.notebook import notebook_html
 from datascape.stats.comparison import Comparison, compare
@@ -30,7 +31,7 @@ from datascape.toolkit.common import saved
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-TRAITS = ["rows", "attributes", "classes", "imbalance", *THESIS_MEASURES]
+TRAITS = [*TRAIT_TITLES, *THESIS_MEASURES]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -109,15 +110,10 @@ class Benchmark:
 
     def save(self, folder: str | Path) -> None:
         """Write the scores and times, `report.html`, and `paper/`."""
-        from datascape.reports.benchmark_page import page
-        from datascape.reports.paper import figures, write_paper
-
         folder = Path(folder)
         self.plan.claim(folder)
         _save_scores(self.plan, self.scores, self.times, folder)
-        drawn = figures(self)
-        write_paper(self, drawn, folder / "paper")
-        write_text(page(self, drawn), folder / "report.html")
+        _save_reports(self, folder)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON."""
@@ -162,7 +158,12 @@ def benchmark(
     """
     folder = None if out is None else Path(out)
     plan = plan_benchmark(
-        *(learners, on, against, metric, folds, repeats),
+        learners,
+        on,
+        against,
+        metric,
+        folds,
+        repeats,
         tune=tune,
         max_rows=max_rows,
         alpha=alpha,
@@ -179,7 +180,7 @@ def benchmark(
         _save_scores(plan, evaluation.scores, evaluation.times, folder)
     result = conclude(plan, evaluation)
     if folder:
-        result.save(folder)
+        _save_reports(result, folder)
     return result
 
 
@@ -189,6 +190,15 @@ def _save_scores(plan: Plan, scores: pd.DataFrame, times: pd.DataFrame, folder: 
     plan.record(folder)
     save_table(scores, folder / "scores.parquet")
     write_text(csv_table(times.drop(columns="reused")), folder / "times.csv")
+
+
+def _save_reports(result: Benchmark, folder: Path) -> None:
+    from datascape.reports.benchmark_page import page
+    from datascape.reports.paper import figures, write_paper
+
+    drawn = figures(result)
+    write_paper(result, drawn, folder / "paper")
+    write_text(page(result, drawn), folder / "report.html")
 
 
 def conclude(plan: Plan, evaluation: Evaluation) -> Benchmark:

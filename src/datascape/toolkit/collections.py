@@ -1,5 +1,6 @@
 """`datascape.collection`: the problems of a named collection or of a folder."""
 
+import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,8 +51,9 @@ class Collection:
         return f"{self.name}: {len(self)} problems in {families} families ({listing(self.families)})"
 
 
-def collection_names() -> list[str]:
-    return [*dict.fromkeys(entry.collection for entry in load_catalogue(CATALOGUE)), "S1"]
+@functools.cache
+def collection_names() -> tuple[str, ...]:
+    return *dict.fromkeys(entry.collection for entry in load_catalogue(CATALOGUE)), "S1"
 
 
 def collection(

@@ -10,9 +10,9 @@ from scipy.stats import hypergeom
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports.text import figures
 from datascape.run.folder import REAL, Run
-from datascape.run.map import AXES, OFF_MAP
+from datascape.run.map import OFF_MAP
 from datascape.sampling.collections import DRAWN
-from datascape.sampling.projection import PROJECTED
+from datascape.sampling.projection import AXES, PROJECTED
 from datascape.toolkit.same_rows import Rows, same_rows
 
 # In standard deviations of the landscape, as the root mean square over the measures.

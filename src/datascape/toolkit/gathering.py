@@ -65,7 +65,7 @@ def _entries(on: Any) -> Iterable[tuple[Any, Any]]:
 def _datasets(
     source: Any, mirror: str | Path | None, reader: Callable[[Path], Dataset]
 ) -> Iterator[tuple[Dataset, str, str | None]]:
-    names = collection_names() if isinstance(source, str | Collection) else []
+    names = collection_names()
     if isinstance(source, str) and source in names:
         source = collection(source, mirror=mirror)
     if isinstance(source, Collection):
@@ -76,9 +76,7 @@ def _datasets(
     elif isinstance(source, str | Path):
         files = data_files(str(source))
         if not files[0].exists():
-            raise DatascapeError(
-                f"{source}: no such file or folder, nor a collection ({', '.join(collection_names())})"
-            )
+            raise DatascapeError(f"{source}: no such file or folder, nor a collection ({', '.join(names)})")
         yield from (
             (replace(reader(path), name=name), OWN, None) for path, name in dataset_names(files).items()
         )

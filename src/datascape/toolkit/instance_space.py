@@ -16,9 +16,9 @@ from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports.notebook import notebook_html
 from datascape.reports.text import counted, paragraph
 from datascape.run.folder import REAL, Run
-from datascape.run.map import AXES
 from datascape.run.mean_scores import direction, score_table
 from datascape.run.packaged import chosen_run
+from datascape.sampling.projection import AXES
 from datascape.toolkit.common import name_list, saved
 
 if TYPE_CHECKING:

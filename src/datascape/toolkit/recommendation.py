@@ -24,9 +24,10 @@ from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports import recommendation as recommendation_report
 from datascape.reports.text import figures
 from datascape.run.folder import REAL, Run
-from datascape.run.map import AXES, undefined_measures
+from datascape.run.map import undefined_measures
 from datascape.run.mean_scores import direction, learners_on, score_table
 from datascape.run.packaged import chosen_run
+from datascape.sampling.projection import AXES
 from datascape.toolkit.common import knows_only_two_classes, locate, saved
 
 if TYPE_CHECKING:
