@@ -9,7 +9,7 @@ from launch import GENERATION, launch
 from threadpoolctl import threadpool_limits
 
 from datascape import Dataset
-from datascape.data.seeds import builtin_seed
+from datascape.datasets.seeds import builtin_seed
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.measures.subsets import SubsetScorer
 

@@ -17,7 +17,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from tqdm import tqdm
 
 import datascape
-from datascape._utils.files import replacing
+from datascape._utils.files import atomic_write
 from datascape._utils.streams import stream
 from datascape.evaluation.engine import Engine
 from datascape.learners.folds import Fold
@@ -99,7 +99,7 @@ def main() -> None:
     ucipp, tables = datascape.collection("ucipp", mirror=arguments.mirror), []
     for name in tqdm(sorted(ucipp.names, key=ucipp.families.get)[PARTS[arguments.part]], disable=None):
         if not (path := arguments.cache / f"{name}.parquet").exists():
-            with replacing(path) as scratch:
+            with atomic_write(path) as scratch:
                 scored_rows(ucipp[name]).to_parquet(scratch)
         tables.append(pd.read_parquet(path))
     report(tables)

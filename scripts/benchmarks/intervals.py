@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import datascape
-from datascape._utils.files import replacing
+from datascape._utils.files import atomic_write
 from datascape._utils.streams import stream
 from datascape.measures.inputs import check_settings
 from datascape.measures.registry import FAMILIES
@@ -92,7 +92,7 @@ def main() -> None:
         source = ucipp[name]
         for size in SIZES[family] if source.y.nunique() <= MOST_CLASSES[family] else ():
             if not (path := arguments.cache / f"{family}-{name}-{size}.npz").exists():
-                with replacing(path) as scratch, scratch.open("wb") as file:
+                with atomic_write(path) as scratch, scratch.open("wb") as file:
                     np.savez(file, **sample_measures(source, family, size))
             tables.append(judged(source, family, size, dict(np.load(path))))
     report(pd.concat(tables, ignore_index=True), family)

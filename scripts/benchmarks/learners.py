@@ -16,7 +16,7 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 from datascape import DatascapeWarning, Dataset
-from datascape.data.seeds import builtin_seed
+from datascape.datasets.seeds import builtin_seed
 from datascape.evaluation.metrics import METRICS
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 import datascape
-from datascape.data.catalogue import collection_entries
-from datascape.data.retrieval import retrieve
+from datascape.datasets.catalogue import collection_entries
+from datascape.datasets.retrieval import retrieve
 from datascape.measures.inputs import attribute_table
 from datascape.measures.registry import FAMILIES, parse_names
 from datascape.measures.threads import usable_threads

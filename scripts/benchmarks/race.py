@@ -16,17 +16,17 @@ import pandas as pd
 from scipy import stats
 
 import datascape
-from datascape.competence.race import ORDER, race
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol, Split
-from datascape.evaluation.racing import Rule
+from datascape.evaluation.race import ORDER, race
+from datascape.evaluation.racing import DropCriterion
 from datascape.evaluation.validation import score_learners, score_splits
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import BASELINES, MODERN
 
 SEEN, UNSEEN = 1000, 5000
 SPECS = [MODERN[name] for name in BASELINES]
-RULES = [Rule(*pair) for pair in product((1.0, 1.3, 1.65), (0.05, 0.1, 0.2))]
+RULES = [DropCriterion(*pair) for pair in product((1.0, 1.3, 1.65), (0.05, 0.1, 0.2))]
 
 
 class Metered(Engine):
@@ -69,7 +69,7 @@ def score_all(engine: Metered, family: str, data: Dataset, split: Split) -> pd.D
     return table.reset_index().assign(dataset=data.name, family=family, rows=len(split.train))
 
 
-def replay(engine: Metered, data: Dataset, split: Split, scores: pd.DataFrame, rule: Rule) -> dict:
+def replay(engine: Metered, data: Dataset, split: Split, scores: pd.DataFrame, rule: DropCriterion) -> dict:
     """A race's pick and cost, beside those of cross-validating all eight. Gains are over RF, in points."""
     known = scores[scores["dataset"] == data.name].set_index("learner").loc[list(ORDER)]
     unseen, crossed = known["unseen"], known["accuracy"].round(12).idxmax()
@@ -123,7 +123,7 @@ def main() -> None:
         scores = pd.concat(score_all(engine, *problem) for problem in every)
         scores.to_csv(arguments.out / "scores.csv", index=False)
 
-        def races(half: str, rule: Rule) -> pd.DataFrame:
+        def races(half: str, rule: DropCriterion) -> pd.DataFrame:
             return pd.DataFrame(replay(engine, *problem[1:], scores, rule) for problem in halves[half])
 
         tuning = scores[scores["family"].isin([family for family, *_ in halves["tuning"]])]
@@ -131,7 +131,7 @@ def main() -> None:
         for rule in RULES if arguments.tune else ():
             found = summary(races("tuning", rule))
             print(rule, found["gain of the race"], found["share of its CPU time"], flush=True)
-        tables = {half: races(half, Rule()) for half in halves}
+        tables = {half: races(half, DropCriterion()) for half in halves}
     tables["all"] = pd.concat(tables, names=["half", None]).reset_index("half")
     tables["all"].to_csv(arguments.out / "races.csv", index=False)
     print(pd.DataFrame({half: summary(table) for half, table in tables.items()}).to_markdown())

@@ -8,7 +8,7 @@ from typing import Any
 
 from launch import GENERATION, launch
 
-from datascape.data.seeds import builtin_seed
+from datascape.datasets.seeds import builtin_seed
 from datascape.generation import operators
 from datascape.generation.goals import Constraints, Goal
 from datascape.generation.plan import sample_searches

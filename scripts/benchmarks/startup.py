@@ -14,7 +14,7 @@ import numpy as np
 from launch import ROOT
 
 import datascape
-from datascape.data.retrieval import packaged_pima
+from datascape.datasets.retrieval import packaged_pima
 
 
 def timed(words: list[str], source: Path, cache: Path) -> np.ndarray:

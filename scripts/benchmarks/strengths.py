@@ -5,10 +5,10 @@ import argparse
 import numpy as np
 import pandas as pd
 
-from datascape.competence.strengths import find_strengths
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.folder import REAL
 from datascape.run.packaged import packaged_run
+from datascape.stats.strengths import find_strengths
 
 
 def main() -> None:

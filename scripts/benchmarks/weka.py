@@ -21,10 +21,10 @@ from threadpoolctl import threadpool_limits
 
 from datascape import DatascapeError, Dataset
 from datascape._utils.checksums import file_checksum
-from datascape._utils.files import replacing
+from datascape._utils.files import atomic_write
 from datascape._utils.streams import derive_seed
-from datascape.data.catalogue import collection_entries
-from datascape.data.retrieval import retrieve
+from datascape.datasets.catalogue import collection_entries
+from datascape.datasets.retrieval import retrieve
 from datascape.evaluation.protocols import Protocol
 from datascape.learners.fitting import Detail, Learner
 from datascape.learners.folds import Fold
@@ -81,7 +81,7 @@ class Weka:
             codes = [int(row[2].partition(":")[0]) - 1 for row in fields if row and row[0].isdigit()]
             if not codes:
                 raise DatascapeError(f"{command}: Weka predicted nothing")
-            with replacing(kept) as path:
+            with atomic_write(kept) as path:
                 path.write_text(" ".join(map(str, codes)))
         return np.array(kept.read_text().split(), dtype=np.int64)
 
@@ -178,7 +178,7 @@ def main() -> None:
         raise DatascapeError(f"no data set has at most {args.max_rows} rows")
     report(pd.concat(results), args.learners)
     if args.details:
-        with replacing(args.details) as path:
+        with atomic_write(args.details) as path:
             pd.concat(results).to_csv(path, index=False)
 
 

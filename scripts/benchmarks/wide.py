@@ -12,8 +12,8 @@ from scale import LARGE, Data, embeddings, in_a_fresh_process, word_counts
 from threadpoolctl import threadpool_limits
 
 import datascape
-from datascape.data.catalogue import collection_entries
-from datascape.data.retrieval import retrieve
+from datascape.datasets.catalogue import collection_entries
+from datascape.datasets.retrieval import retrieve
 
 PARTS = ("large", "svm", "f1v")
 

@@ -7,20 +7,20 @@ from datascape._utils.errors import DatascapeError, DatascapeWarning
 
 if TYPE_CHECKING:
     from datascape import learners
-    from datascape.contest.scoring import score
-    from datascape.generation.api import generate
     from datascape.generation.recipes.recipe import Recipe
     from datascape.io.dataset import Dataset
     from datascape.io.reading import read
     from datascape.io.writing import write
     from datascape.measures import measure
     from datascape.measures.uncertainty import intervals
-    from datascape.stats.comparison import compare
+    from datascape.thesis.contest.scoring import score
     from datascape.toolkit.assessment import assess
     from datascape.toolkit.auditing import audit
     from datascape.toolkit.benchmarking import benchmark
     from datascape.toolkit.collections import collection
+    from datascape.toolkit.comparison import compare
     from datascape.toolkit.designing import design
+    from datascape.toolkit.generating import generate
     from datascape.toolkit.hard_rows import hardness
     from datascape.toolkit.instance_space import isa
     from datascape.toolkit.recommendation import recommend
@@ -56,11 +56,11 @@ _HOMES = {
     "measure": "datascape.measures",
     "intervals": "datascape.measures.uncertainty",
     "hardness": "datascape.toolkit.hard_rows",
-    "generate": "datascape.generation.api",
+    "generate": "datascape.toolkit.generating",
     "design": "datascape.toolkit.designing",
     "Recipe": "datascape.generation.recipes.recipe",
-    "compare": "datascape.stats.comparison",
-    "score": "datascape.contest.scoring",
+    "compare": "datascape.toolkit.comparison",
+    "score": "datascape.thesis.contest.scoring",
     "assess": "datascape.toolkit.assessment",
     "audit": "datascape.toolkit.auditing",
     "benchmark": "datascape.toolkit.benchmarking",

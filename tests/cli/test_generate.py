@@ -5,7 +5,7 @@ from examples import mixed_problem
 
 from datascape import DatascapeWarning, generate, measure, read, write
 from datascape.cli import main
-from datascape.data.seeds import builtin_seed
+from datascape.datasets.seeds import builtin_seed
 from datascape.measures.registry import THESIS_MEASURES
 
 pytestmark = pytest.mark.filterwarnings("ignore:filled")

@@ -9,7 +9,7 @@ import pytest
 
 import datascape
 from datascape.cli import main
-from datascape.data.seeds import draw_seed
+from datascape.datasets.seeds import draw_seed
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.packaged import FOLDER, packaged_run
 

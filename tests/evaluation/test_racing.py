@@ -6,10 +6,10 @@ import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from datascape.evaluation.engine import Engine
+from datascape.evaluation.fits import TIMED_OUT, Outcome
 from datascape.evaluation.metrics import METRICS
 from datascape.evaluation.protocols import Protocol
-from datascape.evaluation.racing import DROPPED, FAILED, FINISHED, SLOW, Racing, Rule
-from datascape.evaluation.trials import TIMED_OUT, Outcome
+from datascape.evaluation.racing import DROPPED, FAILED, FINISHED, SLOW, DropCriterion, Racing
 from datascape.evaluation.uncertainty import after_picking, merit
 from datascape.evaluation.validation import evaluate
 from datascape.io.dataset import as_dataset
@@ -34,7 +34,7 @@ class Impatient(Engine):
 
     def run(self, fits, deadline):
         for fit, outcome in super().run(fits):
-            self.names.append(name := fit.trial.learner.name)
+            self.names.append(name := fit.spec.learner.name)
             slow = self.too_slow(name, len(fit.fold.train_rows), self.names.count(name))
             yield fit, Outcome(TIMED_OUT, 1.0, "timed out") if slow else outcome
 
@@ -45,7 +45,7 @@ def board(rows, cells=2):
 
 
 def raced(dataset, learners, engine=None, deadline=inf, metric="accuracy"):
-    racing = Racing(dataset, specify_all(learners, MODERN), metric, 0, Rule())
+    racing = Racing(dataset, specify_all(learners, MODERN), metric, 0, DropCriterion())
     racing.run(engine or Engine(jobs=0), deadline)
     return racing, *racing.entrants
 
@@ -72,7 +72,7 @@ def test_a_large_table_starts_on_samples_that_spare_a_slow_starter():
 
 def test_a_sample_holds_even_the_rarest_class():
     X = np.random.default_rng(0).random((12_000, 1))
-    racing = Racing(as_dataset(X, np.arange(12_000) < 3), [MODERN["CART"]], "accuracy", 0, Rule())
+    racing = Racing(as_dataset(X, np.arange(12_000) < 3), [MODERN["CART"]], "accuracy", 0, DropCriterion())
     assert np.bincount(racing._fits(0, 600)[0].fold.train.classes).tolist() == [599, 1]
 
 

@@ -6,7 +6,7 @@ from pymoo.core.problem import Problem
 from pymoo.operators.survival.rank_and_crowding import RankAndCrowding
 
 from datascape import DatascapeError, measure
-from datascape.data.seeds import builtin_seed, draw_seed
+from datascape.datasets.seeds import builtin_seed, draw_seed
 from datascape.generation._row_rules import MARGIN, NEIGHBOURS, THRESHOLD
 from datascape.generation._survival import BatchSurvival
 from datascape.generation.goals import Constraints, Goal

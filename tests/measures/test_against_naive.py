@@ -7,7 +7,7 @@ import pytest
 from datascape import measure
 from datascape.io.dataset import as_dataset
 from datascape.measures import _neighbourhood, _spanning_tree, problem
-from datascape.measures._searches import Cloud
+from datascape.measures._searches import LabelledPoints
 from datascape.measures._spanning_tree import spanning_tree
 from datascape.measures.inputs import attribute_table, check_settings
 from datascape.measures.problem import Problem
@@ -79,7 +79,7 @@ def test_every_route_gives_prims_own_tree(problems, list_length, monkeypatch):
         whole = Problem(*attribute_table(as_dataset(frame, y)), y, settings)
         assert np.array_equal(whole.tree(), expected)
         points, metric = whole.embedding()
-        cloud = Cloud(points, metric, whole.sample.labels, Workers(), list_length)
+        cloud = LabelledPoints(points, metric, whole.sample.labels, Workers(), list_length)
         assert np.array_equal(spanning_tree(cloud), expected)
         workers = Workers(list_length)
         shared = partial(_spanning_tree.dense_tree, points, metric, workers)

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from datascape.plots.critical_difference import critical_difference
-from datascape.stats.comparison import compare
+from datascape.toolkit.comparison import compare
 
 
 def bars(figure):

@@ -9,9 +9,10 @@ from made_up_run import made_up_run
 import datascape
 from datascape import DatascapeError
 from datascape.cli import main
-from datascape.data.seeds import build_seed
+from datascape.datasets.seeds import build_seed
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
+from datascape.generation.sampling.projection import project
 from datascape.generation.store import seed_checksum
 from datascape.io.tables import save_table
 from datascape.learners.registry import THESIS_LEARNERS, LearnerSpec
@@ -20,7 +21,6 @@ from datascape.run.folder import Run
 from datascape.run.map import OFF_MAP
 from datascape.run.mean_scores import learners_on, score_table
 from datascape.run.packaged import FOLDER, package, packaged_run
-from datascape.sampling.projection import project
 
 
 @pytest.fixture(scope="module")

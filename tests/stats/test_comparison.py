@@ -7,9 +7,9 @@ from scipy import stats
 
 import datascape
 from datascape import DatascapeError, DatascapeWarning
-from datascape.stats.comparison import compare
 from datascape.stats.findings import TESTS
 from datascape.stats.wording import p_text
+from datascape.toolkit.comparison import compare
 
 # AUC from Table 6 of Demšar (2006). On its 13th set two learners print as 0.975 but rank 2 and 3.
 DEMSAR = pd.DataFrame(

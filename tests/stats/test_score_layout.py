@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from datascape import DatascapeError, DatascapeWarning, compare
-from datascape.stats._headers import lower_is_better
+from datascape.io.scores.headers import lower_is_better
 from datascape.stats.score_tables import tabulate_scores
 
 INPUTS = Path(__file__).parent / "inputs"

@@ -4,8 +4,8 @@ import pytest
 from made_up_run import made_up_run
 
 from datascape import DatascapeError, DatascapeWarning
-from datascape.stats.comparison import compare
 from datascape.stats.score_tables import tabulate_scores
+from datascape.toolkit.comparison import compare
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -6,10 +6,10 @@ import pytest
 from figure_checks import assert_fits_a_page, exhibits_in
 from made_up_run import made_up_run
 
-from datascape.competence.problems import Problems
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.thesis import verdicts
 from datascape.thesis.claims import CLAIMS, Study, low_n3
+from datascape.thesis.competence.problems import Problems
 from datascape.thesis.drawing import draw, typeset
 from datascape.thesis.storage import store
 from datascape.thesis.tabulating import tabulate

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from datascape import read
-from datascape.data.catalogue import load_catalogue
-from datascape.data.retrieval import retrieve
+from datascape.datasets.catalogue import load_catalogue
+from datascape.datasets.retrieval import retrieve
 from datascape.io.dataset import as_dataset
 from datascape.measures.collection import measure_collection
 from datascape.measures.registry import THESIS_MEASURES

@@ -6,7 +6,7 @@ from made_up_run import LEARNERS, made_up_experiments, made_up_run
 from scipy import stats
 
 from datascape import DatascapeError
-from datascape.data.seeds import builtin_seed
+from datascape.datasets.seeds import builtin_seed
 from datascape.io.writing import write
 from datascape.stats.run_statistics import run_statistics
 from datascape.thesis.drawing import draw, draw_files, typeset

@@ -4,9 +4,9 @@ import pytest
 from figure_checks import assert_fits_a_page, exhibits_in
 from made_up_run import made_up_run
 
+from datascape.generation.sampling.projection import project
 from datascape.io.dataset import as_dataset
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.sampling.projection import project
 from datascape.thesis.boards import board, measure_boards
 from datascape.thesis.checkerboard import accuracies, spread
 from datascape.thesis.costs import exponent

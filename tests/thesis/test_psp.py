@@ -5,9 +5,9 @@ from figure_checks import assert_fits_a_page, exhibits_in
 from made_up_proteins import arff_text
 from made_up_run import made_up_run
 
-from datascape.proteins.family import Member, Variant
-from datascape.proteins.measuring import measure_family
 from datascape.thesis.drawing import draw, typeset
+from datascape.thesis.proteins.family import Member, Variant
+from datascape.thesis.proteins.measuring import measure_family
 from datascape.thesis.storage import load, store
 from datascape.thesis.tabulating import tabulate
 

@@ -14,12 +14,12 @@ from sklearn.svm import SVC
 
 import datascape
 from datascape import DatascapeError, DatascapeWarning
-from datascape.competence.rules import describe_rules, held_out_precision, learn_rules, rules_carry_over
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
 from datascape.learners.registry import THESIS_LEARNERS, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.packaged import packaged_run
+from datascape.stats.rules import describe_rules, held_out_precision, learn_rules, rules_carry_over
 
 
 def assess(estimator, **options):

@@ -2,7 +2,7 @@ import pytest
 
 import datascape
 from datascape import DatascapeError
-from datascape.data.catalogue import collection_entries
+from datascape.datasets.catalogue import collection_entries
 
 
 def test_the_collections_that_need_no_network(saved, tmp_path):

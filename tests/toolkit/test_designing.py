@@ -12,7 +12,7 @@ import datascape
 from datascape import DatascapeError, DatascapeWarning, Recipe
 from datascape.cli import main
 from datascape.generation.recipes import search
-from datascape.generation.recipes.wishes import Wishes
+from datascape.generation.recipes.objectives import Objectives
 
 pytestmark = pytest.mark.filterwarnings("ignore:filled")
 
@@ -20,8 +20,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:filled")
 @pytest.fixture(autouse=True, scope="module")
 def short_searches():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "MEASURING", search.Effort(30, 10, 12, 5))
-        patch.setattr(search, "FITTING", search.Effort(10, 4, 2, 3))
+        patch.setattr(search, "MEASURING", search.SearchBudget(30, 10, 12, 5))
+        patch.setattr(search, "FITTING", search.SearchBudget(10, 4, 2, 3))
         yield
 
 
@@ -62,13 +62,13 @@ def test_a_lead_holds_with_plain_scikit_learn(favoured):
 
 
 def test_no_rows_are_drawn_twice_and_the_report_comes_from_the_last(monkeypatch):
-    calls, outcomes = [], Wishes.outcomes
+    calls, outcomes = [], Objectives.outcomes
 
     def recorded(self, engine, draws):
         calls.append((draws, outcomes(self, engine, draws)))
         return calls[-1][1]
 
-    monkeypatch.setattr(Wishes, "outcomes", recorded)
+    monkeypatch.setattr(Objectives, "outcomes", recorded)
     result = datascape.design({"F3": 0.2}, rows=100, generations=2)
     seeds = [seed for draws, _ in calls for _, seed in draws]
     assert len(set(seeds)) == len(seeds)
@@ -84,7 +84,7 @@ def test_the_workers_do_not_change_the_design(favoured):
 @pytest.mark.filterwarnings("ignore:.*does not meet")
 def test_a_twin_has_the_shape_and_none_of_the_rows(monkeypatch):
     monkeypatch.setattr(
-        search, "MEASURING", search.Effort(100, 20, 15, 6)
+        search, "MEASURING", search.SearchBudget(100, 20, 15, 6)
     )  # 13 measures take longer than one
     model = Recipe(150, 4, 3, (0.5, 0.3, 0.2), clustered=4, nominal=1, structure=5).sample()
     result = datascape.design(like=model)

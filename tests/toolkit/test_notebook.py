@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import datascape
-from datascape.data.seeds import draw_seed
+from datascape.datasets.seeds import draw_seed
 
 NAME = "<b>mine</b>"
 

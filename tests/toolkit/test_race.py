@@ -8,7 +8,7 @@ from figure_checks import assert_fits_a_page
 
 import datascape
 from datascape import DatascapeError, DatascapeWarning
-from datascape.competence.race import ORDER
+from datascape.evaluation.race import ORDER
 from datascape.learners.registry import BASELINES
 
 RANDOM = np.random.default_rng(0)

@@ -8,11 +8,11 @@ import pytest
 
 import datascape
 from datascape import DatascapeError, DatascapeWarning
-from datascape.competence.recommender import regrets, track_record
-from datascape.data.retrieval import packaged_pima
+from datascape.datasets.retrieval import packaged_pima
 from datascape.learners.registry import THESIS_LEARNERS
 from datascape.run.mean_scores import score_table
 from datascape.run.packaged import packaged_run
+from datascape.toolkit.recommender import regrets, track_record
 
 
 @pytest.fixture(scope="module")

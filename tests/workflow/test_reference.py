@@ -9,7 +9,7 @@ from PIL import Image
 from workflow_runs import ROOT, new_project, planned, snakemake
 
 import datascape
-from datascape.data.retrieval import packaged_pima
+from datascape.datasets.retrieval import packaged_pima
 from datascape.io.tables import load_table
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.folder import Run

@@ -7,7 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 from workflow_runs import new_project, planned, snakemake
 
 import datascape
-from datascape.data.seeds import draw_seed
+from datascape.datasets.seeds import draw_seed
 
 STUDY = "study={learners: [Mine], against: [LDA], data: [data], reading: {label: class}, folds: 2, jobs: 1}"
 ARGUMENTS = ["study", "--config", STUDY, "learners={Mine: {class: 'mine.py:Tree', params: {max_depth: 2}}}"]

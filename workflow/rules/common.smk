@@ -11,13 +11,13 @@ from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config
 
 from datascape._utils.errors import DatascapeError
-from datascape.contest.entrants import entrant
-from datascape.data.catalogue import CATALOGUE
+from datascape.thesis.contest.entrants import entrant
+from datascape.datasets.catalogue import CATALOGUE
 from datascape.generation.plan import seed_kind
 from datascape.io.folders import data_files
 from datascape.learners.registry import BASELINES
 from datascape.learners.sources import learner_digest
-from datascape.proteins import settings as psp_settings
+from datascape.thesis.proteins import settings as psp_settings
 from datascape.run import config as run_config
 from datascape.run import provenance
 from datascape.run import setup as run_setup

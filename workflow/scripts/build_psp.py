@@ -4,7 +4,7 @@ from pathlib import Path
 from job import logged
 
 from datascape._utils.files import write_text
-from datascape.proteins.sets import write_sets
+from datascape.thesis.proteins.sets import write_sets
 
 with logged(snakemake) as job:
     record = json.loads(Path(job.input.record).read_bytes())

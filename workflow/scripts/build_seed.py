@@ -1,7 +1,7 @@
 from job import logged
 
 import datascape
-from datascape.data.seeds import build_seed
+from datascape.datasets.seeds import build_seed
 from datascape.io.stored import save_dataset
 
 with logged(snakemake) as job:

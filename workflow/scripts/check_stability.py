@@ -1,6 +1,6 @@
 from job import logged
 
-from datascape.competence.neighbourhoods import stability
+from datascape.thesis.competence.neighbourhoods import stability
 
 with logged(snakemake) as job:
     seeds = job.table("landscape").set_index("id")["seed"]

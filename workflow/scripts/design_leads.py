@@ -4,7 +4,7 @@ import pandas as pd
 from job import logged
 
 from datascape.evaluation.engine import Engine
-from datascape.toolkit.transfer import duel
+from datascape.thesis.transfer import duel
 
 with logged(snakemake) as job, Engine(jobs=0, store=Path(job.output[0]).parents[1] / "fits") as engine:
     settings, favour = job.params.settings, job.wildcards.learner

@@ -1,6 +1,6 @@
 from job import logged
 
-from datascape.sampling.collections import describe_draws, draw_collections
+from datascape.generation.sampling.collections import describe_draws, draw_collections
 
 with logged(snakemake) as job:
     collections = draw_collections(job.table("landscape"), job.params.size, job.params.random_state)

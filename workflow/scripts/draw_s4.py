@@ -1,8 +1,8 @@
 from job import logged
 
-from datascape.competence.neighbourhoods import draw_s4
+from datascape.generation.sampling.collections import with_s4
 from datascape.run.folder import Run
-from datascape.sampling.collections import with_s4
+from datascape.thesis.competence.neighbourhoods import draw_s4
 
 with logged(snakemake) as job:
     run, drawn = Run(job.wildcards.study), job.table("drawn")

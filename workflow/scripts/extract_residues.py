@@ -5,9 +5,9 @@ from pathlib import Path
 from job import logged
 
 from datascape._utils.files import write_text
-from datascape.proteins.archive import retrieve_structures
-from datascape.proteins.residues import fasta, residue_record, residue_table
 from datascape.run.setup import full_mirror
+from datascape.thesis.proteins.archive import retrieve_structures
+from datascape.thesis.proteins.residues import fasta, residue_record, residue_table
 
 with logged(snakemake) as job:
     cache = Path("results", ".downloads")

@@ -2,10 +2,10 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.contest.entrants import entrant
-from datascape.contest.hosting import hold
-from datascape.contest.problems import Contest
 from datascape.run.folder import Run
+from datascape.thesis.contest.entrants import entrant
+from datascape.thesis.contest.hosting import hold
+from datascape.thesis.contest.problems import Contest
 
 with logged(snakemake) as job:
     entrants = [entrant(name, settings).spec for name, settings, _ in job.params.entrants]

@@ -1,6 +1,6 @@
 from job import logged
 
-from datascape.toolkit.transfer import best_accuracies, ranks, verdicts
+from datascape.thesis.transfer import best_accuracies, ranks, verdicts
 
 with logged(snakemake) as job:
     problems = job.table("problems").sort_values(["source", "dataset"], ignore_index=True)

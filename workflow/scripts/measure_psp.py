@@ -1,6 +1,6 @@
 from job import logged
 
-from datascape.proteins.measuring import measure_family
+from datascape.thesis.proteins.measuring import measure_family
 
 with logged(snakemake) as job:
     measures, costs = measure_family(job.params.sets, **job.params.measuring)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from job import logged
 from job_benchmark import arguments
 
-from datascape._utils.files import replacing
+from datascape._utils.files import atomic_write
 from datascape.toolkit.benchmark_plan import plan_benchmark
 
 with logged(snakemake) as job:
@@ -18,5 +18,5 @@ with logged(snakemake) as job:
         for problem in problems
     ]
     for batch, path in enumerate(job.output):
-        with replacing(path) as scratch:
+        with atomic_write(path) as scratch:
             scratch.write_bytes(pickle.dumps(parts[batch :: len(job.output)]))

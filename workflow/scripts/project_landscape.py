@@ -1,6 +1,6 @@
 from job import logged
 
-from datascape.sampling.projection import project
+from datascape.generation.sampling.projection import project
 
 with logged(snakemake) as job:
     job.save(**project(job.table("sets"), job.params.projection, job.params.bins)._asdict())

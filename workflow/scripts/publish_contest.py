@@ -2,9 +2,9 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.contest.problems import Contest
-from datascape.contest.publishing import publish
 from datascape.run.folder import Run
+from datascape.thesis.contest.problems import Contest
+from datascape.thesis.contest.publishing import publish
 
 with logged(snakemake) as job:
     run = Run(Path(job.input.masks).parent)

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from job import logged
 
-from datascape.data.catalogue import collection_entries
-from datascape.data.retrieval import retrieve
+from datascape.datasets.catalogue import collection_entries
+from datascape.datasets.retrieval import retrieve
 from datascape.io.writing import write
 from datascape.run.setup import full_mirror
 

@@ -4,8 +4,8 @@ from job import logged
 from job_scoring import learners, scoring
 
 from datascape.evaluation.validation import evaluate
+from datascape.generation.sampling.collections import in_random_order
 from datascape.run.folder import Run
-from datascape.sampling.collections import in_random_order
 
 with logged(snakemake) as job:
     run = Run(Path(job.input.masks).parent)

@@ -1,7 +1,7 @@
 from job import logged
 from job_scoring import learners
 
-from datascape.proteins.baselines import score_family
+from datascape.thesis.proteins.baselines import score_family
 
 with logged(snakemake) as job:
     chains = job.table("residues")["chain"] if job.input.residues else None

@@ -23,7 +23,7 @@ def _lack_of_room(error: BaseException | None) -> OSError | None:
 
 @contextmanager
 def protecting(inputs: Iterable[Path]) -> Iterator[None]:
-    """Within the block, `replacing` refuses these files, under whatever name or link."""
+    """Within the block, `atomic_write` refuses these files, under whatever name or link."""
     _inputs[:] = [path.stat() for path in inputs if os.path.isfile(path)]  # noqa: PTH113
     try:
         yield
@@ -37,7 +37,7 @@ def refuse_input(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
+def atomic_write(path: str | Path) -> Iterator[Path]:
     """Yield a scratch path with the same suffixes, which becomes `path` if the block succeeds."""
     path = Path(path)
     refuse_input(path)
@@ -67,5 +67,5 @@ def remove_scratch(path: Path) -> None:
 
 
 def write_text(text: str, path: str | Path) -> None:
-    with replacing(path) as scratch:
+    with atomic_write(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="\n")

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.files import replacing
+from datascape._utils.files import atomic_write
 
 RECORDS = ".written"
 _SUFFIX = ".crc"
@@ -34,7 +34,7 @@ def record(run: Path, output: Path) -> None:
     """Note what a job's output in `run`, a file or a folder, holds."""
     for file in _files(output):
         head = json.dumps({"size": file.stat().st_size, "output": str(output.relative_to(run))})
-        with file.open("rb") as lines, replacing(_record_of(run, file)) as scratch:
+        with file.open("rb") as lines, atomic_write(_record_of(run, file)) as scratch:
             scratch.write_bytes(head.encode() + b"\n" + _checksums(lines))
 
 

@@ -12,7 +12,7 @@ from datascape.cli._results import options
 from datascape.stats.wording import DIAGRAMS
 
 if TYPE_CHECKING:
-    from datascape.stats.comparison import Comparison
+    from datascape.toolkit.comparison import Comparison
 
 # Each is a flag of `compare` and `audit`, and an argument of `datascape.compare`.
 _CHOICES = {
@@ -57,7 +57,7 @@ def add_score_options(group: argparse._ActionsContainer) -> None:
 
 
 def compare_with_options(arguments: argparse.Namespace, **more: Any) -> "Comparison":
-    from datascape.stats.comparison import compare
+    from datascape.toolkit.comparison import compare
 
     chosen = options(arguments, "alpha", "lower_is_better", *_CHOICES, *_NAMES)
     return compare(arguments.scores, where=dict(arguments.where or ()), **chosen, **more)

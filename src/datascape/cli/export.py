@@ -21,9 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _export_contest(arguments: argparse.Namespace) -> int:
-    from datascape.contest.problems import COLLECTIONS, open_contest, parse_collections
-    from datascape.contest.publishing import publish
     from datascape.io.source import SUFFIXES
+    from datascape.thesis.contest.problems import COLLECTIONS, open_contest, parse_collections
+    from datascape.thesis.contest.publishing import publish
 
     chosen = parse_collections(None if arguments.id.lower() == "contest" else arguments.id, COLLECTIONS)
     folder = arguments.output

@@ -57,9 +57,9 @@ def parse_wishes(words: list[str]) -> dict[str, Any]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from datascape.generation.api import generate
     from datascape.generation.folder import check_folder
     from datascape.io.reading import read
+    from datascape.toolkit.generating import generate
 
     check_folder(arguments.output, arguments.overwrite)
     # Options left out fall back on the function's own defaults.

@@ -11,7 +11,7 @@ from datascape.cli import BAD_INPUT, report
 if TYPE_CHECKING:
     import pandas as pd
 
-    from datascape.contest.scoring import Scorecard
+    from datascape.thesis.contest.scoring import Scorecard
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,7 +69,7 @@ def _plot(card: "Scorecard", run_dir: Path, path: Path) -> None:
     from datascape.io.tables import load_table
     from datascape.plots.maps import submission_maps
     from datascape.plots.style import save
-    from datascape.thesis.contest import map_table
+    from datascape.thesis.contest.tables import map_table
 
     names = ("landscape.parquet", "projection/grid.csv", "projection/components.csv")
     sets = card.sets.assign(panel=card.sets["collection"])
@@ -77,7 +77,7 @@ def _plot(card: "Scorecard", run_dir: Path, path: Path) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from datascape.contest.scoring import score
+    from datascape.thesis.contest.scoring import score
 
     card = score(arguments.run_dir, arguments.predictions, arguments.collections)
     for fault in card.faults:

@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _folds(dataset: "Dataset", arguments: argparse.Namespace) -> Parts:
     from datascape._utils.messages import listed
-    from datascape.data.splits import stratified_folds
+    from datascape.datasets.splits import stratified_folds
 
     count = arguments.folds
     folds = stratified_folds(dataset.y, count, arguments.random_state)
@@ -100,7 +100,7 @@ def _folds(dataset: "Dataset", arguments: argparse.Namespace) -> Parts:
 
 
 def _classes(dataset: "Dataset") -> Parts:
-    from datascape.data.splits import against_the_rest
+    from datascape.datasets.splits import against_the_rest
 
     classes = dataset.y.cat.remove_unused_categories().cat.categories
     if not 2 <= len(classes) <= MAX_PARTS:

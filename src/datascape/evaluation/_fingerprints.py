@@ -20,11 +20,11 @@ _BOOKKEEPING = frozenset(
 
 
 def fingerprint(value: Any) -> str:
-    survey = Survey()
-    return survey.hash(value) + code_digest(survey.modules)
+    hasher = CodeHasher()
+    return hasher.hash(value) + code_digest(hasher.modules)
 
 
-class Survey(NumpyHasher):
+class CodeHasher(NumpyHasher):
     """Hashes importable code by its name, and any other, as in a script or a notebook, by its bytecode.
 
     Afterwards it knows the `modules` that another process would import, and those that are `stranded`:

@@ -22,7 +22,7 @@ from datascape import learners
 from datascape._utils.checksums import source_digest
 from datascape._utils.errors import DatascapeError
 from datascape.evaluation._fingerprints import fingerprint
-from datascape.evaluation.trials import ANSWERED, TIMED_OUT, Fit, Outcome, Trial
+from datascape.evaluation.fits import ANSWERED, TIMED_OUT, Fit, FitSpec, Outcome
 from datascape.learners.fitting import Detail, Predictions
 from datascape.learners.folds import Fold
 
@@ -34,7 +34,7 @@ class Store:
         self._folder = folder / f"v{FORMAT_VERSION}"
         self._own = self._folder / f"{uuid.uuid4().hex}.fits"
         self._places: dict[bytes, list[tuple[Path, int]]] = defaultdict(list)
-        self._trials: WeakKeyDictionary[Trial, tuple[str, dict[str, str]]] = WeakKeyDictionary()
+        self._specs: WeakKeyDictionary[FitSpec, tuple[str, dict[str, str]]] = WeakKeyDictionary()
         self._folds: WeakKeyDictionary[Fold, str] = WeakKeyDictionary()
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
@@ -48,7 +48,7 @@ class Store:
             raise DatascapeError(f"{error.filename}: cannot hold the fits: {error.strerror}") from None
 
     def get(self, fit: Fit, time_limit: float | None) -> Outcome | None:
-        """The stored outcome, if it has all that the trial needs. A time-out holds up to its own limit."""
+        """The stored outcome, if it has all that the spec needs. A time-out holds up to its own limit."""
         digests, timed_out = self._metric_keys(fit), None
         for path, offset in self._places.get(self._key(fit), ()):
             with path.open("rb") as file, suppress(ValueError, KeyError, zlib.error):  # cut short, or lacking
@@ -56,7 +56,7 @@ class Store:
                 outcome = _decode(json.loads(file.readline()[65:]))
                 if outcome.status == TIMED_OUT and time_limit is not None and time_limit <= outcome.seconds:
                     timed_out = outcome
-                elif outcome.status == ANSWERED and outcome.detail >= fit.trial.detail:
+                elif outcome.status == ANSWERED and outcome.detail >= fit.spec.detail:
                     return outcome._replace(values={name: outcome.values[digests[name]] for name in digests})
         return timed_out
 
@@ -80,25 +80,25 @@ class Store:
     def _key(self, fit: Fit) -> bytes:
         if fit.fold not in self._folds:
             self._folds[fit.fold] = _fold_digest(fit.fold)
-        facts = [_own_code(), self._digests(fit.trial)[0], self._folds[fit.fold], fit.seed]
-        if fit.trial.learner.wants_dataframe and fit.fold.frame is not None:
+        facts = [_own_code(), self._digests(fit.spec)[0], self._folds[fit.fold], fit.seed]
+        if fit.spec.learner.wants_dataframe and fit.fold.frame is not None:
             kinds = fit.fold.frame.dtypes.items()
             facts.append([(name, list(getattr(kind, "categories", ()))) for name, kind in kinds])
-        search = fit.trial.search
+        search = fit.spec.search
         if search and search.metric.scorer is not None:
             facts.append(np.asarray(fit.fold.labels).tolist())
         return hashlib.sha256(repr(facts).encode()).hexdigest().encode()
 
     def _metric_keys(self, fit: Fit) -> dict[str, str]:
         labels = zlib.crc32(repr(np.asarray(fit.fold.labels).tolist()).encode())
-        return {name: f"{digest}-{labels}" for name, digest in self._digests(fit.trial)[1].items()}
+        return {name: f"{digest}-{labels}" for name, digest in self._digests(fit.spec)[1].items()}
 
-    def _digests(self, trial: Trial) -> tuple[str, dict[str, str]]:
+    def _digests(self, spec: FitSpec) -> tuple[str, dict[str, str]]:
         """Of the learner, and by name of each metric that needs the model."""
-        if trial not in self._trials:
-            metrics = {metric.name: _digest(metric.scorer) for metric in trial.model_metrics}
-            self._trials[trial] = _digest((trial.learner, trial.search, trial.config)), metrics
-        return self._trials[trial]
+        if spec not in self._specs:
+            metrics = {metric.name: _digest(metric.scorer) for metric in spec.model_metrics}
+            self._specs[spec] = _digest((spec.learner, spec.search, spec.config)), metrics
+        return self._specs[spec]
 
 
 def _digest(value: Any) -> str:
@@ -111,7 +111,7 @@ def _digest(value: Any) -> str:
 @cache
 def _own_code() -> str:
     here = Path(__file__).parent
-    scoring = [here / f"{name}.py" for name in ("trials", "scorers", "metrics", "protocols")]
+    scoring = [here / f"{name}.py" for name in ("fits", "scorers", "metrics", "protocols")]
     return source_digest([*Path(learners.__file__).parent.glob("*.py"), *scoring])
 
 

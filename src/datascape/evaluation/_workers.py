@@ -24,7 +24,7 @@ _IDLE_SECONDS = 300
 _STARTED = "started"
 
 
-class Lost(NamedTuple):
+class WorkerFailure(NamedTuple):
     """In place of a result: the task overran its limit, or else its process ended."""
 
     seconds: float
@@ -139,7 +139,7 @@ class Pool:
             worker.pipe.send_bytes(task.message)
 
     def collect(self, deadline: float) -> list[tuple[Any, Any]]:
-        """Wait for at least one task to end. Each gives its tag and its result, `Lost` or `Unprepared`."""
+        """Wait until a task ends. Each gives its tag and its result, a `WorkerFailure` or `Unprepared`."""
         ended: list[tuple[Any, Any]] = []
         while not ended:
             if time.monotonic() > deadline:
@@ -160,12 +160,12 @@ class Pool:
             if task.time_limit is None or seconds <= task.time_limit:
                 return None
             self._discard(worker)
-            return Lost(task.time_limit, True, f"timed out after {task.time_limit:g} s")
+            return WorkerFailure(task.time_limit, True, f"timed out after {task.time_limit:g} s")
         self._discard(worker)
         if worker.started is not None:
-            return Lost(seconds, False, worker.cause_of_death())
+            return WorkerFailure(seconds, False, worker.cause_of_death())
         if task.resent:
-            return Lost(seconds, False, f"{worker.cause_of_death()} while loading")
+            return WorkerFailure(seconds, False, f"{worker.cause_of_death()} while loading")
         self._send(task._replace(resent=True))  # it may have tired of waiting just then
         return None
 

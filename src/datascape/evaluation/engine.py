@@ -16,11 +16,11 @@ from tqdm import tqdm
 
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError, DatascapeWarning
-from datascape.evaluation._parcels import Parcel, pack, prepare
+from datascape._utils.importing import one_line
+from datascape.evaluation._serialization import Payload, pack, prepare
 from datascape.evaluation._store import Store
-from datascape.evaluation._workers import Lost, Pool, Unprepared
-from datascape.evaluation.trials import CRASHED, TIMED_OUT, Fit, Outcome, Trial, conditions
-from datascape.learners.finding import one_line
+from datascape.evaluation._workers import Pool, Unprepared, WorkerFailure
+from datascape.evaluation.fits import CRASHED, TIMED_OUT, Fit, FitSpec, Outcome, conditions
 
 
 class Engine:
@@ -52,7 +52,7 @@ class Engine:
         self.progress = progress
         self._store = None if store is None else Store(Path(store))
         self._pool = Pool(self.jobs)
-        self._parcels: dict[Trial, Parcel | None] = {}
+        self._payloads: dict[FitSpec, Payload | None] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -82,55 +82,55 @@ class Engine:
     def _outcomes(
         self, fits: Iterable[Fit], stack: ExitStack, deadline: float
     ) -> Iterator[tuple[Fit, Outcome]]:
-        here: set[Trial] = set()
+        here: set[FitSpec] = set()
 
         def attempt_here(fit: Fit) -> Outcome:
             if time.monotonic() > deadline:
                 raise TimeoutError
-            if fit.trial not in here:  # once, since that costs as much as a small fit
-                here.add(fit.trial)
-                stack.enter_context(conditions(fit.trial))
-            return fit.trial.attempt(fit.fold, fit.seed, self._store is not None)
+            if fit.spec not in here:  # once, since that costs as much as a small fit
+                here.add(fit.spec)
+                stack.enter_context(conditions(fit.spec))
+            return fit.spec.attempt(fit.fold, fit.seed, self._store is not None)
 
         def settle(fit: Fit, result: Any) -> tuple[Fit, Outcome]:
             if isinstance(result, Unprepared):
-                self._keep_here(fit.trial, result.cause)
+                self._keep_here(fit.spec, result.cause)
                 return fit, attempt_here(fit)
-            if isinstance(result, Lost):
+            if isinstance(result, WorkerFailure):
                 return fit, Outcome(TIMED_OUT if result.timed_out else CRASHED, result.seconds, result.cause)
             return fit, result
 
         for fit in fits:
             if self._store and (stored := self._store.get(fit, self.time_limit)):
                 yield fit, stored
-            elif parcel := self._parcel(fit.trial):
+            elif payload := self._payload(fit.spec):
                 # The freed worker gets its next fit first, so that it does not wait for the caller.
                 ended = self._pool.collect(deadline) if self._pool.running == self.jobs else []
                 bare = fit.fold.with_rows(fit.fold.train_rows, fit.fold.test_rows)
-                arguments = (parcel.content, bare, fit.seed, self._store is not None)
-                self._pool.submit(fit, prepare, arguments, parcel.foreign, self.time_limit)
+                arguments = (payload.content, bare, fit.seed, self._store is not None)
+                self._pool.submit(fit, prepare, arguments, payload.foreign, self.time_limit)
                 yield from (settle(*each) for each in ended)
             else:
                 yield fit, attempt_here(fit)
         while self._pool.running:
             yield from (settle(*each) for each in self._pool.collect(deadline))
 
-    def _parcel(self, trial: Trial) -> Parcel | None:
-        if self.jobs and trial not in self._parcels:
+    def _payload(self, spec: FitSpec) -> Payload | None:
+        if self.jobs and spec not in self._payloads:
             try:
-                self._parcels[trial] = pack(trial)
+                self._payloads[spec] = pack(spec)
             except Exception as error:  # pickling runs the user's code
-                self._keep_here(trial, one_line(error))
-        return self._parcels.get(trial)
+                self._keep_here(spec, one_line(error))
+        return self._payloads.get(spec)
 
-    def _keep_here(self, trial: Trial, cause: str) -> None:
-        if self._parcels.get(trial, True):
+    def _keep_here(self, spec: FitSpec, cause: str) -> None:
+        if self._payloads.get(spec, True):
             message = (
-                f"{trial.learner.name} cannot be sent to a worker ({cause}), so it runs in this process, "
+                f"{spec.learner.name} cannot be sent to a worker ({cause}), so it runs in this process, "
                 "with no time limit and no guard against a crash"
             )
             warnings.warn(message, DatascapeWarning, stacklevel=2)
-        self._parcels[trial] = None
+        self._payloads[spec] = None
 
 
 def _bar(total: int | None) -> tqdm:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from datascape._utils.streams import shuffled_by_class, stream
-from datascape.evaluation._tally import Tally
+from datascape.evaluation.aggregation import Aggregator
 from datascape.evaluation.engine import Engine
+from datascape.evaluation.fits import TIMED_OUT, Fit
 from datascape.evaluation.metrics import direction
 from datascape.evaluation.protocols import Protocol, Split
-from datascape.evaluation.trials import TIMED_OUT, Fit
-from datascape.evaluation.uncertainty import Merit, merit
+from datascape.evaluation.uncertainty import JackknifeScore, merit
 from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Predictions
 from datascape.learners.registry import LearnerSpec
@@ -28,7 +28,7 @@ MOST_CELLS = 50_000_000
 FINISHED, DROPPED, SLOW, FAILED = "finished", "dropped", "out of time", "failed"
 
 
-class Rule(NamedTuple):
+class DropCriterion(NamedTuple):
     """A learner goes once `errors` standard errors would not put it ahead by a `share` of the leader's loss.
 
     These were set on half of the UCI++ families, where `scripts/benchmark race --tune` tries others.
@@ -63,11 +63,11 @@ class Racing:
     """A race under way. All that depends on the clock marks a learner as `SLOW`."""
 
     def __init__(
-        self, dataset: Dataset, learners: Sequence[LearnerSpec], metric: str, seed: int, rule: Rule
+        self, dataset: Dataset, learners: Sequence[LearnerSpec], metric: str, seed: int, rule: DropCriterion
     ) -> None:
         self.metric, self.seed, self._rule = metric, seed, rule
         self.entrants = [Entrant(spec.name) for spec in learners]
-        self._tally = Tally(learners, metric, "kfold")
+        self._tally = Aggregator(learners, metric, "kfold")
         # The name seeds folds and fits, and renaming a file must not change the pick.
         self._problem = self._tally.admit(dataset)._replace(name="data")
         self.table = self._problem.table
@@ -76,7 +76,7 @@ class Racing:
             split._replace(test=np.sort(stream(seed, "tested").permutation(split.test)[:TEST_ROWS]))
             for split in splits[: ceil(TEST_ROWS / len(splits[0].test))]
         ]
-        self._merits: dict[tuple[str, int, int], Merit] = {}
+        self._merits: dict[tuple[str, int, int], JackknifeScore] = {}
 
     def run(self, engine: Engine, deadline: float) -> None:
         """The first fold on ever larger samples, then the other folds, then the leader on half its rows."""
@@ -201,7 +201,7 @@ class Racing:
         shuffled = Predictions(joined.classes[order], *(p if p is None else p[order] for p in joined[1:]))
         return self.table.classes[rows[order]], shuffled
 
-    def merit(self, entrant: Entrant, folds: int = 0, size: int = 0) -> Merit:
+    def merit(self, entrant: Entrant, folds: int = 0, size: int = 0) -> JackknifeScore:
         key = entrant.name, folds or entrant.folds, size or entrant.size
         if key not in self._merits:
             self._merits[key] = merit(self.metric, *self.tested(entrant, *key[1:]), self.table.n_classes)

@@ -14,9 +14,9 @@ from sklearn.metrics import get_scorer, get_scorer_names
 from sklearn.utils.metaestimators import available_if
 
 from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.importing import import_object, one_line, short_name
 from datascape.evaluation.merging import SCORE_KEYS
 from datascape.evaluation.metrics import LOWER_IS_BETTER, METRICS, NEED_PROBABILITIES, score
-from datascape.learners.finding import find, one_line, short_name
 from datascape.learners.fitting import Detail, Fitted, Predictions
 from datascape.learners.folds import Fold
 
@@ -94,7 +94,7 @@ def _metric(metric: Any) -> Metric:
     if metric in get_scorer_names():
         return Metric(metric, get_scorer(metric))
     if isinstance(metric, str) and short_name(metric) != metric:
-        return _named(short_name(metric), find(metric))
+        return _named(short_name(metric), import_object(metric))
     close = get_close_matches(str(metric), [*METRICS, *get_scorer_names()], n=1)
     raise DatascapeError(
         f"unknown metric {metric!r}{f' (did you mean {close[0]}?)' if close else ''}; "

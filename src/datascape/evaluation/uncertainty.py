@@ -11,7 +11,7 @@ _GROUPS = 50
 _RESAMPLES = 2000
 
 
-class Merit(NamedTuple):
+class JackknifeScore(NamedTuple):
     """A score on so many `rows`, with the sign that makes higher better.
 
     `parts` are its jackknife pseudo-values over groups of rows. They average to the score and vary like
@@ -22,13 +22,13 @@ class Merit(NamedTuple):
     parts: np.ndarray
     rows: int
 
-    def lead(self, other: "Merit") -> tuple[float, float]:
+    def lead(self, other: "JackknifeScore") -> tuple[float, float]:
         """Over another on the same rows, and its standard error. Agreeing on few rows is no certainty."""
         variance = (self.parts - other.parts).var(ddof=1) / len(self.parts)
         return self.value - other.value, float(np.sqrt(variance + 2 / self.rows**2))
 
 
-def merit(metric: str, truth: np.ndarray, predictions: Predictions, n_classes: int) -> Merit:
+def merit(metric: str, truth: np.ndarray, predictions: Predictions, n_classes: int) -> JackknifeScore:
     """The rows must be in random order."""
     answers = (truth, *predictions.filled(n_classes))
 
@@ -37,13 +37,13 @@ def merit(metric: str, truth: np.ndarray, predictions: Predictions, n_classes: i
 
     value, count = on(slice(None)), min(_GROUPS, len(truth))
     if count == 1:
-        return Merit(value, np.full(2, value), 1)
+        return JackknifeScore(value, np.full(2, value), 1)
     groups = np.arange(len(truth)) % count
     without = np.nan_to_num([on(groups != group) for group in range(count)], nan=value)
-    return Merit(value, value + (count - 1) * (without.mean() - without), len(truth))
+    return JackknifeScore(value, value + (count - 1) * (without.mean() - without), len(truth))
 
 
-def after_picking(merits: list[Merit], random: np.random.Generator) -> tuple[float, float, float]:
+def after_picking(merits: list[JackknifeScore], random: np.random.Generator) -> tuple[float, float, float]:
     """What to expect of the best of these, and a 95% interval.
 
     Each resample picks its best, which the groups that it left out then score: the bootstrap bias

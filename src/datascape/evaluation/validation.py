@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape.evaluation._tally import Evaluation, Problem, Tally
+from datascape.evaluation.aggregation import Aggregator, Evaluation, Problem
 from datascape.evaluation.engine import Engine
+from datascape.evaluation.fits import Fit
 from datascape.evaluation.protocols import Protocol, Split
-from datascape.evaluation.trials import Fit
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import LearnerSpec
 
@@ -60,7 +60,7 @@ def score_learners(
     seed: int = 0,
 ) -> Evaluation:
     """`evaluate` on any engine, with the time of each fit. `metrics` is whatever `as_metrics` takes."""
-    tally = Tally(learners, metrics, protocol.name, protocol.pooled)
+    tally = Aggregator(learners, metrics, protocol.name, protocol.pooled)
 
     def fits_of(problem: Problem) -> Iterable[list[Fit]]:
         if "kfold" in protocol.name:
@@ -87,7 +87,7 @@ def score_splits(
     seed: int = 0,
 ) -> Evaluation:
     """Like `score_learners` for splits of your own. Their protocol is "reserved"."""
-    tally = Tally(learners, metrics, "reserved")
+    tally = Aggregator(learners, metrics, "reserved")
     problem = tally.admit(dataset)
     fits = chain.from_iterable(tally.fits(problem, split, seed) for split in splits)
     return tally.run(engine, fits, len(learners) * len(splits))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from datascape._utils.jit import part, step
-from datascape.generation._seed_geometry import Terrain
+from datascape.generation._seed_geometry import SeedGeometry
 
 NEIGHBOURS = 0  # the nearest selected rows are friends: N1, N2, N3
 MARGIN = 1  # no selected enemy is close: T1, N2, N4
@@ -17,7 +17,7 @@ CHANCE = 6  # any row, of one class or of all: T2, and the balance that L1 and L
 KINDS = 7
 
 
-class Rule(NamedTuple):
+class RowCriterion(NamedTuple):
     kind: int
     opposite: bool
     favoured: int  # a class
@@ -80,8 +80,8 @@ def _overlap(
 
 @part
 def draw_rule(
-    move: int, terrain: Terrain, selected: np.ndarray, labels: np.ndarray, rng: np.random.Generator
-) -> Rule:
+    move: int, terrain: SeedGeometry, selected: np.ndarray, labels: np.ndarray, rng: np.random.Generator
+) -> RowCriterion:
     """A rule of kind `move // 2`, opposite if `move` is odd, with random settings that suit the set."""
     points = terrain.points
     kind, attributes = move // 2, points.shape[1]
@@ -112,12 +112,12 @@ def draw_rule(
         for attribute in range(attributes):
             vector[attribute] = points[anchor, attribute]
         high = _squared_distance(points, _any_selected(selected, rng), vector) * rng.random()
-    return Rule(kind, move % 2 == 1, favoured, only_favoured, voters, vector, low, high)
+    return RowCriterion(kind, move % 2 == 1, favoured, only_favoured, voters, vector, low, high)
 
 
 @step
 def _has_enemy_near(
-    row: int, voters: int, reach: float, terrain: Terrain, selected: np.ndarray, labels: np.ndarray
+    row: int, voters: int, reach: float, terrain: SeedGeometry, selected: np.ndarray, labels: np.ndarray
 ) -> bool:
     for rank in range(terrain.neighbours.shape[1]):
         if voters == 0 or terrain.distances[row, rank] > reach:
@@ -131,7 +131,9 @@ def _has_enemy_near(
 
 
 @step
-def fits(rule: Rule, row: int, terrain: Terrain, selected: np.ndarray, labels: np.ndarray) -> bool:
+def fits(
+    rule: RowCriterion, row: int, terrain: SeedGeometry, selected: np.ndarray, labels: np.ndarray
+) -> bool:
     """Whether the row belongs in the set under this rule, given the rows now selected."""
     if rule.kind <= MARGIN:
         voters, reach = (rule.voters, np.inf) if rule.kind == NEIGHBOURS else (len(selected), rule.high)

@@ -14,7 +14,7 @@ from datascape.io.dataset import Dataset
 NEIGHBOURS = 96
 
 
-class Terrain(NamedTuple):
+class SeedGeometry(NamedTuple):
     points: np.ndarray  # rows × attributes, on the unit scale
     labels: np.ndarray
     neighbours: np.ndarray  # each row's nearest others, nearest first
@@ -52,11 +52,11 @@ def _nearest(points: np.ndarray, nominal: np.ndarray) -> tuple[np.ndarray, np.nd
     return (nearest & 0xFFFFFFFF).astype(np.int32), (nearest >> 32).astype(np.int32).view(np.float32)
 
 
-def survey(seed: Dataset, labels: np.ndarray) -> Terrain:
+def survey(seed: Dataset, labels: np.ndarray) -> SeedGeometry:
     points = _unit_points(seed)
     variances = points.var(axis=0) + 1e-3
     normals = [
         (points[labels == code].mean(axis=0) - points[labels != code].mean(axis=0)) / variances
         for code in range(labels.max() + 1)
     ]
-    return Terrain(points, labels, *_nearest(points, seed.nominal), np.array(normals))
+    return SeedGeometry(points, labels, *_nearest(points, seed.nominal), np.array(normals))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from datascape._utils.jit import kernel, step
-from datascape.generation._row_rules import KINDS, Rule, below, draw_rule, fits, log_uniform
-from datascape.generation._seed_geometry import Terrain
+from datascape.generation._row_rules import KINDS, RowCriterion, below, draw_rule, fits, log_uniform
+from datascape.generation._seed_geometry import SeedGeometry
 
 MOVES = 2 * KINDS
 
@@ -66,10 +66,10 @@ def _next_row(order: np.ndarray, visited: int, rng: np.random.Generator) -> int:
 @step
 def _sweep(
     draft: _Draft,
-    rule: Rule,
+    rule: RowCriterion,
     adding: bool,
     changes: int,
-    terrain: Terrain,
+    terrain: SeedGeometry,
     limits: Limits,
     rng: np.random.Generator,
 ) -> None:
@@ -112,7 +112,7 @@ def mutate(
     genomes: np.ndarray,
     moves: np.ndarray,
     least: float,
-    terrain: Terrain,
+    terrain: SeedGeometry,
     limits: Limits,
     rng: np.random.Generator,
 ) -> None:
@@ -146,6 +146,6 @@ def mutate(
 def warm_up() -> None:
     """Compile the kernels, so that parallel jobs find them in the cache."""
     neighbours, distances = np.array([[1], [0]], np.int32), np.ones((2, 1), np.float32)
-    terrain = Terrain(np.eye(2), np.arange(2), neighbours, distances, np.eye(2))
+    terrain = SeedGeometry(np.eye(2), np.arange(2), neighbours, distances, np.eye(2))
     genomes, moves = np.ones((1, 2), bool), np.zeros(1, np.int64)
     mutate(genomes, moves, 1.0, terrain, Limits(2, 0.0, False), np.random.default_rng(0))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from datascape._utils.files import replacing
+from datascape._utils.files import atomic_write
 from datascape.io.dataset import Dataset, as_dataset
 from datascape.io.tables import reading_whole
 
@@ -45,7 +45,7 @@ def with_categories(stored: pa.Table) -> tuple[pd.DataFrame, bool]:
 
 
 def save_dataset(dataset: Dataset, path: str | Path) -> None:
-    with replacing(path) as scratch:
+    with atomic_write(path) as scratch:
         write_parquet(pd.concat([dataset.X, dataset.y], axis=1), scratch)
 
 

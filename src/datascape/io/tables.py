@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.files import replacing
+from datascape._utils.files import atomic_write
 from datascape._utils.integrity import check_whole
 
 # These hold names, though a name may look like a number ("010") or a gap ("NA").
@@ -28,7 +28,7 @@ TEXT_COLUMNS = (
 
 def save_table(table: pd.DataFrame, path: str | Path) -> None:
     """Write Parquet or CSV, by the suffix, whole or not at all."""
-    with replacing(path) as scratch:
+    with atomic_write(path) as scratch:
         if scratch.suffix == ".parquet":
             table.to_parquet(scratch, index=False, compression="zstd")
         else:

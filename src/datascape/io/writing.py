@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.files import replacing
+from datascape._utils.files import atomic_write
 from datascape.io._raw_table import distinct_names
 from datascape.io.arff import GAPS
 from datascape.io.dataset import Dataset
@@ -36,7 +36,7 @@ def write(dataset: Dataset, path: str | Path) -> None:
     frame = pd.concat([dataset.X, dataset.y], axis=1)
     label = "class" if dataset.y.name is None else dataset.y.name
     frame.columns = distinct_names([str(column) for column in (*dataset.X.columns, label)])
-    with replacing(path) as scratch:
+    with atomic_write(path) as scratch:
         if suffix == "parquet":
             write_parquet(frame, scratch)
             return

@@ -9,8 +9,8 @@ from sklearn.base import clone
 from sklearn.utils import get_tags
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.importing import import_object, one_line
 from datascape.learners.base import TableClassifier
-from datascape.learners.finding import find, one_line
 from datascape.learners.registry import BUILT_IN, LearnerSpec
 
 
@@ -65,7 +65,7 @@ def _estimator(source: Any, params: Mapping[str, Any]) -> Any:
     name = name_of(source)
     if isinstance(source, str) and source in BUILT_IN:
         source, params = BUILT_IN[source].target, {**BUILT_IN[source].params, **params}
-    found = find(source) if isinstance(source, str) else source
+    found = import_object(source) if isinstance(source, str) else source
     arguments = {key: _argument(value) for key, value in params.items()}
     try:
         if isinstance(found, type) and _is_estimator(found):

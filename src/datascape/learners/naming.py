@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.importing import short_name
 from datascape.learners.building import build, default_scaling, name_of
-from datascape.learners.finding import short_name
 from datascape.learners.registry import BUILT_IN, LearnerSpec, check_scaling
 
 

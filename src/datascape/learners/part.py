@@ -24,7 +24,7 @@ class Condition(NamedTuple):
     share: float  # of the training weight at the test; a missing value meets the condition this far
 
 
-class Rule(NamedTuple):
+class DecisionRule(NamedTuple):
     conditions: list[Condition]
     counts: np.ndarray  # the training weight covered, by class
 
@@ -54,7 +54,7 @@ class PART(TableClassifier):
     ----------
     classes_ : ndarray
         The class labels, sorted.
-    rules_ : list of datascape.learners.part.Rule
+    rules_ : list of datascape.learners.part.DecisionRule
         The rules in order. The last has no condition.
     """
 
@@ -69,7 +69,7 @@ class PART(TableClassifier):
     def _fit_table(self, table: Table) -> None:
         grower = Grower(table, self.min_leaf, self.confidence)
         weights = np.ones(len(table.classes))
-        self.rules_: list[Rule] = []
+        self.rules_: list[DecisionRule] = []
         while weights.any():
             rule = _best_rule(grower.grow(weights, partial=True))
             self.rules_.append(rule)
@@ -99,7 +99,7 @@ class PART(TableClassifier):
         return "\n".join(lines)
 
 
-def _best_rule(tree: Tree) -> Rule:
+def _best_rule(tree: Tree) -> DecisionRule:
     """The path to the explored leaf that covers most."""
     totals = tree.counts.sum(axis=1).tolist()
     parents = {}
@@ -115,4 +115,4 @@ def _best_rule(tree: Tree) -> Rule:
         test = int(tree.attribute[parent]), float(tree.threshold[parent])
         conditions.append(Condition(*test, int(node - tree.first[parent]), totals[node] / totals[parent]))
         node = parent
-    return Rule(conditions[::-1], tree.counts[best].copy())
+    return DecisionRule(conditions[::-1], tree.counts[best].copy())

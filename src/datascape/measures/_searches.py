@@ -20,7 +20,7 @@ _CHUNK_WORK = 4e9
 _FEW_COORDINATES = 20
 
 
-class Cloud:
+class LabelledPoints:
     """Labelled points. Each of them keeps its `k` nearest friends and enemies once they are asked for."""
 
     def __init__(

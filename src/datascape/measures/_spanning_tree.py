@@ -14,7 +14,7 @@ from datascape.measures._kernels.boruvka import keep_outward, merge_groups, node
 from datascape.measures._kernels.distance import Metric
 from datascape.measures._kernels.nearest import ENEMIES, FRIENDS, NOTHING, ROW, Exclusions, no_neighbours
 from datascape.measures._kernels.prim import grow, plant
-from datascape.measures._searches import Cloud
+from datascape.measures._searches import LabelledPoints
 from datascape.measures.threads import Workers, usable_cores
 
 _SHORT_LIST, _LONG_LIST = 6, 24
@@ -51,7 +51,7 @@ def dense_tree(points: np.ndarray, metric: Metric, workers: Workers, gower: bool
 class _Edges:
     """The known edges between groups. A row has all to friends, and to enemies, up to a frontier each."""
 
-    def __init__(self, cloud: Cloud) -> None:
+    def __init__(self, cloud: LabelledPoints) -> None:
         lists = {FRIENDS: cloud.friends().tags, ENEMIES: cloud.enemies().tags}
         self.cloud, self.frontiers = cloud, {among: tags[:, -1].copy() for among, tags in lists.items()}
         self.sources = np.arange(len(cloud.points), dtype=np.int32).repeat(2 * cloud.k)
@@ -88,7 +88,7 @@ class _Edges:
         return True
 
 
-def _tree_from_lists(cloud: Cloud) -> np.ndarray | None:
+def _tree_from_lists(cloud: LabelledPoints) -> np.ndarray | None:
     """The parents, or None if there are too many ties."""
     n, edges = len(cloud.points), _Edges(cloud)
     groups, count, kept, kept_sources, kept_tags = np.arange(n), n, 0, [], []
@@ -107,7 +107,7 @@ def _tree_from_lists(cloud: Cloud) -> np.ndarray | None:
     return sparse_tree(n, np.concatenate(kept_sources), np.concatenate(kept_tags))
 
 
-def spanning_tree(cloud: Cloud) -> np.ndarray:
+def spanning_tree(cloud: LabelledPoints) -> np.ndarray:
     """Each row's parent in Prim's tree from row 0. A cloud that keeps no lists gets the dense pass."""
     n = len(cloud.points)
     if cloud.k == 1:
@@ -127,6 +127,6 @@ def spanning_tree(cloud: Cloud) -> np.ndarray:
     # A repeat hangs from its first copy and is nobody's parent, so the rest form the same tree alone.
     parents, distinct = lists[:, 0].copy(), np.flatnonzero(~repeats)
     points = cloud.points[distinct]
-    rest = Cloud(points, cloud.metric, np.zeros_like(distinct), cloud.workers, list_length(points))
+    rest = LabelledPoints(points, cloud.metric, np.zeros_like(distinct), cloud.workers, list_length(points))
     parents[distinct] = distinct[spanning_tree(rest)]
     return parents

@@ -13,7 +13,7 @@ from datascape.measures._api import _dataset
 from datascape.measures._kernels.distance import ROW, embed
 from datascape.measures._kernels.local_sets import count_nearer
 from datascape.measures._remarks import extreme_cells, gaps_filled
-from datascape.measures._searches import Cloud
+from datascape.measures._searches import LabelledPoints
 from datascape.measures._survey.problem import tiled
 from datascape.measures.inputs import attribute_table, check_settings, check_size
 from datascape.measures.problem import Problem
@@ -47,7 +47,7 @@ def instance_measures(dataset: Dataset, threads: int = 1) -> pd.DataFrame:
 
     def measure_rows() -> pd.DataFrame:
         points, metric = embed(problem.sample, settings.scaling, settings.vdm)
-        cloud = Cloud(points, metric, problem.sample.labels, workers, NEIGHBOURS)
+        cloud = LabelledPoints(points, metric, problem.sample.labels, workers, NEIGHBOURS)
         return pd.DataFrame(
             {"kDN": _disagreeing(cloud), "N1": _crossing(problem), "N2": _ratios(cloud), "LSC": _local(cloud)}
         )
@@ -55,7 +55,7 @@ def instance_measures(dataset: Dataset, threads: int = 1) -> pd.DataFrame:
     return workers.run(measure_rows, work=table.size * len(dataset), steps=6 * len(dataset))
 
 
-def _disagreeing(cloud: Cloud) -> np.ndarray:
+def _disagreeing(cloud: LabelledPoints) -> np.ndarray:
     tags = np.hstack((cloud.friends().tags, cloud.enemies().tags))
     nearest = np.sort(tags, axis=1)[:, : min(NEIGHBOURS, len(tags) - 1)] & ROW
     return (cloud.labels[nearest] != cloud.labels[:, None]).mean(axis=1)
@@ -67,14 +67,14 @@ def _crossing(problem: Problem) -> np.ndarray:
     return np.bincount(ends, np.tile(labels[1:] != labels[parents], 2)) / np.bincount(ends)
 
 
-def _ratios(cloud: Cloud) -> np.ndarray:
+def _ratios(cloud: LabelledPoints) -> np.ndarray:
     """With no friend it is 1. With a friend and an enemy on the row's very spot, it is a half."""
     friend, enemy = np.sqrt(cloud.friends().squares), np.sqrt(cloud.enemies().squares)
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(friend == enemy, 0.5, 1 / (1 + enemy / friend))
 
 
-def _local(cloud: Cloud) -> np.ndarray:
+def _local(cloud: LabelledPoints) -> np.ndarray:
     shares, enemies = np.empty(len(cloud.labels)), cloud.enemies().tags[:, 0]
 
     def count_in(members: np.ndarray) -> None:

@@ -12,7 +12,7 @@ from datascape.measures._kernels.nearest import Neighbours
 from datascape.measures._kernels.preparation import Sample, Settings, prepare
 from datascape.measures._kernels.spheres import Spheres
 from datascape.measures._kernels.svm import MAX_STEPS, fit_hyperplane
-from datascape.measures._searches import Cloud
+from datascape.measures._searches import LabelledPoints
 from datascape.measures._spanning_tree import list_length, spanning_tree
 from datascape.measures.threads import Workers, once
 
@@ -92,11 +92,11 @@ class Problem:
         return kept.nonzero()[0], kept.cumsum()[rows] - 1
 
     @once
-    def cloud(self) -> Cloud:
+    def cloud(self) -> LabelledPoints:
         (points, metric), kept = self.embedding(), self._copies()[0]
         points = points if len(kept) == len(points) else points[kept]
         k = list_length(points) if "N1" in self.wanted else 1
-        return Cloud(points, metric, self.sample.labels[kept], self.workers, k)
+        return LabelledPoints(points, metric, self.sample.labels[kept], self.workers, k)
 
     @once
     def nearest(self) -> tuple[Neighbours, ...]:

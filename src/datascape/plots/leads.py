@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.plots.names import TRAIT_TITLES
+from datascape.plots.names import META_FEATURE_TITLES
 from datascape.plots.panels import title
 from datascape.plots.placement import backdrop, key_below, open_map, shortened
 from datascape.plots.style import COLOURS, PAGE_WIDTH, styled
@@ -33,7 +33,7 @@ def _against(axes: Axes, problems: pd.DataFrame, trait: str) -> None:
         axes.xaxis.set_major_locator(LogLocator(numticks=5))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.set_xlabel(TRAIT_TITLES.get(trait, trait))
+    axes.set_xlabel(META_FEATURE_TITLES.get(trait, trait))
 
 
 @styled

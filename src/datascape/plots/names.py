@@ -9,7 +9,7 @@ _SEEDS = {
 }
 _METRICS = {"auc": "AUC", "f_measure": "F-measure", "brier": "Brier score"}
 # What describes a problem besides its measures.
-TRAIT_TITLES = {
+META_FEATURE_TITLES = {
     "rows": "Rows",
     "attributes": "Attributes",
     "classes": "Classes",

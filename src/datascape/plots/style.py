@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.files import replacing
+from datascape._utils.files import atomic_write
 from datascape._utils.messages import listed, warn
 from datascape.plots._fonts import families_with, installed, lacking
 
@@ -156,7 +156,7 @@ def figure_format(path: str | Path) -> str:
 def save(figure: Figure, path: str | Path) -> None:
     suffix = figure_format(path)
     undated = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(suffix)
-    with replacing(path) as scratch:
+    with atomic_write(path) as scratch:
         _savefig(figure, scratch, format=suffix, metadata=undated)
 
 

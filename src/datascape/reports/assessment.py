@@ -5,19 +5,19 @@ from typing import Any
 import pandas as pd
 
 from datascape._utils.messages import listing
-from datascape.competence.rules import (
+from datascape.evaluation.metrics import direction
+from datascape.reports.notebook import notebook_html
+from datascape.reports.text import counted, json_records, paragraph, section, text_table
+from datascape.stats.conclusions import FEW_DATASETS
+from datascape.stats.rules import (
     FEWEST_TO_SPLIT,
     can_be_held_out,
     rules_carry_over,
     seeds_above_base_rate,
 )
-from datascape.evaluation.metrics import direction
-from datascape.reports.notebook import notebook_html
-from datascape.reports.text import counted, json_records, paragraph, section, text_table
-from datascape.stats.comparison import Comparison
-from datascape.stats.conclusions import FEW_DATASETS
 from datascape.stats.significance import ranks, restore_ties
 from datascape.stats.wording import p_text
+from datascape.toolkit.comparison import Comparison
 
 OUTCOMES = ["win", "close", "loss", "failed"]
 

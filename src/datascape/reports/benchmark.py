@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 from datascape._utils.messages import listing
-from datascape.competence.strengths import FEWEST_FAMILIES, LUCK
 from datascape.reports.text import counted, json_records, paragraph, section, text_table
+from datascape.stats.strengths import ALPHA, FEWEST_FAMILIES
 from datascape.stats.wording import p_statement
 
 # A heading and a format for each column, where "" marks text.
@@ -111,13 +111,13 @@ def where_it_wins(result: Any) -> list[str]:
             f"{result.name} {'beats' if len(rules) else 'beating'} {rival} {where}. Such rules picked "
             f"{test.covered} families that they had not seen, and it won on {test.covered_wins} of those "
             f"({test.covered_wins / test.covered:.0%}), against {test.wins / test.families:.0%} of all "
-            f"({p_statement(test.p, LUCK)})."
+            f"({p_statement(test.p, ALPHA)})."
         )
     rest = "any other rival" if said else "a rival"
     if len(said) < len(strengths.held_out):
         said.append(
             f"No rule for where {result.name} beats {rest} carries over to families that it had not seen "
-            f"(at p < {LUCK:g})."
+            f"(at p < {ALPHA:g})."
         )
     trends = strengths.trends[strengths.trends["p"] < result.plan.alpha].sort_values("p", kind="stable")
     found = [

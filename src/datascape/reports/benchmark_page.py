@@ -11,7 +11,7 @@ from plotly.offline import get_plotlyjs
 
 from datascape.measures.registry import MEASURES
 from datascape.plots.maps import axis_labels
-from datascape.plots.names import TRAIT_TITLES
+from datascape.plots.names import META_FEATURE_TITLES
 from datascape.plots.style import COLOURS
 from datascape.reports import benchmark
 from datascape.reports.methods import methods_text
@@ -62,7 +62,7 @@ def _chart_data(result: Any) -> dict[str, Any] | None:
         return None
     leads, place = result.strengths.leads, result.audit.run.map
     problems, spots = result.datasets.loc[leads.index], place.spots[["pc1", "pc2"]].round(2)
-    traits = TRAIT_TITLES | {n: f"{n}: {MEASURES[n].meaning}" for n in problems if n in MEASURES}
+    traits = META_FEATURE_TITLES | {n: f"{n}: {MEASURES[n].meaning}" for n in problems if n in MEASURES}
     return {
         "name": result.name,
         "metric": result.metric,

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from datascape.generation.recipes.objectives import TEST_ROWS
 from datascape.generation.recipes.recipe import Recipe
-from datascape.generation.recipes.wishes import TEST_ROWS
 from datascape.reports.text import counted, json_records, paragraph, section, text_table
 
 BOUNDARIES = {

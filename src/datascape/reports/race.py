@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from datascape._utils.messages import listing
-from datascape.competence.race import Race
 from datascape.evaluation.metrics import direction
+from datascape.evaluation.race import Race
 from datascape.evaluation.racing import FOLDS, SLOW
 from datascape.reports.notebook import notebook_html
 from datascape.reports.text import counted, json_records, paragraph, section, text_table

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from datascape.competence.recommender import ALPHA, TrackRecord
 from datascape.reports.notebook import notebook_html
 from datascape.reports.text import json_records, paragraph, section, text_table
 from datascape.stats.wording import p_statement
+from datascape.toolkit.recommender import ALPHA, TrackRecord
 
 
 def _duel(record: TrackRecord) -> str:

@@ -11,12 +11,12 @@ import jsonschema
 import yaml
 
 from datascape._utils.errors import DatascapeError
-from datascape.data.catalogue import Entry, collection_entries, load_catalogue
+from datascape.datasets.catalogue import Entry, collection_entries, load_catalogue
 from datascape.generation.plan import objective_names, search_count
 from datascape.learners.registry import POOL, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.proteins.settings import check_settings
 from datascape.run.studies import Config, studies
+from datascape.thesis.proteins.settings import check_settings
 
 SHAPE_KEYS = {
     "checkerboard": {"rows", "squares"},

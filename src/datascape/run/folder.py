@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape.data.retrieval import packaged_pima
+from datascape.datasets.retrieval import packaged_pima
 from datascape.evaluation.merging import SCORE_KEYS
+from datascape.generation.sampling.projection import AXES
 from datascape.generation.store import rebuild, seed_checksum, unpack
 from datascape.io.dataset import Dataset
 from datascape.io.stored import load_dataset
@@ -18,7 +19,6 @@ from datascape.io.tables import load_table
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.map import Map
 from datascape.run.provenance import check_format
-from datascape.sampling.projection import AXES
 
 # The collection of the real problems, wherever they came from, and that of sets scored besides S1-S4.
 REAL, FURTHER = "UCI", "further"

@@ -9,9 +9,9 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
+from datascape.generation.sampling.projection import AXES, LATTICE, Projection, grid_rows
 from datascape.io.tables import load_table, save_table
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.sampling.projection import AXES, LATTICE, Projection, grid_rows
 
 OFF_MAP = -1
 

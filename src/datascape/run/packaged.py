@@ -6,14 +6,14 @@ from pathlib import Path
 import pandas as pd
 
 from datascape._utils.files import write_text
-from datascape.data.seeds import SHAPES
+from datascape.datasets.seeds import SHAPES
 from datascape.generation.plan import seed_kind
+from datascape.generation.sampling.projection import AXES
 from datascape.io.stored import save_dataset
 from datascape.io.tables import save_table
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.folder import FURTHER, Run
 from datascape.run.mean_scores import fold_means, run_metrics
-from datascape.sampling.projection import AXES
 
 FOLDER = Path(__file__).with_name("reference_tables")
 

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.files import replacing
+from datascape._utils.files import atomic_write
 from datascape.run.digests import installed_version
 from datascape.run.provenance import required_packages
 
@@ -71,7 +71,7 @@ def _holds(path: Path, content: bytes | None) -> bool:
 
 def _write(files: Mapping[Path, bytes]) -> None:
     for path, content in files.items():
-        with replacing(path) as scratch:
+        with atomic_write(path) as scratch:
             scratch.write_bytes(content)
 
 
@@ -102,7 +102,7 @@ def upgrade_project(folder: Path) -> tuple[Path | None, list[Path]]:
     old = next(path for n in count(1) if not os.path.lexists(path := folder / f"before-upgrade-{n}"))
     for path in differing:
         if path not in kept:
-            with replacing(old / path.relative_to(folder)) as scratch:
+            with atomic_write(old / path.relative_to(folder)) as scratch:
                 shutil.copy2(path, scratch)
             path.unlink()
     _write({path: content for path, content in files.items() if not os.path.lexists(path)})

@@ -6,9 +6,9 @@ import pandas as pd
 
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate, evaluate_split
+from datascape.generation.sampling.reserved import RESERVED_COLLECTIONS, reserved_split
 from datascape.learners.registry import LearnerSpec
 from datascape.run.folder import Run
-from datascape.sampling.reserved import RESERVED_COLLECTIONS, reserved_split
 
 
 def score_collections(

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from datascape._utils.errors import DatascapeError
-from datascape.data.mirrors import without_password
+from datascape.datasets.mirrors import without_password
 
 _MIRROR = "DATASCAPE_FULL_MIRROR"
 

@@ -13,8 +13,8 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
+from datascape.io.scores.metrics import direction
 from datascape.stats import _bars, _outcomes, significance
-from datascape.stats._score_metrics import direction
 from datascape.stats.bayesian import posterior, probabilities
 from datascape.stats.conclusions import sentences
 from datascape.stats.score_tables import ScoreTable

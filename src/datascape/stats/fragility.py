@@ -7,7 +7,7 @@ import pandas as pd
 
 from datascape._utils.streams import stream
 from datascape.stats import significance
-from datascape.stats.comparison import Comparison
+from datascape.toolkit.comparison import Comparison
 
 _BATCH = 500
 

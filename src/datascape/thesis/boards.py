@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from datascape._utils.streams import derive_seed
-from datascape.data.seeds import draw_seed
+from datascape.datasets.seeds import draw_seed
 from datascape.io.dataset import Dataset
 from datascape.measures.collection import measure_collection
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from datascape.competence.domains import domain_accuracy
-from datascape.competence.neighbourhoods import stability
-from datascape.competence.problems import Problems
 from datascape.io.tables import load_table
 from datascape.reports.latex import latex_text
 from datascape.thesis import verdicts
+from datascape.thesis.competence.domains import domain_accuracy
+from datascape.thesis.competence.neighbourhoods import stability
+from datascape.thesis.competence.problems import Problems
 from datascape.thesis.typesetting import Float, bold, header_line
 from datascape.thesis.verdicts import Finding
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from datascape.competence.domains import domain_accuracy, domain_tree, rank_differences
-from datascape.competence.leaders import BEST_LEARNER
-from datascape.competence.problems import Problems
 from datascape.learners.tree_table import tree_table
 from datascape.reports.latex import latex_text
 from datascape.stats.significance import nemenyi_difference
+from datascape.thesis.competence.domains import domain_accuracy, domain_tree, rank_differences
+from datascape.thesis.competence.leaders import BEST_LEARNER
+from datascape.thesis.competence.problems import Problems
 from datascape.thesis.typesetting import GAP, TOO_FEW, Float, percent, spaced
 
 # Each measure stands once, mostly beside one of another family.

@@ -256,7 +256,7 @@ _ENTRIES = (
     Exhibit("fig-7-5", ACCURACY, "thesis.accuracy:by_collection", "plots.maps:collection_maps",
         """One learner's score (C4.5's, if it was run) on (a) S1, by the run's protocol, and on the reserved
         test parts of (b) S2 and (c) S3. Grey lines are the sampling grid."""),
-    Exhibit("fig-7-6", CONTEST, "thesis.contest:entrant_maps", "plots.maps:submission_maps",
+    Exhibit("fig-7-6", CONTEST, "thesis.contest.tables:entrant_maps", "plots.maps:submission_maps",
         """Each entrant's accuracy on the reserved parts of S2, mapped over the landscape. The programs of the
         2010 contest are not at hand: the panels marked as stand-ins are our own classifiers, entered through
         the published files, and say nothing of how those teams did."""),
@@ -281,7 +281,7 @@ _ENTRIES = (
     Exhibit("table-7-1", COVERAGE, "thesis.landscape:projection_table", "thesis.landscape:projection_latex",
         """Singular value decomposition of F1v to T2 over the landscape: the values that the thesis published,
         this run's by the thesis's unstandardised method, and this run's after standardising."""),
-    Exhibit("table-7-2", CONTEST, "thesis.contest:standings", "thesis.contest:standings_latex",
+    Exhibit("table-7-2", CONTEST, "thesis.contest.tables:standings", "thesis.contest.tables:standings_latex",
         """The contest's entrants and their mean accuracy on the reserved parts of S2 to S4, above the run's
         own learners. The stand-ins are ours, not the programs of the 2010 contest. A collection that was not
         answered in full has no mean."""),

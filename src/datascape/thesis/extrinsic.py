@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from datascape.generation.sampling.projection import Projection
 from datascape.io.dataset import Dataset
 from datascape.io.stored import load_dataset
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports.latex import latex_text
-from datascape.sampling.projection import Projection
 from datascape.stats.folds import mean_scores
 from datascape.thesis.typesetting import ROWS_PER_PAGE, Float, cells, five_wide, header_line, nothing
 

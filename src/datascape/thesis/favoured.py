@@ -9,11 +9,11 @@ import pandas as pd
 from scipy.cluster.hierarchy import linkage, optimal_leaf_ordering
 from scipy.spatial.distance import squareform
 
-from datascape.competence.leaders import mean_accuracies
+from datascape.generation.sampling.projection import grid_rows
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.plots.names import seed_title
 from datascape.run.folder import Run
-from datascape.sampling.projection import grid_rows
+from datascape.thesis.competence.leaders import mean_accuracies
 from datascape.thesis.landscape import stacked
 from datascape.thesis.scatters import scatter_table
 from datascape.thesis.typesetting import Float, cells, cut, percent

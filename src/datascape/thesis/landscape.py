@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from datascape.generation.sampling.projection import AXES, LATTICE, grid_rows
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.plots.names import seed_title
-from datascape.sampling.projection import AXES, LATTICE, grid_rows
 from datascape.thesis.typesetting import GAP, Float, cells
 
 # Table 7.1 of Macià (2011): standard deviation, proportion of variance, cumulative proportion.

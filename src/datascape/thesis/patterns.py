@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from datascape._utils.streams import derive_seed
-from datascape.data.seeds import draw_seed
+from datascape.datasets.seeds import draw_seed
 from datascape.io.dataset import Dataset
 from datascape.io.stored import load_dataset
 from datascape.plots.names import seed_title

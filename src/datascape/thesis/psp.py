@@ -3,9 +3,9 @@
 import pandas as pd
 
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.proteins.family import Variant
 from datascape.reports.latex import latex_text
 from datascape.thesis.landscape import boxes
+from datascape.thesis.proteins.family import Variant
 from datascape.thesis.typesetting import DASHES, Float, cells, cut, header_line, measure_table, percent
 
 _DESCRIPTORS = list(Variant._fields)

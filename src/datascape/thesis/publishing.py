@@ -8,7 +8,7 @@ import pandas as pd
 from PIL import Image
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.files import replacing
+from datascape._utils.files import atomic_write
 from datascape.io.tables import load_table
 
 MOST_BYTES = 20_000_000
@@ -28,14 +28,14 @@ _COPIED = (
 
 
 def _copy(source: Path, target: Path) -> None:
-    with replacing(target) as scratch:
+    with atomic_write(target) as scratch:
         shutil.copyfile(source, scratch)
 
 
 def _save_small(table: pd.DataFrame, path: Path) -> None:
     """Floats in single precision, stored byte plane by byte plane, which compresses them best."""
     floats = list(table.select_dtypes("float"))
-    with replacing(path) as scratch:
+    with atomic_write(path) as scratch:
         table.astype(dict.fromkeys(floats, "float32")).to_parquet(
             scratch,
             index=False,
@@ -47,7 +47,7 @@ def _save_small(table: pd.DataFrame, path: Path) -> None:
 
 
 def _save_with_palette(source: Path, target: Path) -> None:
-    with Image.open(source) as image, replacing(target) as scratch:
+    with Image.open(source) as image, atomic_write(target) as scratch:
         colours = image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
         colours.save(scratch, optimize=True, dpi=image.info["dpi"])
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from datascape.data.retrieval import packaged_pima
+from datascape.datasets.retrieval import packaged_pima
 from datascape.generation.store import unpack
 from datascape.io.dataset import Dataset
 from datascape.learners.table import Schema, unit_range

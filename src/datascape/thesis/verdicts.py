@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.streams import stream
-from datascape.competence.explanation import explained_variance
-from datascape.competence.leaders import BEST_LEARNER
-from datascape.competence.problems import Problems
 from datascape.generation.coverage import occupied_cells, pair_cells
-from datascape.sampling.projection import Projection
+from datascape.generation.sampling.projection import Projection
+from datascape.thesis.competence.explanation import explained_variance
+from datascape.thesis.competence.leaders import BEST_LEARNER
+from datascape.thesis.competence.problems import Problems
 
 HOLDS, PARTLY, FAILS, UNTESTED = "holds", "holds in part", "fails", "not tested"
 EQUAL_SIZE_DRAWS = 20

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from datascape.competence.problems import Problems
-from datascape.competence.winners import chance_of_winning, pick_collections
 from datascape.reports.latex import latex_text
 from datascape.stats.findings import Findings
 from datascape.stats.score_tables import tabulate_scores
+from datascape.thesis.competence.problems import Problems
+from datascape.thesis.competence.winners import chance_of_winning, pick_collections
 from datascape.thesis.typesetting import TOO_FEW, Float, bold, header_line, percent
 
 # The mean number of UCI problems in the papers that the thesis surveys (its section 2.2).

@@ -13,13 +13,11 @@ from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
 from datascape._utils.streams import stream
-from datascape.competence.leaders import TIE
-from datascape.competence.problems import WITHOUT_ERROR_RATES
-from datascape.competence.rules import describe_rules, held_out_precision
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.metrics import direction
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import score_learners
+from datascape.generation.sampling.projection import AXES
 from datascape.learners.naming import specify
 from datascape.learners.registry import THESIS_LEARNERS
 from datascape.measures.registry import THESIS_MEASURES
@@ -27,10 +25,12 @@ from datascape.reports import assessment as assessment_report
 from datascape.run.folder import REAL, Run
 from datascape.run.mean_scores import learners_on, score_table
 from datascape.run.packaged import chosen_run
-from datascape.sampling.projection import AXES
-from datascape.stats.comparison import Comparison, check_alpha, compare
 from datascape.stats.folds import mean_scores
+from datascape.stats.rules import describe_rules, held_out_precision
+from datascape.thesis.competence.leaders import TIE
+from datascape.thesis.competence.problems import WITHOUT_ERROR_RATES
 from datascape.toolkit.common import name_list, saved
+from datascape.toolkit.comparison import Comparison, check_alpha, compare
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -17,13 +17,13 @@ from datascape.reports import audit as audit_report
 from datascape.run.folder import REAL, Run
 from datascape.run.map import undefined_measures
 from datascape.run.packaged import chosen_run
-from datascape.stats.comparison import Comparison, compare
 from datascape.stats.fragility import Fragility, best_ranked, fragility, ranks_by_dataset
-from datascape.toolkit import gaps
+from datascape.toolkit import empty_cells as gaps
 from datascape.toolkit.collections import collection
 from datascape.toolkit.common import knows_only_two_classes, locate, saved
-from datascape.toolkit.gathering import gather
-from datascape.toolkit.same_rows import Rows
+from datascape.toolkit.comparison import Comparison, compare
+from datascape.toolkit.duplicates import Rows
+from datascape.toolkit.loading import gather
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -21,8 +21,8 @@ from datascape.learners.base import TableClassifier
 from datascape.learners.building import unfitted, wants_dataframe
 from datascape.learners.naming import specify_all
 from datascape.learners.registry import BASELINES, MODERN, LearnerSpec
-from datascape.stats.comparison import check_alpha
-from datascape.toolkit.gathering import Problem, gather, sampled
+from datascape.toolkit.comparison import check_alpha
+from datascape.toolkit.loading import Problem, gather, sampled
 
 MAX_ROWS = 2000
 FORMAT_VERSION = 1

@@ -11,7 +11,6 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.files import write_text
 from datascape._utils.messages import warn
-from datascape.competence.strengths import Strengths, find_strengths
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.validation import Evaluation
 from datascape.io.dataset import Dataset
@@ -19,19 +18,20 @@ from datascape.io.reading import read
 from datascape.io.spreadsheet import csv_table
 from datascape.io.tables import save_table
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.plots.names import TRAIT_TITLES
+from datascape.plots.names import META_FEATURE_TITLES
 from datascape.reports import benchmark as benchmark_report
 from datascape.reports.notebook import notebook_html
-from datascape.stats.comparison import Comparison, compare
 from datascape.stats.folds import mean_scores
+from datascape.stats.strengths import Strengths, find_strengths
 from datascape.toolkit.auditing import Audit, audit
 from datascape.toolkit.benchmark_plan import MAX_ROWS, Plan, plan_benchmark
 from datascape.toolkit.common import saved
+from datascape.toolkit.comparison import Comparison, compare
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-TRAITS = [*TRAIT_TITLES, *THESIS_MEASURES]
+META_FEATURES = [*META_FEATURE_TITLES, *THESIS_MEASURES]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -247,7 +247,7 @@ def conclude(plan: Plan, evaluation: Evaluation) -> Benchmark:
                 # In a run's columns, so that no name is taken for a summary.
                 by_family = compared(long.assign(protocol=plan.protocol.name, repeat=0, fold=0))
             leads = table.drop(columns=name).rsub(table[name], axis=0) * (-1 if metric.lower_is_better else 1)
-            strengths = find_strengths(leads, datasets[TRAITS], families, plan.seed)
+            strengths = find_strengths(leads, datasets[META_FEATURES], families, plan.seed)
     means, spreads = means.reindex(**order), spreads.where(means.notna()).reindex(**order)
     return Benchmark(
         plan, scores, evaluation.times, means, spreads, datasets, comparison, by_family, strengths, audited
@@ -262,4 +262,4 @@ def _described(plan: Plan, audited: Audit) -> pd.DataFrame:
     # A file with the rows of an earlier one is no further evidence.
     for name, first in audited.datasets.loc[audited.datasets["same_rows"], "repeats"].items():
         table.loc[table["family"] == table.at[name, "family"], "family"] = table.at[first, "family"]
-    return table.join(audited.datasets[[*TRAITS, "minority", "pc1", "pc2"]])
+    return table.join(audited.datasets[[*META_FEATURES, "minority", "pc1", "pc2"]])

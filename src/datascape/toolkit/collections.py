@@ -9,8 +9,8 @@ import platformdirs
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing
-from datascape.data.catalogue import CATALOGUE, collection_entries, load_catalogue
-from datascape.data.retrieval import retrieve
+from datascape.datasets.catalogue import CATALOGUE, collection_entries, load_catalogue
+from datascape.datasets.retrieval import retrieve
 from datascape.generation.recipes.designed import designed_families, designed_recipes
 from datascape.generation.recipes.recipe import Recipe
 from datascape.io.dataset import Dataset

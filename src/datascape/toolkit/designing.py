@@ -15,12 +15,11 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import warn
 from datascape._utils.streams import derive_seed
 from datascape.evaluation.engine import Engine
-from datascape.generation.api import Source, load_source, make_goal
 from datascape.generation.folder import RECIPE_FILE, write_indexed
 from datascape.generation.recipes.genome import shape_of
+from datascape.generation.recipes.objectives import LEAD, TOLERANCE, Objectives
 from datascape.generation.recipes.recipe import MOST_ATTRIBUTES, MOST_CLASSES, Recipe
 from datascape.generation.recipes.search import evolve
-from datascape.generation.recipes.wishes import LEAD, TOLERANCE, Wishes
 from datascape.io.dataset import Dataset
 from datascape.learners.naming import specify_all
 from datascape.learners.registry import MODERN, LearnerSpec
@@ -28,7 +27,8 @@ from datascape.measures import measure
 from datascape.reports import design as design_report
 from datascape.reports.notebook import notebook_html
 from datascape.toolkit.common import saved
-from datascape.toolkit.gathering import sampled
+from datascape.toolkit.generating import Source, load_source, make_goal
+from datascape.toolkit.loading import sampled
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -148,9 +148,9 @@ def design(
     elif not duel and "T2" not in named:
         fixed = {"rows": USUAL_ROWS}
     fixed |= {"rows": rows} if rows else {}
-    wishes = Wishes(profile | dict(named), frozenset(named), duel)
+    wishes = Objectives(profile | dict(named), frozenset(named), duel)
     with Engine(jobs, time_limit) as engine:
-        result = fulfil(wishes, fixed, engine, count, random_state, generations, progress)
+        result = optimize(wishes, fixed, engine, count, random_state, generations, progress)
     for learner, error in wishes.errors.items():
         warn(f"{learner} failed on some draws, whose candidates were dropped; for one: {error}")
     for sentence in design_report.misses(result):
@@ -158,8 +158,8 @@ def design(
     return result
 
 
-def fulfil(
-    wishes: Wishes,
+def optimize(
+    wishes: Objectives,
     fixed: Mapping[str, Any],
     engine: Engine,
     count: int = 1,
@@ -184,7 +184,7 @@ def fulfil(
     )
 
 
-def _verdicts(wishes: Wishes, fresh: np.ndarray, claimed: np.ndarray) -> pd.DataFrame:
+def _verdicts(wishes: Objectives, fresh: np.ndarray, claimed: np.ndarray) -> pd.DataFrame:
     names, outcomes = list(wishes.wanted), np.vstack([claimed, fresh])
     values = pd.DataFrame(outcomes[:, : len(names)], columns=names)
     if wishes.duel:

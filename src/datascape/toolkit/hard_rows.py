@@ -14,9 +14,9 @@ from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.streams import derive_seed, shuffled_by_class, stream
 from datascape.evaluation.engine import Engine
+from datascape.evaluation.fits import Fit, FitSpec
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.scorers import as_metrics
-from datascape.evaluation.trials import Fit, Trial
 from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Detail, Learner
 from datascape.learners.folds import Fold
@@ -78,20 +78,20 @@ def hardness(X: Any, y: Any = None, *, random_state: int = 0, threads: int | Non
 
 def out_of_fold(engine: Engine, table: Table, learners: Sequence[LearnerSpec], seed: int) -> np.ndarray:
     """Rows × classes: the learners' mean probabilities, from fits that did not see the row."""
-    trials = [Trial(learner, as_metrics("neg_log_loss")) for learner in learners]
+    specs = [FitSpec(learner, as_metrics("neg_log_loss")) for learner in learners]
 
     def fits() -> Iterator[Fit]:
         for split in Protocol(folds=FOLDS).splits(table.classes, seed, "hardness"):
             train = split.train[shuffled_by_class(table.classes[split.train], stream(seed, "training rows"))]
             even = np.linspace(0, len(train) - 1, min(len(train), MOST_TRAINING_ROWS)).round().astype(int)
             fold = Fold(table, np.sort(train[even]), split.test)
-            for at, trial in enumerate(trials):
-                yield Fit(trial, fold, derive_seed(seed, "hardness", split.fold), at)
+            for at, spec in enumerate(specs):
+                yield Fit(spec, fold, derive_seed(seed, "hardness", split.fold), at)
 
-    found = np.zeros((len(trials), len(table.classes), table.n_classes))
-    for fit, outcome in engine.run(fits(), FOLDS * len(trials)):
+    found = np.zeros((len(specs), len(table.classes), table.n_classes))
+    for fit, outcome in engine.run(fits(), FOLDS * len(specs)):
         if outcome.predictions is None:
-            raise DatascapeError(f"the {fit.trial.learner.name} could not be fitted: {outcome.error}")
+            raise DatascapeError(f"the {fit.spec.learner.name} could not be fitted: {outcome.error}")
         found[fit.tag, fit.fold.test_rows] = outcome.predictions.filled(table.n_classes)[1]
     return found.mean(axis=0)
 

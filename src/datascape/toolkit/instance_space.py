@@ -12,6 +12,7 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
 from datascape._utils.messages import listing, warn
 from datascape.evaluation.metrics import direction
+from datascape.generation.sampling.projection import AXES
 from datascape.io.spreadsheet import csv_table
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports.notebook import notebook_html
@@ -19,7 +20,6 @@ from datascape.reports.text import counted, paragraph
 from datascape.run.folder import REAL, Run
 from datascape.run.mean_scores import score_table
 from datascape.run.packaged import chosen_run
-from datascape.sampling.projection import AXES
 from datascape.toolkit.common import name_list, saved
 
 if TYPE_CHECKING:

@@ -14,18 +14,10 @@ import pandas as pd
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.messages import warn
-from datascape.competence.race import Race, race
-from datascape.competence.recommender import (
-    FEWEST_FAMILIES,
-    NEIGHBOURS,
-    TrackRecord,
-    nearest_problems,
-    regrets,
-    track_record,
-)
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.metrics import direction
-from datascape.generation.api import load_source
+from datascape.evaluation.race import Race, race
+from datascape.generation.sampling.projection import AXES
 from datascape.io.dataset import Dataset
 from datascape.learners.pipelines import Call, pipeline
 from datascape.learners.registry import MODERN, LearnerSpec
@@ -38,9 +30,17 @@ from datascape.run.map import undefined_measures
 from datascape.run.mean_scores import learners_on, score_table
 from datascape.run.packaged import chosen_run
 from datascape.run.studies import Study
-from datascape.sampling.projection import AXES
 from datascape.toolkit.common import knows_only_two_classes, locate, saved
-from datascape.toolkit.gathering import sampled
+from datascape.toolkit.generating import load_source
+from datascape.toolkit.loading import sampled
+from datascape.toolkit.recommender import (
+    FEWEST_FAMILIES,
+    NEIGHBOURS,
+    TrackRecord,
+    nearest_problems,
+    regrets,
+    track_record,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -15,11 +15,11 @@ from tqdm import tqdm
 from datascape._utils.streams import derive_seed, stream
 from datascape.evaluation.engine import Engine
 from datascape.generation.recipes.genome import GENES, decode
+from datascape.generation.recipes.objectives import Objectives
 from datascape.generation.recipes.recipe import Recipe
-from datascape.generation.recipes.wishes import Wishes
 
 
-class Effort(NamedTuple):
+class SearchBudget(NamedTuple):
     first: int  # candidates drawn at random
     population: int
     generations: int
@@ -27,7 +27,7 @@ class Effort(NamedTuple):
 
 
 # Fitting two learners costs as much as some fifty measurements.
-MEASURING, FITTING = Effort(100, 20, 50, 12), Effort(48, 12, 16, 6)
+MEASURING, FITTING = SearchBudget(100, 20, 50, 12), SearchBudget(48, 12, 16, 6)
 
 
 class Found(NamedTuple):
@@ -37,7 +37,7 @@ class Found(NamedTuple):
 
 
 def evolve(
-    wishes: Wishes,
+    wishes: Objectives,
     fixed: Mapping[str, Any],
     engine: Engine,
     seed: int,

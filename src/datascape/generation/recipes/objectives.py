@@ -1,0 +1,106 @@
+"""What a design aims at, and how one draw from a recipe is scored against that."""
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape.evaluation.engine import Engine
+from datascape.evaluation.protocols import Protocol, Split
+from datascape.evaluation.validation import score_learners
+from datascape.generation.goals import comparable
+from datascape.generation.recipes.recipe import Recipe
+from datascape.io.dataset import Dataset
+from datascape.learners.registry import LearnerSpec
+from datascape.measures import measure
+
+TOLERANCE, LEAD = 0.03, 0.05
+TEST_ROWS = 1000
+# A search goes on past the promise, since its own draws flatter what it picks.
+_SAFE_GAP, _SAFE_LEAD = 0.008, 0.08
+# A value that is asked for by name outweighs the profile of a file.
+_NAMED_WEIGHT = 10
+
+Draw = tuple[Recipe, int]
+
+
+@dataclass(frozen=True)
+class FreshRows(Protocol):
+    """One split, which tests on the last `TEST_ROWS` rows."""
+
+    name: str = "holdout"
+
+    def splits(self, classes: np.ndarray, seed: int, dataset: str) -> Iterator[Split]:
+        yield Split(0, 0, *np.split(np.arange(len(classes)), [-TEST_ROWS]))
+
+
+def measured(dataset: Dataset, names: Sequence[str]) -> np.ndarray:
+    """Without remarks, which a search would repeat a thousand times. A draw of one class has no values."""
+    if dataset.y.nunique() < 2:
+        return np.full(len(names), np.nan)
+    with warnings.catch_warnings(action="ignore", category=DatascapeWarning):
+        return measure(dataset, measures=names).to_numpy()
+
+
+def fresh_accuracies(
+    engine: Engine, draws: Sequence[Draw], learners: Sequence[LearnerSpec], share: float = 1
+) -> pd.DataFrame:
+    """Draws × learners, trained on a `share` of the recipe's rows and tested on others. A failure is NaN."""
+    datasets = [
+        replace(recipe.sample(round(share * recipe.rows) + TEST_ROWS, seed), name=f"draw {seed}")
+        for recipe, seed in draws
+    ]
+    with warnings.catch_warnings(action="ignore", category=DatascapeWarning):
+        scores = score_learners(engine, datasets, learners, FreshRows()).scores
+    table = scores.pivot(index="dataset", columns="learner", values="accuracy")
+    table.attrs["errors"] = scores.dropna(subset="error").groupby("learner")["error"].first().to_dict()
+    return table.loc[[dataset.name for dataset in datasets], [spec.name for spec in learners]]
+
+
+@dataclass(frozen=True, eq=False)
+class Objectives:
+    """Measures to hit, of which those in `named` come first, and a `duel` that its first learner should win.
+
+    The outcome of a draw is each wanted measure, and then the accuracy of each learner.
+    """
+
+    wanted: Mapping[str, float] = field(default_factory=dict)
+    named: frozenset[str] = frozenset()
+    duel: Sequence[LearnerSpec] = ()
+    errors: dict[str, str] = field(default_factory=dict)  # by learner, why a fit failed
+
+    def outcomes(self, engine: Engine, draws: Sequence[Draw]) -> np.ndarray:
+        parts = []
+        if names := tuple(self.wanted):
+            parts.append(np.array([measured(recipe.sample(None, seed), names) for recipe, seed in draws]))
+        if self.duel:
+            accuracies = fresh_accuracies(engine, draws, self.duel)
+            self.errors.update(accuracies.attrs["errors"])
+            parts.append(accuracies.to_numpy())
+        return np.hstack(parts)
+
+    def gaps(self, outcome: np.ndarray) -> np.ndarray:
+        """How far each wanted measure is missed, on comparable scales."""
+        names, wanted = tuple(self.wanted), np.array(list(self.wanted.values()))
+        return np.abs(comparable(outcome[..., : len(names)], names) - comparable(wanted, names))
+
+    def loss(self, outcome: np.ndarray) -> float:
+        loss = max(2 * _SAFE_LEAD - (outcome[-2] - outcome[-1]), 0) if self.duel else 0
+        if self.wanted:
+            weights = [_NAMED_WEIGHT if name in self.named else 1 for name in self.wanted]
+            loss += np.sqrt(np.average(self.gaps(outcome) ** 2, weights=weights))
+        return float(loss) if np.isfinite(outcome).all() else np.inf
+
+    def safely_met(self, outcome: np.ndarray) -> bool:
+        leads = not self.duel or outcome[-2] - outcome[-1] >= _SAFE_LEAD
+        return bool(leads and (self.gaps(outcome) <= _SAFE_GAP).all())
+
+    def refusal(self) -> DatascapeError:
+        """For when no candidate could be scored."""
+        causes = [f"{learner} fails with {error}" for learner, error in self.errors.items()]
+        return DatascapeError(
+            f"no candidate could be scored: {'; '.join(causes) or 'a measure is undefined'}"
+        )

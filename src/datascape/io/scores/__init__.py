@@ -1,0 +1,1 @@
+"""Reading a user's table of scores, however it is laid out."""

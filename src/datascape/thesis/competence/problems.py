@@ -1,0 +1,57 @@
+"""Problems with their measures and each learner's accuracy, in groups that are not independent."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.thesis.competence.leaders import mean_accuracies, winners
+
+# These are error rates of a classifier, or nearly so: that they predict accuracy proves little.
+_ERROR_RATES = ("N1", "N2", "N3", "N4", "L2", "L3")
+WITHOUT_ERROR_RATES = tuple(name for name in THESIS_MEASURES if name not in _ERROR_RATES)
+FAR = 1e12
+
+
+@dataclass(frozen=True, eq=False)
+class Problems:
+    """`traits` (rows, attributes, the measures), `accuracy` (by learner) and `groups`, all on one index."""
+
+    traits: pd.DataFrame
+    accuracy: pd.DataFrame
+    groups: pd.Series
+
+    @classmethod
+    def real(cls, measures: pd.DataFrame, scores: pd.DataFrame, learners: Sequence[str]) -> "Problems":
+        """From measures/uci.csv. Near copies form a group."""
+        return cls._join(measures.set_index("dataset"), "family", scores, learners)
+
+    @classmethod
+    def generated(cls, landscape: pd.DataFrame, scores: pd.DataFrame, learners: Sequence[str]) -> "Problems":
+        """The scored sets of a landscape. Those of one seed form a group."""
+        described = landscape.assign(attributes=(landscape["rows"] / landscape["T2"]).round())
+        return cls._join(described.set_index("id"), "seed", scores, learners)
+
+    @classmethod
+    def _join(
+        cls, described: pd.DataFrame, group: str, scores: pd.DataFrame, learners: Sequence[str]
+    ) -> "Problems":
+        accuracy = mean_accuracies(scores, learners).dropna()
+        accuracy = accuracy[accuracy.index.isin(described.index)].rename_axis(index="dataset", columns=None)
+        described = described.loc[accuracy.index.rename(described.index.name)]
+        traits = described[["rows", "attributes", *THESIS_MEASURES]].astype(float).clip(upper=FAR)
+        return cls(traits, accuracy, described[group].astype(str))
+
+    def __len__(self) -> int:
+        return len(self.groups)
+
+    @property
+    def winners(self) -> pd.Series:
+        return winners(self.accuracy)
+
+    def held_out(self) -> Iterator[np.ndarray]:
+        """Each group in turn, as a mask; nothing if there is but one."""
+        if self.groups.nunique() > 1:
+            yield from ((self.groups == group).to_numpy() for group in self.groups.unique())

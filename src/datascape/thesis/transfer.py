@@ -1,0 +1,120 @@
+"""The study `transfer`: designed problems and S1 beside real families that shaped neither."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from datascape._utils.errors import DatascapeError
+from datascape.evaluation.engine import Engine
+from datascape.evaluation.protocols import Protocol
+from datascape.evaluation.validation import score_learners
+from datascape.generation.recipes.designed import designed_families
+from datascape.generation.recipes.objectives import LEAD, Objectives, fresh_accuracies, measured
+from datascape.generation.recipes.recipe import Recipe
+from datascape.io.dataset import Dataset
+from datascape.learners.registry import MODERN
+from datascape.measures.registry import THESIS_MEASURES
+from datascape.run.packaged import chosen_run
+from datascape.stats.folds import mean_scores
+from datascape.thesis.competence import transfer
+from datascape.toolkit.collections import collection
+from datascape.toolkit.designing import optimize
+from datascape.toolkit.loading import sampled
+
+MADE = ("designed", "S1")
+SHAPING, HELD_OUT = "shaping", "held out"
+
+
+class Subject(NamedTuple):
+    source: str
+    family: str
+    dataset: Dataset
+    recipe: Recipe | None
+
+
+def subjects(
+    real: str, sets: int, max_rows: int, seed: int, mirror: str | None, cache: Path
+) -> Iterator[Subject]:
+    """Every real problem, and `sets` of each made collection, evenly spaced."""
+    problems, shaping = collection(real, mirror=mirror, cache=cache), set(designed_families().values())
+    for name, family in problems.families.items():
+        yield Subject(
+            SHAPING if family in shaping else HELD_OUT, family, sampled(problems[name], max_rows, seed), None
+        )
+    for made in map(collection, MADE):
+        for at in np.unique(np.linspace(0, len(made) - 1, sets).round().astype(int)).tolist():
+            name = made.names[at]
+            yield Subject(made.name, made.families[name], made[name], made.recipes.get(name))
+
+
+def scored(
+    engine: Engine, some: Iterable[Subject], learners: Sequence[str], folds: int, seed: int
+) -> pd.DataFrame:
+    """Their measures and accuracies. A recipe is tested on fresh rows, after as many as a fold trains on."""
+    specs, rows = [MODERN[name] for name in learners], []
+    for source, family, dataset, recipe in some:
+        if recipe:
+            accuracy = fresh_accuracies(engine, [(recipe, seed + 1)], specs, (folds - 1) / folds).iloc[0]
+        else:
+            scores = score_learners(engine, [dataset], specs, Protocol(folds=folds), seed=seed).scores
+            accuracy = mean_scores(scores, "accuracy").set_index("learner")["accuracy"].reindex(learners)
+        measures = dict(zip(THESIS_MEASURES, measured(dataset, THESIS_MEASURES), strict=True))
+        rows.append({"source": source, "dataset": dataset.name, "family": family, **measures, **accuracy})
+    return pd.DataFrame(rows)
+
+
+def duel(engine: Engine, favour: str, over: str, generations: int | None, seed: int) -> pd.DataFrame:
+    """What `datascape design --favour A --over B` finds, in one row."""
+    found = optimize(Objectives(duel=[MODERN[favour], MODERN[over]]), {}, engine, 1, seed, generations)
+    row = found.wishes[["claimed", "mean", "low", "high", "met"]].rename(columns={"mean": "lead"})
+    return pd.DataFrame({"favour": [favour], "over": over}).join(row).assign(recipe=found[0].to_json())
+
+
+def best_accuracies(problems: pd.DataFrame, learners: Sequence[str], seed: int) -> pd.DataFrame:
+    """For each held-out problem, its best accuracy, and that foretold from each kind of problem."""
+    real, asked = problems[~problems["source"].isin(MADE)], problems[problems["source"] == HELD_OUT]
+    if asked["family"].nunique() < 2:
+        raise DatascapeError("transfer.real must have two or more families that did not shape `designed`")
+    best = transfer.best_accuracy(real, learners)
+    table = asked[["dataset"]].assign(best=best)
+    for name in MADE:
+        table[name] = transfer.predicted_best(problems[problems["source"] == name], asked, learners, seed)
+    others = [best[real["family"] != family].mean() for family in asked["family"]]
+    return table.assign(real=transfer.predicted_from_real(real, asked, learners, seed), constant=others)
+
+
+def ranks(problems: pd.DataFrame, learners: Sequence[str]) -> pd.DataFrame:
+    table = {source: transfer.mean_ranks(own, learners) for source, own in problems.groupby("source")}
+    return pd.DataFrame(table).rename_axis("learner").reset_index()
+
+
+def verdicts(
+    problems: pd.DataFrame, foretold: pd.DataFrame, duels: pd.DataFrame, learners: Sequence[str], seed: int
+) -> pd.DataFrame:
+    """A row a test. `real` is what other real families give, which no made collection need better."""
+    asked = problems[problems["source"] == HELD_OUT]
+    groups = {"real" if name == SHAPING else name: own for name, own in problems.groupby("source")}
+    groups = {name: own for name, own in groups.items() if name != HELD_OUT and len(own) > 1}
+    auc = {name: transfer.telling_apart(own, asked, seed) for name, own in groups.items()}
+    error = 100 * foretold[[*MADE, "real", "constant"]].sub(foretold["best"], axis=0).abs().mean()
+    tau = {name: transfer.rank_agreement(own, asked, learners) for name, own in groups.items()}
+    claimed, favoured = duels[duels["claimed"] >= LEAD], chosen_run(None).table("competence/favoured.csv")
+    kept = {"designed": (claimed["lead"] > 0).mean(), "S1": favoured["confirmed"].mean()}
+    tests = {
+        "AUC of made against real": (auc, "at most 0.75", auc["designed"] <= 0.75),
+        "Error in the best accuracy, in points": (
+            error.to_dict(),
+            "within 0.5 of real",
+            error["designed"] <= error["real"] + 0.5,
+        ),
+        "Kendall's tau of the mean ranks": (tau, "at least 0.85", tau["designed"] >= 0.85),
+        "Share of leads that survive fresh data": (kept, "at least 0.9", kept["designed"] >= 0.9),
+    }
+    rows = [
+        {"test": test, **values, "goal": goal, "verdict": "reached" if reached else "falls short"}
+        for test, (values, goal, reached) in tests.items()
+    ]
+    return pd.DataFrame(rows, columns=["test", *MADE, "real", "constant", "goal", "verdict"])

@@ -1,0 +1,181 @@
+"""`datascape.generate`: data sets of a chosen complexity, from any seed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from tqdm import tqdm
+
+from datascape._utils.checks import require_count
+from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import warn
+from datascape.datasets.seeds import BUILTIN_SEEDS, builtin_seed
+from datascape.generation.folder import write_sets
+from datascape.generation.goals import Constraints, Goal
+from datascape.generation.search import Budget, offer, search
+from datascape.generation.space import SearchSpace
+from datascape.generation.store import rebuild
+from datascape.io.dataset import Dataset, as_dataset
+from datascape.io.reading import read
+from datascape.measures import measure
+from datascape.measures.registry import THESIS_MEASURES, parse_names
+
+Source = Dataset | str | Path | tuple[Any, Any]
+Names = str | Iterable[str]
+
+MAX_POPULATION = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Generated:
+    """Evolved data sets, best first. `index` gives each one's size, measures and gap from the wishes."""
+
+    index: pd.DataFrame
+    datasets: list[Dataset]
+
+    def __len__(self) -> int:
+        return len(self.datasets)
+
+    def __iter__(self) -> Iterator[Dataset]:
+        return iter(self.datasets)
+
+    def __getitem__(self, position: int) -> Dataset:
+        return self.datasets[position]
+
+    def _repr_html_(self) -> str:
+        from datascape.reports.notebook import notebook_html
+
+        return notebook_html("The generated data sets, best first.", self.index)
+
+    def save(self, folder: str | Path, overwrite: bool = False) -> pd.DataFrame:
+        """Write a file for each set and `index.csv`, which is also returned."""
+        return write_sets(Path(folder), self.index, self.datasets, overwrite)
+
+
+def load_source(source: Source) -> Dataset:
+    if isinstance(source, Dataset):
+        return as_dataset(source.X, source.y, source.name)
+    if isinstance(source, tuple):
+        return as_dataset(*source)
+    if not Path(source).is_file() and str(source).lower() in BUILTIN_SEEDS:
+        return builtin_seed(str(source).lower())
+    if not Path(source).exists():
+        raise DatascapeError(f"{source}: no such file, nor a built-in seed ({', '.join(BUILTIN_SEEDS)})")
+    return read(source)
+
+
+def make_goal(
+    minimise: Names, maximise: Names, want: Mapping[str, float], profile: pd.Series, tolerance: float
+) -> Goal:
+    lows, highs = (parse_names(names) if names else () for names in (minimise, maximise))
+    if both := [name for name in lows if name in highs]:
+        raise DatascapeError(f"{both[0]} cannot be both minimised and maximised")
+    directions = dict.fromkeys(lows, False) | dict.fromkeys(highs, True)
+    wanted = {str(name): value for name, value in profile.dropna().items() if name not in directions}
+    for names, value in want.items():
+        try:
+            number = float(value)
+        except (TypeError, ValueError):
+            raise DatascapeError(f"the wanted value of {names} must be a number, not {value!r}") from None
+        wanted |= dict.fromkeys(parse_names(names), number)
+    if not tolerance >= 0:
+        raise DatascapeError(f"the tolerance cannot be {tolerance}")
+    return Goal(directions, wanted, tolerance)
+
+
+def _constraints(seed: Dataset, min_rows: int | None, min_minority: float | None) -> Constraints:
+    """The landscape's limits, eased where the seed is too small or too uneven for them."""
+    usual = Constraints()
+    sizes = seed.y.value_counts()
+    share = sizes[sizes > 0].min() / len(seed)
+    if min_minority is not None and not 0 <= min_minority <= 0.5:
+        raise DatascapeError(f"the minority's least share must lie between 0 and 0.5, not {min_minority}")
+    return Constraints(
+        min(usual.min_rows, len(seed) // 2) if min_rows is None else min_rows,
+        min(usual.min_minority, share * 2 / 3) if min_minority is None else min_minority,
+    )
+
+
+def _best(sets: pd.DataFrame, goal: Goal) -> pd.DataFrame:
+    """The sets that meet the wishes, or else all of them with a warning."""
+    values = sets[list(goal.measures)].to_numpy()
+    if goal.wanted:
+        gaps = goal.gaps(values)
+        sets = sets.assign(gap=gaps.max(axis=1))
+        met = sets["gap"] <= goal.tolerance
+        if met.any():
+            return sets[met]
+        misses = [
+            f"{name} = {sets[name].iloc[0]:.4g} for {wanted:.4g} (off by {gap:.3g})"
+            for (name, wanted), gap in zip(goal.wanted.items(), gaps[0], strict=True)
+            if gap > goal.tolerance
+        ]
+        nearest = ", ".join(misses)
+        warn(f"no set came within {goal.tolerance:g} of every wanted value; the nearest has {nearest}")
+    return sets
+
+
+def generate(
+    seed: Source,
+    *,
+    minimise: Names = (),
+    maximise: Names = (),
+    want: Mapping[str, float] | None = None,
+    like: Source | None = None,
+    count: int = 10,
+    min_rows: int | None = None,
+    min_minority: float | None = None,
+    tolerance: float = 0.01,
+    relabel: bool = False,
+    operators: str = "guided",
+    population: int = 134,
+    generations: int = 50,
+    scaling: str = "range",
+    nominal: str = "overlap",
+    missing: str = "class",
+    C: float = 0.05,
+    random_state: int = 0,
+) -> Generated:
+    """Evolve up to `count` data sets from `seed`: a built-in name, a file, a `Dataset` or `(X, y)`.
+
+    `want` gives values to hit within `tolerance`, and `like` takes them from another data set's
+    measures. If they cannot be reached, the nearest sets come back with a warning that says how
+    far off they are. `random_state` steers the search alone: the measures in the index are those
+    that `measure` gives each set by default.
+    """
+    require_count("count", count)
+    require_count("generations", generations)
+    require_count("population", population, least=4)
+    require_count("random_state", random_state, least=0)
+    if min_rows is not None:
+        require_count("min_rows", min_rows)
+    if max(population, count) > MAX_POPULATION:
+        raise DatascapeError(f"population and count may be at most {MAX_POPULATION:,}")
+    measuring: dict[str, Any] = {"scaling": scaling, "nominal": nominal, "missing": missing, "C": C}
+    dataset = load_source(seed)
+    encoding = "labelling" if relabel else "selection"
+    space = SearchSpace(dataset, _constraints(dataset, min_rows, min_minority), encoding, measuring)
+    profile = pd.Series(dtype=float)
+    if like is not None:
+        model = load_source(like)
+        profile = measure(model.X, model.y, **measuring)
+    goal = make_goal(minimise, maximise, want or {}, profile, tolerance)
+    with tqdm(total=generations, desc="generations", disable=None, leave=False, delay=1) as bar:
+        outcome = search(
+            space, goal, Budget(max(population, count), generations), random_state, operators, bar.update
+        )
+    if not len(outcome.genomes):
+        raise DatascapeError(
+            f"{dataset.name}: no set was found within the limits with {', '.join(goal.measures)} defined"
+        )
+    listed = parse_names([*THESIS_MEASURES, *goal.measures])
+    sets = _best(offer(space, outcome.first(count), measures=listed), goal).reset_index(drop=True)
+    datasets = [
+        rebuild(space.seed, *entry) for entry in sets[["id", "mask", "labels"]].itertuples(index=False)
+    ]
+    return Generated(
+        sets[["id", "rows", "minority", *listed, *(["gap"] if goal.wanted else []), "pareto"]],
+        datasets,
+    )
