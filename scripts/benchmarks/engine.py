@@ -24,14 +24,12 @@ from datascape import Dataset
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import score_learners
-from datascape.learners.building import unfitted
-from datascape.learners.naming import specify
-from datascape.learners.registry import BASELINES, MODERN, LearnerSpec
+from datascape.learners.registry import BASELINES, MODERN, LearnerSpec, specify
 from datascape.learners.table import encode
 
 
 def seeded(name: str) -> LearnerSpec:
-    is_random = "random_state" in unfitted(MODERN[name]).get_params()
+    is_random = "random_state" in MODERN[name].build().get_params()
     return specify(MODERN[name], params={"random_state": 0} if is_random else None)
 
 
@@ -51,7 +49,7 @@ def plain_loop(
             ),
         )
         for spec in specs:
-            model = make_pipeline(preparation, unfitted(spec))
+            model = make_pipeline(preparation, spec.build())
             result = cross_validate(model, table.columns.T, table.classes, cv=folds, n_jobs=jobs)
             seconds = result["fit_time"] + result["score_time"]
             rows += [(spec.name, *fit) for fit in zip(result["test_score"], seconds, strict=True)]

@@ -77,8 +77,6 @@ def __getattr__(name: str) -> Any:
         return import_module("datascape.learners")
     if name == "__version__":
         return import_module("importlib.metadata").version("datascape")
-    if name == "run_config":  # the first import of the Snakefile of version 0.1.0
-        raise ImportError("an older datascape wrote this workflow; renew it with: datascape init . --upgrade")
     raise AttributeError(f"module 'datascape' has no attribute {name!r}")
 
 

@@ -27,7 +27,7 @@ from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import score_learners
 from datascape.io.dataset import as_dataset
-from datascape.learners.naming import specify
+from datascape.learners.registry import specify
 
 class Mine(DummyClassifier):
     def fit(self, X, y):

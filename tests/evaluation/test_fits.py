@@ -13,10 +13,9 @@ from sklearn.preprocessing import OneHotEncoder
 from datascape import DatascapeWarning
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol, Split
-from datascape.evaluation.validation import evaluate, score_learners, score_splits
+from datascape.evaluation.validation import evaluate, score_learners
 from datascape.learners.building import build
-from datascape.learners.naming import specify
-from datascape.learners.registry import BASELINES, MODERN
+from datascape.learners.registry import BASELINES, MODERN, specify
 
 FOLDS = Protocol(folds=3)
 
@@ -53,9 +52,11 @@ def test_tuning_is_blind_to_the_test_rows_and_keeps_the_defaults_in_a_tie(labell
     split = Split(0, 0, rows[rows % 3 > 0], rows[::3])
     idle = replace(specify("kNN", "idle"), space={"leaf_size": [5, 9]})
     specs = [specify("CART").tuned(8), idle.tuned(3)]
-    before = score_splits(Engine(0), data, [split], specs).times["tuned"]
+    before = score_learners(Engine(0), [data], specs, Protocol(splitter=[split[2:]])).times["tuned"]
     data.X.loc[split.test] *= -50
-    assert score_splits(Engine(0), data, [split], specs).times["tuned"].equals(before)
+    assert (
+        score_learners(Engine(0), [data], specs, Protocol(splitter=[split[2:]])).times["tuned"].equals(before)
+    )
     assert before[1] == "{}"
 
 

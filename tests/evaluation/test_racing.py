@@ -45,7 +45,7 @@ def board(rows, cells=2):
 
 
 def raced(dataset, learners, engine=None, deadline=inf, metric="accuracy"):
-    racing = Racing(dataset, specify_all(learners, MODERN), metric, 0, DropCriterion())
+    racing = Racing(dataset, specify_all(learners), metric, 0, DropCriterion())
     racing.run(engine or Engine(jobs=0), deadline)
     return racing, *racing.entrants
 

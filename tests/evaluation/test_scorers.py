@@ -12,7 +12,7 @@ from datascape import DatascapeError, DatascapeWarning
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.scorers import as_metrics
 from datascape.evaluation.validation import evaluate
-from datascape.learners.naming import specify
+from datascape.learners.registry import specify
 
 FOLDS = Protocol(folds=2)
 HINGE = peer.make_scorer(peer.hinge_loss, response_method="decision_function", greater_is_better=False)

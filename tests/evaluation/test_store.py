@@ -11,7 +11,8 @@ from datascape import DatascapeError, DatascapeWarning
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import score_learners
-from datascape.learners.naming import specify, specify_all
+from datascape.learners.naming import specify_all
+from datascape.learners.registry import specify
 
 CELL = """
 from functools import cache

@@ -21,7 +21,7 @@ from datascape.evaluation.metrics import METRICS
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate, evaluate_split
 from datascape.learners import C45, PART, IBk, NaiveBayes
-from datascape.learners.registry import BUILT_IN, LearnerSpec
+from datascape.learners.registry import BUILT_IN, LearnerSpec, specify
 
 THREE_FOLDS = Protocol(folds=3)
 
@@ -109,7 +109,7 @@ def test_without_probabilities_auc_uses_the_margin_and_brier_the_answer():
     ("name", "params", "model"),
     [
         ("RT", {}, DecisionTreeClassifier(criterion="entropy", max_features=3)),
-        ("RF", {"n_estimators": 4}, RandomForestClassifier(criterion="entropy", max_features=3)),
+        ("WekaRF", {"n_estimators": 4}, RandomForestClassifier(criterion="entropy", max_features=3)),
     ],
 )
 def test_random_trees_score_as_in_scikit_learn_and_a_given_seed_is_kept(name, params, model):
@@ -129,7 +129,7 @@ def test_every_built_in_learner_learns_from_categories_gaps_and_three_classes():
     data = blobs((40, 40, 40), gap=5)
     data.X["colour"] = pd.Categorical(["red", "green", "blue", None] * 30)
     data.X.loc[::15, "a"] = np.nan
-    smaller = dict.fromkeys(["RF", "ExtraTrees"], {"params": {"n_estimators": 10}})
+    smaller = dict.fromkeys(["RF", "WekaRF", "ExtraTrees"], {"params": {"n_estimators": 10}})
     learners = [LearnerSpec.from_config(name, smaller.get(name)) for name in BUILT_IN]
     scores = evaluate([data], learners, THREE_FOLDS, METRICS, 0)
     assert scores[list(METRICS)].notna().all(axis=None)
@@ -235,7 +235,7 @@ def test_an_isolated_learner_is_fitted_in_one_other_process():
         def fit(self, X, y):
             raise RuntimeError(os.getpid())
 
-    spec = replace(LearnerSpec.from_estimator(Telltale()), isolated=True)
+    spec = replace(specify(Telltale()), isolated=True)
     with pytest.warns(DatascapeWarning):
         tables = [evaluate([blobs()], [spec], THREE_FOLDS), evaluate_split(blobs(), [0, 59], [1], [spec])]
     (error,) = set(pd.concat(tables)["error"])

@@ -9,9 +9,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from datascape import DatascapeError
-from datascape.learners.building import unfitted
-from datascape.learners.naming import specify, specify_all
-from datascape.learners.registry import BASELINES, BUILT_IN, MODERN, LearnerSpec
+from datascape.learners.naming import specify_all
+from datascape.learners.registry import BASELINES, BUILT_IN, MODERN, LearnerSpec, specify
 from datascape.learners.sources import learner_digest, names_own_code
 
 MODULE = """
@@ -37,8 +36,8 @@ def folder(tmp_path, monkeypatch):
 def test_every_name_works_in_python_and_in_the_config(target, capsys):
     Path("own.py").write_text(MODULE)
     spec = specify(target, params={"C": 3})
-    assert unfitted(spec).C == 3 and target.endswith(spec.name)
-    assert unfitted(LearnerSpec.from_config("x", {"class": target, "params": {"C": 4}})).C == 4
+    assert spec.build().C == 3 and target.endswith(spec.name)
+    assert LearnerSpec.from_config("x", {"class": target, "params": {"C": 4}}).build().C == 4
     assert capsys.readouterr().out == ""
 
 
@@ -47,7 +46,7 @@ def test_two_files_of_one_name_stay_apart():
         Path(f"v{cost}").mkdir()
         Path(f"v{cost}/own.py").write_text(MODULE.replace("C=1", f"C={cost}"))
     specs = specify_all(["v2/own.py:make", "v3/own.py:make"])
-    assert [(spec.name, unfitted(spec).C) for spec in specs] == [("make", 2), ("make-2", 3)]
+    assert [(spec.name, spec.build().C) for spec in specs] == [("make", 2), ("make-2", 3)]
 
 
 def test_objects_are_named_and_left_unchanged():
@@ -57,7 +56,7 @@ def test_objects_are_named_and_left_unchanged():
     given = SVC()
     specs = specify_all([SVC, given, factory, lambda: make_pipeline(SVC()), partial(SVC, C=2)])
     assert [spec.name for spec in specs] == ["SVC", "SVC-2", "factory", "Pipeline", "SVC-3"]
-    assert (unfitted(specify(given, params={"C": 9})).C, given.C) == (9, 1)
+    assert (specify(given, params={"C": 9}).build().C, given.C) == (9, 1)
     assert [spec.name for spec in specify_all(make_pipeline(SVC()))] == ["Pipeline"]
     assert [spec.name for spec in specify_all({"a": SVC, "b": "NB"})] == ["a", "b"]
 
@@ -73,9 +72,9 @@ def test_a_module_that_gives_no_learner_is_refused(text, cause):
 
 
 def test_a_run_and_a_benchmark_keep_their_own_forest():
-    assert len(BASELINES) == 8 and set(MODERN) == set(BUILT_IN)
-    assert unfitted(specify("RF")).criterion == "entropy"
-    assert unfitted(specify("RF", built_in=MODERN)).criterion == "gini"
+    assert len(BASELINES) == 8 and all(BUILT_IN[name] is MODERN[name] for name in BASELINES)
+    assert specify("WekaRF").build().criterion == "entropy"
+    assert specify("RF").build().criterion == "gini"
     assert specify("C4.5").tuned(5).tune == 0
     assert "max_features" not in specify("HistGB", params={"max_features": 0.5}).space
 

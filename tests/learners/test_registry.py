@@ -10,7 +10,7 @@ from datascape.learners.registry import POOL, THESIS_LEARNERS, LearnerSpec
 
 def test_the_pool_has_nineteen_learners_with_the_eight_among_them():
     assert len(set(POOL)) == 19
-    assert set(THESIS_LEARNERS) == {"C4.5", "IB3", "IBk", "NB", "PART", "RF", "RT", "SMO"} <= set(POOL)
+    assert set(THESIS_LEARNERS) == {"C4.5", "IB3", "IBk", "NB", "PART", "WekaRF", "RT", "SMO"} <= set(POOL)
 
 
 def test_params_are_laid_over_the_defaults():

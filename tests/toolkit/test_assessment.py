@@ -16,8 +16,8 @@ import datascape
 from datascape import DatascapeError, DatascapeWarning
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
-from datascape.learners.registry import THESIS_LEARNERS, LearnerSpec
-from datascape.measures.registry import THESIS_MEASURES
+from datascape.learners.registry import THESIS_LEARNERS, specify
+from datascape.measures.registry import THESIS_MEASURES, specify
 from datascape.run.packaged import packaged_run
 from datascape.stats.rules import describe_rules, held_out_precision, learn_rules, rules_carry_over
 
@@ -90,11 +90,11 @@ def test_composite_estimators_are_copied_and_score_like_their_core():
     dataset = run.dataset(run.collection("S1")["rows"].idxmin())
     fitted = GaussianNB().fit([[0], [1]], ["a", "b"])
     search = GridSearchCV(make_pipeline(StandardScaler(), fitted), {"gaussiannb__priors": [None]}, cv=2)
-    specs = [LearnerSpec.from_estimator(model) for model in (fitted, search.estimator, search)]
+    specs = [specify(model) for model in (fitted, search.estimator, search)]
     scores = evaluate([dataset], specs, Protocol(folds=2)).groupby("learner")["accuracy"].mean()
     assert list(scores.index) == ["GaussianNB", "GridSearchCV", "Pipeline"] and scores.nunique() == 1
     assert list(fitted.classes_) == ["a", "b"] and not hasattr(specs[0].estimator, "classes_")
-    assert LearnerSpec.from_estimator(MultinomialNB()).scaling == "range"
+    assert specify(MultinomialNB()).scaling == "range"
 
 
 @pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")

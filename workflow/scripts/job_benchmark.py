@@ -4,15 +4,14 @@ from functools import partial
 
 from datascape._utils.errors import DatascapeError
 from datascape.io.reading import read
-from datascape.learners.naming import specify
-from datascape.learners.registry import MODERN
+from datascape.learners.registry import specify
 from datascape.run.setup import full_mirror
 
 
 def _learner(name, entry):
     if entry is None:
         return name
-    return specify(entry.get("class", name), name, entry.get("params"), entry.get("scaling"), MODERN)
+    return specify(entry.get("class", name), name, entry.get("params"), entry.get("scaling"))
 
 
 def arguments(job):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from datascape.evaluation.protocols import Scoring
+from datascape.evaluation.protocols import Protocol
 from datascape.learners.registry import LearnerSpec
 from datascape.learners.sources import names_own_code
 
@@ -16,4 +16,6 @@ def learners(job):
 
 
 def scoring(job):
-    return Scoring.from_config(job.params.scoring)
+    """The last three arguments of `evaluate`."""
+    settings = job.params.scoring
+    return Protocol.from_config(settings["protocol"], by_name=True), settings["metrics"], settings["seed"]

@@ -10,7 +10,7 @@ from datascape.toolkit.benchmark_plan import plan_benchmark
 with logged(snakemake) as job:
     plan = plan_benchmark(**arguments(job))
     # Dealt out in this order, each job gets its share of every learner, and of the large problems.
-    problems = sorted(plan.problems, key=lambda problem: problem.dataset.X.size)
+    problems = sorted(plan.problems, key=lambda problem: problem.X.size)
     # The metrics are left to each job, since a user's scorer may not pickle.
     parts = [
         replace(plan, learners=[learner], problems=[problem], metrics=())

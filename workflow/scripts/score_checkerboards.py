@@ -5,6 +5,6 @@ from datascape.evaluation.validation import evaluate
 from datascape.thesis.boards import boards, measure_boards
 
 with logged(snakemake) as job:
-    seed = scoring(job).seed
+    seed = job.params.scoring["seed"]
     job.save(measures=measure_boards(seed, **job.params.measuring))
     job.save(scores=evaluate(boards(seed), learners(job), *scoring(job)))

@@ -9,5 +9,5 @@ from datascape.run.folder import Run
 
 with logged(snakemake) as job:
     run = Run(Path(job.input.masks).parent)
-    ids = in_random_order(run.ids, scoring(job).seed)[slice(*job.params.span)]
+    ids = in_random_order(run.ids, job.params.scoring["seed"])[slice(*job.params.span)]
     job.save(evaluate(map(run.dataset, ids), learners(job), *scoring(job)))

@@ -48,8 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from datascape.learners.building import unfitted
-    from datascape.learners.naming import specify
+    from datascape.learners.registry import specify
     from datascape.toolkit.assessment import assess
 
     chosen = options(arguments, "sets", "metric", "margin", "scaling", "alpha", "run", "jobs", "time_limit")
@@ -59,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
     with redirect_stdout(sys.stderr):
         spec = specify(arguments.classifier, params=dict(arguments.param))
         # As an object it gets the same seeds, and so the same scores, as in Python.
-        classifier = spec if arguments.classifier in BUILT_IN else unfitted(spec)
+        classifier = spec if arguments.classifier in BUILT_IN else spec.build()
         result = assess(classifier, name=arguments.name or spec.name, progress=not arguments.quiet, **chosen)
     show(result, arguments)
     return 0

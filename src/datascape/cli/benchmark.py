@@ -8,7 +8,7 @@ from datascape._utils.errors import DatascapeError
 from datascape.cli import report
 from datascape.cli._inputs import add_parameter_option, add_reading_options, read_with_options, whole_number
 from datascape.cli._results import options, show
-from datascape.learners.registry import BASELINES, MODERN
+from datascape.learners.registry import BASELINES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -80,7 +80,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from datascape.learners.naming import specify
+    from datascape.learners.registry import specify
     from datascape.toolkit.benchmarking import benchmark
 
     first, *others = arguments.learners
@@ -91,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.max_rows is not None:
         chosen["max_rows"] = arguments.max_rows or None
     result = benchmark(
-        [specify(first, arguments.name, dict(arguments.param), built_in=MODERN), *others],
+        [specify(first, arguments.name, dict(arguments.param)), *others],
         arguments.on or "packaged",
         out=arguments.output,
         reader=partial(read_with_options, arguments=arguments),

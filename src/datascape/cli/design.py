@@ -46,8 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from datascape.generation.folder import RECIPE_FILE, check_folder
-    from datascape.learners.naming import specify
-    from datascape.learners.registry import MODERN
+    from datascape.learners.registry import specify
     from datascape.toolkit.designing import design
 
     check_folder(arguments.output, arguments.overwrite, RECIPE_FILE)
@@ -57,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.param:
         if not favour:
             raise DatascapeError("--param sets a parameter of the learner that --favour names")
-        favour = specify(favour, params=dict(arguments.param), built_in=MODERN)
+        favour = specify(favour, params=dict(arguments.param))
     search = options(arguments, "over", "count", "rows", "generations", "time_limit", "jobs", "random_state")
     result = design(parse_wishes(arguments.want), like, favour, **search)
     result.save(arguments.output, arguments.overwrite)

@@ -75,11 +75,17 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _folds(dataset: "Dataset", arguments: argparse.Namespace) -> Parts:
+    import numpy as np
+
     from datascape._utils.messages import listed
-    from datascape.datasets.splits import stratified_folds
+    from datascape.evaluation.protocols import Protocol
 
     count = arguments.folds
-    folds = stratified_folds(dataset.y, count, arguments.random_state)
+    if count > len(dataset):
+        raise DatascapeError(
+            f"{count} folds cannot be cut from {len(dataset):,} rows; choose from 2 to that number"
+        )
+    tests = [split.test for split in Protocol(folds=count).splits(dataset, arguments.random_state)]
     sizes = dataset.y.value_counts(sort=False)
     if dataset.y.nunique() == 1:
         report("warning", f"{arguments.file}: every row has the same class; choose the class with --label")
@@ -90,7 +96,7 @@ def _folds(dataset: "Dataset", arguments: argparse.Namespace) -> Parts:
         )
 
     def part(fold: int, test: bool) -> "Dataset":
-        return dataset.take((folds == fold) == test)
+        return dataset.take(np.isin(np.arange(len(dataset)), tests[fold], invert=not test))
 
     return {
         f"fold{fold + 1:0{len(str(count))}}-{role}": partial(part, fold, role == "test")

@@ -100,4 +100,4 @@ def _problem(entry: Entry, path: Path) -> Dataset:
         dataset = against_the_rest(dataset, entry.positive)
     if dataset.y.nunique() < 2:
         raise DatascapeError(f"{entry.name}: every row of {path} has the same class")
-    return replace(dataset, y=dataset.y.cat.remove_unused_categories(), name=entry.name)
+    return replace(dataset, y=dataset.y.cat.remove_unused_categories(), name=entry.name, family=entry.family)

@@ -1,23 +1,11 @@
-"""Stratified folds, and one class against the rest."""
+"""One class against the rest."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from datascape._utils.errors import DatascapeError
-from datascape._utils.streams import shuffled_by_class
 from datascape.io.dataset import Dataset
-
-
-def stratified_folds(y: pd.Series, folds: int, random_state: int = 0) -> np.ndarray:
-    """Each row's fold, from 0. Folds differ by at most one row, in all and in each class."""
-    if not 2 <= folds <= len(y):
-        raise DatascapeError(
-            f"{folds} folds cannot be cut from {len(y):,} rows; choose from 2 to that number"
-        )
-    by_class = shuffled_by_class(pd.factorize(y)[0], np.random.default_rng(random_state))
-    return np.argsort(by_class) % folds
 
 
 def against_the_rest(dataset: Dataset, positive: object) -> Dataset:

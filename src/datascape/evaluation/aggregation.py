@@ -2,10 +2,8 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -17,28 +15,17 @@ from datascape._utils.messages import listing
 from datascape._utils.streams import derive_seed
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.fits import Fit, FitSpec, Outcome
-from datascape.evaluation.merging import SCORE_KEYS
-from datascape.evaluation.protocols import Split
+from datascape.evaluation.protocols import Protocol, Split
 from datascape.evaluation.scorers import as_metrics, check_metrics, rate
+from datascape.evaluation.scores import Scores
 from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Predictions
 from datascape.learners.folds import Fold
 from datascape.learners.registry import LearnerSpec
-from datascape.learners.table import Table, encode
+from datascape.learners.table import encode
 
-# What the installed pandas takes for text. Before version 3, "str" would spell a gap as "None".
+# What the installed pandas takes for text. Before version 3, "str" would spell a missing value as "None".
 _TEXT = pd.Series([""]).dtype
-
-
-class Problem(NamedTuple):
-    position: int
-    name: str
-    table: Table
-    frame: pd.DataFrame | None
-    labels: np.ndarray | None
-
-    def fold(self, train: np.ndarray, test: np.ndarray) -> Fold:
-        return Fold(self.table, train, test, self.frame, self.labels)
 
 
 class _Place(NamedTuple):
@@ -51,68 +38,54 @@ class _Place(NamedTuple):
     dataset: str
 
 
-@dataclass(frozen=True, eq=False)
-class Evaluation:
-    """`scores` has a column for each metric, and `error`. `times` has the same rows."""
-
-    scores: pd.DataFrame
-    _timings: list[tuple[float, bool, str]]
-
-    @cached_property
-    def times(self) -> pd.DataFrame:
-        """The `seconds` of each fit, whether it was `reused`, and the parameters that were `tuned`."""
-        timings = pd.DataFrame(self._timings, columns=["seconds", "reused", "tuned"])
-        return self.scores[SCORE_KEYS].join(timings)
-
-
 class Aggregator:
-    """Collects rows of scores, and says once at the end what went wrong on the way.
+    """Plans the fits of learners, collects their scores, and says once at the end what went wrong."""
 
-    If `pooled`, all of a learner's predictions for a data set make one row.
-    """
-
-    def __init__(
-        self, specs: Sequence[LearnerSpec], metrics: Any, protocol: str, pooled: bool = False
-    ) -> None:
+    def __init__(self, specs: Sequence[LearnerSpec], metrics: Any, protocol: Protocol, seed: int) -> None:
         for name, times in Counter(spec.name for spec in specs).items():
             if times > 1:
                 raise DatascapeError(f"learner {name!r} is listed {times} times")
         self._metrics = as_metrics(metrics)
         self._specs = [FitSpec(spec, self._metrics) for spec in specs]
-        self._protocol, self._pooled = protocol, pooled
+        self._streams = [spec.stream or spec.name for spec in specs]
+        self._protocol, self._seed = protocol, seed
         self._positions = count()
         self._rare: list[str] = []
+        self._families: dict[str, str] = {}
 
-    def admit(self, dataset: Dataset) -> Problem:
+    def plan(self, dataset: Dataset) -> Iterator[list[Fit]]:
+        """For each of the protocol's splits, a fit for each learner."""
+        whole, position = self.encoded(dataset), next(self._positions)
+        self._families[dataset.name] = dataset.family or dataset.name
+        sizes = np.bincount(whole.table.classes)
+        if "kfold" in self._protocol.name and len(sizes) and sizes.min() < self._protocol.folds:
+            self._rare.append(dataset.name)
+        splits = self._protocol.splits(dataset, self._seed)
+        return (self.fits(dataset, whole, split, position) for split in splits)
+
+    def encoded(self, dataset: Dataset) -> Fold:
+        """All the rows, in the forms that the learners and metrics need."""
+        rows = np.arange(len(dataset))
         wanted = any(spec.learner.wants_dataframe for spec in self._specs)
-        problem = Problem(
-            next(self._positions), dataset.name, encode(dataset), dataset.X if wanted else None, None
-        )
+        whole = Fold(encode(dataset), rows, rows, dataset.X if wanted else None)
         if any(metric.scorer is not None for metric in self._metrics):
-            problem = problem._replace(
-                labels=dataset.y.cat.remove_unused_categories().cat.categories.to_numpy()
-            )
-            rows = np.arange(len(dataset))
-            check_metrics(self._metrics, dataset.name, problem.fold(rows, rows))
-        return problem
+            whole.labels = dataset.y.cat.remove_unused_categories().cat.categories.to_numpy()
+            check_metrics(self._metrics, dataset.name, whole)
+        return whole
 
-    def note_rare_class(self, problem: Problem, folds: int) -> None:
-        if len(problem.table.classes) and np.bincount(problem.table.classes).min() < folds:
-            self._rare.append(problem.name)
-
-    def fits(self, problem: Problem, split: Split, seed: int) -> list[Fit]:
-        fold = problem.fold(split.train, split.test)
+    def fits(self, dataset: Dataset, whole: Fold, split: Split, position: int = 0) -> list[Fit]:
+        fold, name = whole.with_rows(split.train, split.test), self._protocol.stream_name(dataset)
         return [
             Fit(
                 spec,
                 fold,
-                derive_seed(seed, "fit", problem.name, spec.learner.name, split.repeat, split.fold),
-                _Place(problem.position, position, split.repeat, split.fold, problem.name),
+                derive_seed(self._seed, "fit", name, self._streams[at], split.repeat, split.fold),
+                _Place(position, at, split.repeat, split.fold, dataset.name),
             )
-            for position, spec in enumerate(self._specs)
+            for at, spec in enumerate(self._specs)
         ]
 
-    def run(self, engine: Engine, fits: Iterable[Fit], total: int | None = None) -> Evaluation:
+    def run(self, engine: Engine, fits: Iterable[Fit], total: int | None = None) -> Scores:
         results: dict[_Place, tuple[Outcome, list[float]]] = {}
         pools: dict[_Place, _Pool] = {}
         troubles = []
@@ -120,7 +93,7 @@ class Aggregator:
             for fit, outcome in ended:
                 if trouble := (outcome.status, outcome.error) if outcome.error else outcome.warning:
                     troubles.append((fit.tag, *trouble))
-                if self._pooled:
+                if self._protocol.pooled:
                     place = fit.tag._replace(repeat=0, fold=0)
                     pools.setdefault(place, _Pool(fit.fold, [])).add(fit, outcome)
                 else:
@@ -155,20 +128,23 @@ class Aggregator:
         for note in notes:
             warnings.warn(note, DatascapeWarning, stacklevel=4)
 
-    def _tables(self, results: dict[_Place, tuple[Outcome, list[float]]]) -> Evaluation:
+    def _tables(self, results: dict[_Place, tuple[Outcome, list[float]]]) -> Scores:
         outcomes = [outcome for outcome, _ in results.values()]
         values = np.reshape([row for _, row in results.values()], (len(results), len(self._metrics)))
         columns = {
             "dataset": _text([place.dataset for place in results]),
             "learner": _text([self._specs[place.learner].learner.name for place in results]),
-            "protocol": _text([self._protocol] * len(results)),
+            "protocol": _text([self._protocol.name] * len(results)),
             "repeat": np.array([place.repeat for place in results], np.int64),
             "fold": np.array([place.fold for place in results], np.int64),
             **{metric.name: column for metric, column in zip(self._metrics, values.T, strict=True)},
             "error": _text([outcome.error for outcome in outcomes]),
+            "seconds": np.array([outcome.seconds for outcome in outcomes], np.float64),
+            "reused": np.array([outcome.reused for outcome in outcomes], bool),
+            "tuned": _text([outcome.tuned for outcome in outcomes]),
         }
-        timings = [(outcome.seconds, outcome.reused, outcome.tuned) for outcome in outcomes]
-        return Evaluation(pd.DataFrame(columns), timings)
+        losses = frozenset(metric.name for metric in self._metrics if metric.lower_is_better)
+        return Scores(pd.DataFrame(columns), losses, self._families)
 
 
 def _text(values: list[Any]) -> pd.Series:

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from sklearn import config_context, get_config
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import ParameterGrid
@@ -19,6 +20,7 @@ from datascape._utils.importing import one_line
 from datascape._utils.streams import stream
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.scorers import Metric, rate, rate_model
+from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Detail, Learner, Predictions
 from datascape.learners.folds import Fold
 from datascape.learners.registry import LearnerSpec
@@ -111,7 +113,8 @@ class _Search(NamedTuple):
         """The parameters to change. The defaults go first, and keep their place in a tie."""
         if len(fold.trained_classes) == 1:
             return {}
-        split = next(Protocol("holdout").splits(fold.train.classes, seed, "tuning"))
+        labels = pd.Series(fold.train.classes, dtype="category")
+        split = next(Protocol("holdout").splits(Dataset(pd.DataFrame(index=labels.index), labels), seed))
         inner = fold.with_rows(fold.train_rows[split.train], fold.train_rows[split.test])
         grid = ParameterGrid(dict(self.space))
         drawn = stream(seed, "tuning").permutation(len(grid))[: self.candidates - 1]

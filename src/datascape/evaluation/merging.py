@@ -3,8 +3,7 @@
 import pandas as pd
 
 from datascape._utils.messages import warn
-
-SCORE_KEYS = ["dataset", "learner", "protocol", "repeat", "fold"]
+from datascape.evaluation.scores import SCORE_KEYS
 
 
 def merge_scores(scores: pd.DataFrame) -> pd.DataFrame:

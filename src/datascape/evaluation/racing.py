@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from datascape._utils.streams import shuffled_by_class, stream
+from datascape._utils.streams import stream
 from datascape.evaluation.aggregation import Aggregator
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.fits import TIMED_OUT, Fit
@@ -18,6 +18,7 @@ from datascape.evaluation.protocols import Protocol, Split
 from datascape.evaluation.uncertainty import JackknifeScore, merit
 from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Predictions
+from datascape.learners.folds import Fold
 from datascape.learners.registry import LearnerSpec
 
 FOLDS = 5
@@ -67,11 +68,10 @@ class Racing:
     ) -> None:
         self.metric, self.seed, self._rule = metric, seed, rule
         self.entrants = [Entrant(spec.name) for spec in learners]
-        self._tally = Aggregator(learners, metric, "kfold")
-        # The name seeds folds and fits, and renaming a file must not change the pick.
-        self._problem = self._tally.admit(dataset)._replace(name="data")
-        self.table = self._problem.table
-        splits = list(Protocol(folds=FOLDS).splits(self.table.classes, seed, "data"))
+        self._dataset, self._protocol = dataset, Protocol(folds=FOLDS)
+        self._aggregator = Aggregator(learners, metric, self._protocol, seed)
+        self.table = self._aggregator.encoded(dataset).table
+        splits = list(self._protocol.splits(dataset, seed))
         self._splits = [
             split._replace(test=np.sort(stream(seed, "tested").permutation(split.test)[:TEST_ROWS]))
             for split in splits[: ceil(TEST_ROWS / len(splits[0].test))]
@@ -131,17 +131,13 @@ class Racing:
         ]
 
     def _fits(self, fold: int, size: int) -> list[Fit]:
-        split, problem = self._splits[fold], self._problem
+        split = self._splits[fold]
         if size < len(self._splits[0].train):
-            rows = shuffled_by_class(self.table.classes[split.train], stream(self.seed, "sample", fold))
-            classes = self.table.classes[split.train[rows]]
-            # How far through its class each row is. A sample then holds each class, and every smaller sample.
-            depth = (np.arange(len(rows)) - classes.searchsorted(classes)) / np.bincount(classes)[classes]
-            split = split._replace(train=split.train[np.sort(rows[depth.argsort(kind="stable")[:size]])])
+            split = split._replace(train=self._protocol.sample(self._dataset, size, self.seed, split.train))
         # A worker is sent only the rows that it needs.
         used = np.sort(np.concatenate([split.train, split.test]))
         split = Split(0, fold, used.searchsorted(split.train), used.searchsorted(split.test))
-        return self._tally.fits(problem._replace(table=self.table.take(used)), split, self.seed)
+        return self._aggregator.fits(self._dataset, Fold(self.table.take(used), used, used), split)
 
     def _fit(self, engine: Engine, due: dict[Entrant, int], fold: int, limit: float, deadline: float) -> None:
         fits = {size: self._fits(fold, size) for size in set(due.values())}

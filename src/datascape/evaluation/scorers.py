@@ -13,10 +13,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import get_scorer, get_scorer_names
 from sklearn.utils.metaestimators import available_if
 
+from datascape._utils.checks import name_list
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.importing import import_object, one_line, short_name
-from datascape.evaluation.merging import SCORE_KEYS
 from datascape.evaluation.metrics import LOWER_IS_BETTER, METRICS, NEED_PROBABILITIES, score
+from datascape.evaluation.scores import SCORE_KEYS, TIMING
 from datascape.learners.fitting import Detail, Fitted, Predictions
 from datascape.learners.folds import Fold
 
@@ -50,7 +51,7 @@ class Metric:
 def as_metrics(metrics: Any) -> tuple[Metric, ...]:
     """The metrics of "accuracy,f1", of a list, or of a mapping from names to scorers; without repeats."""
     if isinstance(metrics, str):
-        metrics = [name.strip() for name in metrics.split(",")]
+        metrics = name_list(metrics)
     if isinstance(metrics, Mapping):
         chosen = [_named(str(name), metric) for name, metric in metrics.items()]
     else:
@@ -58,7 +59,7 @@ def as_metrics(metrics: Any) -> tuple[Metric, ...]:
         chosen = [_metric(metric) for metric in dict.fromkeys(listed)]
     if not chosen:
         raise DatascapeError(f"no metric is named; choose from {', '.join(METRICS)}")
-    columns = [*SCORE_KEYS, "error"]
+    columns = [*SCORE_KEYS, *TIMING, "error"]
     for metric in chosen:
         if metric.name in columns:
             raise DatascapeError(f"two columns would be called {metric.name!r}; give {{name: scorer, ...}}")

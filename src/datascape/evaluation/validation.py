@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape.evaluation.aggregation import Aggregator, Evaluation, Problem
+from datascape.evaluation.aggregation import Aggregator
 from datascape.evaluation.engine import Engine
-from datascape.evaluation.fits import Fit
-from datascape.evaluation.protocols import Protocol, Split
+from datascape.evaluation.protocols import Protocol
+from datascape.evaluation.scores import Scores
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import LearnerSpec
 
@@ -29,7 +29,8 @@ def evaluate(
     A fit that fails has NaN scores and its reason in `error`. No score depends on which other
     data sets or learners are in the call. Leave-one-out gives one row, from all its predictions.
     """
-    return score_learners(_engine_for(learners), datasets, learners, protocol, metrics, seed).scores
+    engine = _lasting_worker() if any(spec.isolated for spec in learners) else Engine(jobs=0)
+    return score_learners(engine, datasets, learners, protocol, metrics, seed).scores
 
 
 def evaluate_split(
@@ -46,9 +47,7 @@ def evaluate_split(
         raise DatascapeError(
             f"{dataset.name}: row {test[np.isin(test, train)][0]} is both a training and a test row"
         )
-    return score_splits(
-        _engine_for(learners), dataset, [Split(0, 0, train, test)], learners, metrics, seed
-    ).scores
+    return evaluate([dataset], learners, Protocol("reserved", splitter=[(train, test)]), metrics, seed)
 
 
 def score_learners(
@@ -58,43 +57,18 @@ def score_learners(
     protocol: Protocol,
     metrics: Any = ("accuracy",),
     seed: int = 0,
-) -> Evaluation:
+) -> Scores:
     """`evaluate` on any engine, with the time of each fit. `metrics` is whatever `as_metrics` takes."""
-    tally = Aggregator(learners, metrics, protocol.name, protocol.pooled)
-
-    def fits_of(problem: Problem) -> Iterable[list[Fit]]:
-        if "kfold" in protocol.name:
-            tally.note_rare_class(problem, protocol.folds)
-        for split in protocol.splits(problem.table.classes, seed, problem.name):
-            yield tally.fits(problem, split, seed)
-
-    problems: Iterable[Problem] = map(tally.admit, datasets)
+    aggregator = Aggregator(learners, metrics, protocol, seed)
     if not (engine.jobs or engine.progress):  # one data set in memory at a time
-        return tally.run(engine, chain.from_iterable(chain.from_iterable(map(fits_of, problems))))
+        return aggregator.run(
+            engine, chain.from_iterable(chain.from_iterable(map(aggregator.plan, datasets)))
+        )
     # The data sets take turns, so that the pace so far foretells the time left.
-    problems = list(problems)
-    turns = chain.from_iterable(zip_longest(*map(fits_of, problems), fillvalue=()))
-    total = len(learners) * sum(protocol.count(len(problem.table.classes)) for problem in problems)
-    return tally.run(engine, chain.from_iterable(turns), total)
-
-
-def score_splits(
-    engine: Engine,
-    dataset: Dataset,
-    splits: Sequence[Split],
-    learners: Sequence[LearnerSpec],
-    metrics: Any = ("accuracy",),
-    seed: int = 0,
-) -> Evaluation:
-    """Like `score_learners` for splits of your own. Their protocol is "reserved"."""
-    tally = Aggregator(learners, metrics, "reserved")
-    problem = tally.admit(dataset)
-    fits = chain.from_iterable(tally.fits(problem, split, seed) for split in splits)
-    return tally.run(engine, fits, len(learners) * len(splits))
-
-
-def _engine_for(learners: Sequence[LearnerSpec]) -> Engine:
-    return _lasting_worker() if any(spec.isolated for spec in learners) else Engine(jobs=0)
+    datasets = list(datasets)
+    total = len(learners) * sum(1 for dataset in datasets for _ in protocol.splits(dataset, seed))
+    turns = chain.from_iterable(zip_longest(*map(aggregator.plan, datasets), fillvalue=()))
+    return aggregator.run(engine, chain.from_iterable(turns), total)
 
 
 @cache

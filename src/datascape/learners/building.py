@@ -11,11 +11,7 @@ from sklearn.utils import get_tags
 from datascape._utils.errors import DatascapeError
 from datascape._utils.importing import import_object, one_line
 from datascape.learners.base import TableClassifier
-from datascape.learners.registry import BUILT_IN, LearnerSpec
-
-
-def unfitted(spec: LearnerSpec) -> Any:
-    return build(spec.target, spec.params) if spec.estimator is None else spec.estimator
+from datascape.learners.presets import PRESETS
 
 
 def build(source: Any, params: Mapping[str, Any]) -> Any:
@@ -31,10 +27,6 @@ def build(source: Any, params: Mapping[str, Any]) -> Any:
 
 def name_of(source: Any) -> str:
     return source if isinstance(source, str) else getattr(source, "__name__", type(source).__name__)
-
-
-def default_scaling(estimator: Any) -> str:
-    return "range" if needs_positive_input(estimator) else "standard"
 
 
 def needs_positive_input(estimator: Any) -> bool:
@@ -63,8 +55,8 @@ def _is_estimator(value: Any) -> bool:
 
 def _estimator(source: Any, params: Mapping[str, Any]) -> Any:
     name = name_of(source)
-    if isinstance(source, str) and source in BUILT_IN:
-        source, params = BUILT_IN[source].target, {**BUILT_IN[source].params, **params}
+    if isinstance(source, str) and source in PRESETS:
+        source, params = PRESETS[source].target, {**PRESETS[source].params, **params}
     found = import_object(source) if isinstance(source, str) else source
     arguments = {key: _argument(value) for key, value in params.items()}
     try:

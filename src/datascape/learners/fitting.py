@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from datascape.learners._forests import Boosting, Forest, is_plain_boosting, is_plain_forest
 from datascape.learners.base import TableClassifier, most_probable
-from datascape.learners.building import needs_positive_input, unfitted, wants_dataframe
+from datascape.learners.building import needs_positive_input, wants_dataframe
 from datascape.learners.folds import Fold
 from datascape.learners.registry import LearnerSpec
 from datascape.learners.table import Table
@@ -82,7 +82,7 @@ class Learner:
 
     def __init__(self, spec: LearnerSpec) -> None:
         self.name, self.scaling = spec.name, spec.scaling
-        self._unfitted = unfitted(spec)
+        self._unfitted = spec.build()
         self.wants_dataframe = wants_dataframe(self._unfitted)
         self._positive = needs_positive_input(self._unfitted)
         self._samples_attributes = spec.samples_attributes and "max_features" not in spec.params

@@ -16,7 +16,7 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncod
 from datascape.io.columns import as_attribute
 from datascape.io.dataset import Dataset, _as_array
 from datascape.learners.base import TableClassifier
-from datascape.learners.building import unfitted, wants_dataframe
+from datascape.learners.building import wants_dataframe
 from datascape.learners.registry import LearnerSpec
 
 _SCALERS = {"standard": [StandardScaler], "range": [MinMaxScaler], "none": []}
@@ -85,7 +85,7 @@ def _call(model: Any, params: Mapping[str, Any]) -> Call:
 
 def pipeline(spec: LearnerSpec, dataset: Dataset, X: Any, seed: int) -> Call:
     """The unfitted learner, for input in the form of `X`, from which `dataset` was made."""
-    model = unfitted(spec)
+    model = spec.build()
     params, count = model.get_params(deep=False), dataset.X.shape[1]
     if params.get("random_state", seed) is None:
         params["random_state"] = seed

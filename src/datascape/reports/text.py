@@ -8,7 +8,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from datascape.reports.blocks import Block, Paragraph, Section, Table, Verbatim
+
 WIDTH = 100
+
+
+def render(sections: Iterable[Section]) -> str:
+    parts = []
+    for each in sections:
+        if not each.page_only and (texts := list(filter(None, map(_block, each.blocks)))):
+            parts.append(f"{each.title.upper()}\n" * bool(each.title) + "\n\n".join(texts))
+    return "\n\n".join(parts)
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Paragraph):
+        return paragraph(block.text)
+    if isinstance(block, Table) and len(block.frame):
+        table = aligned(block.rows(), right=np.flatnonzero(block.numeric).tolist(), indent=2)
+        return "\n".join(filter(None, [paragraph(block.caption), table]))
+    return block.text if isinstance(block, Verbatim) else ""
 
 
 def aligned(rows: Iterable[Sequence[str]], right: Container[int] = (), indent: int = 0) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape.datasets.retrieval import packaged_pima
-from datascape.evaluation.merging import SCORE_KEYS
+from datascape.evaluation.scores import SCORE_KEYS
 from datascape.generation.sampling.projection import AXES
 from datascape.generation.store import rebuild, seed_checksum, unpack
 from datascape.io.dataset import Dataset

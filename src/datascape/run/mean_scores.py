@@ -8,9 +8,9 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape.evaluation.metrics import METRICS
+from datascape.evaluation.scores import Scores
 from datascape.learners.registry import THESIS_LEARNERS
 from datascape.run.folder import Run
-from datascape.stats.folds import mean_scores
 
 
 def run_metrics(run: Run) -> list[str]:
@@ -26,7 +26,7 @@ def fold_means(run: Run, metric: str) -> pd.Series:
     # The packaged run holds the means alone. Any other has said on which folds a metric is undefined.
     if "fold" in means:
         with warnings.catch_warnings(action="ignore", category=DatascapeWarning):
-            means = mean_scores(means, metric)
+            means = Scores(means).averaged(metric)
     return means.set_index(["dataset", "learner"])[metric].sort_index()
 
 

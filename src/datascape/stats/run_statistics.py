@@ -6,8 +6,8 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
+from datascape.evaluation.scores import Scores, usual_protocols
 from datascape.stats.findings import TESTS, Findings
-from datascape.stats.folds import mean_scores, usual_protocols
 from datascape.stats.score_tables import tabulate_scores
 
 _KEYS = ["collection", "subset", "descriptive"]
@@ -92,7 +92,7 @@ def run_statistics(
     """
     if unknown := [test for test in tests if test not in TESTS]:
         raise DatascapeError(f"unknown test {unknown[0]!r}; the tests are {listing(TESTS, len(TESTS))}")
-    means = mean_scores(scores, metric)
+    means = Scores(scores).averaged(metric)
     if control is not None and control not in set(means["learner"]):
         raise DatascapeError(f"the control {control!r} is not among {listing(means['learner'].unique(), 20)}")
     settings = {"metric": metric, "protocol": usual_protocols(scores["protocol"])[0], "alpha": alpha}

@@ -10,9 +10,9 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
+from datascape.evaluation.scores import fold_means
 from datascape.io.scores.headers import lower_is_better
 from datascape.io.scores.layout import Choices, long_scores, name_list
-from datascape.stats.folds import fold_means
 
 MOST_LEARNERS = 100
 

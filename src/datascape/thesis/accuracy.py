@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from datascape.evaluation.scores import Scores
 from datascape.plots.names import metric_title, seed_title
-from datascape.stats.folds import mean_scores
 from datascape.thesis.landscape import scaled_grid, stacked
 
 _PROTOCOLS = {
@@ -23,7 +23,7 @@ def _placed(scores: pd.DataFrame, metric: str, landscape: pd.DataFrame) -> pd.Da
     if generated.empty:
         means = pd.DataFrame({"dataset": landscape["id"].iloc[:0], "learner": "", "score": 0.0})
     else:
-        means = mean_scores(generated, metric).rename(columns={metric: "score"})
+        means = Scores(generated).averaged(metric).rename(columns={metric: "score"})
     placed = means[["dataset", "learner", "score"]].dropna().rename(columns={"dataset": "id"})
     placed = placed.merge(landscape[["id", "seed", "pc1", "pc2"]], on="id")
     return placed.round({"pc1": 4, "pc2": 4, "score": 4}).sort_values("id", kind="stable")

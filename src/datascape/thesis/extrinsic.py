@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from datascape.evaluation.scores import Scores
 from datascape.generation.sampling.projection import Projection
 from datascape.io.dataset import Dataset
 from datascape.io.stored import load_dataset
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports.latex import latex_text
-from datascape.stats.folds import mean_scores
 from datascape.thesis.typesetting import ROWS_PER_PAGE, Float, cells, five_wide, header_line, nothing
 
 # Those of the thirty most used data sets in Figure 2.1 of Macià (2011) that either collection holds:
@@ -105,7 +105,7 @@ def mean_accuracies(scores: pd.DataFrame) -> pd.DataFrame:
     """A row for each data set and learner. Its accuracy is NaN if a fit failed."""
     if scores["accuracy"].isna().all():
         return scores[["dataset", "learner", "accuracy"]].drop_duplicates()
-    return mean_scores(scores, "accuracy")[["dataset", "learner", "accuracy"]]
+    return Scores(scores).averaged("accuracy")[["dataset", "learner", "accuracy"]]
 
 
 def accuracy_by_size(counted: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
+from datascape.evaluation.scores import Scores
 from datascape.evaluation.validation import score_learners
 from datascape.generation.recipes.designed import designed_families
 from datascape.generation.recipes.objectives import LEAD, Objectives, fresh_accuracies, measured
@@ -18,11 +19,9 @@ from datascape.io.dataset import Dataset
 from datascape.learners.registry import MODERN
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.packaged import chosen_run
-from datascape.stats.folds import mean_scores
 from datascape.thesis.competence import transfer
 from datascape.toolkit.collections import collection
 from datascape.toolkit.designing import optimize
-from datascape.toolkit.loading import sampled
 
 MADE = ("designed", "S1")
 SHAPING, HELD_OUT = "shaping", "held out"
@@ -42,7 +41,10 @@ def subjects(
     problems, shaping = collection(real, mirror=mirror, cache=cache), set(designed_families().values())
     for name, family in problems.families.items():
         yield Subject(
-            SHAPING if family in shaping else HELD_OUT, family, sampled(problems[name], max_rows, seed), None
+            SHAPING if family in shaping else HELD_OUT,
+            family,
+            Protocol(by_name=True).capped(problems[name], max_rows, seed),
+            None,
         )
     for made in map(collection, MADE):
         for at in np.unique(np.linspace(0, len(made) - 1, sets).round().astype(int)).tolist():
@@ -59,8 +61,10 @@ def scored(
         if recipe:
             accuracy = fresh_accuracies(engine, [(recipe, seed + 1)], specs, (folds - 1) / folds).iloc[0]
         else:
-            scores = score_learners(engine, [dataset], specs, Protocol(folds=folds), seed=seed).scores
-            accuracy = mean_scores(scores, "accuracy").set_index("learner")["accuracy"].reindex(learners)
+            scores = score_learners(
+                engine, [dataset], specs, Protocol(folds=folds, by_name=True), seed=seed
+            ).scores
+            accuracy = Scores(scores).averaged("accuracy").set_index("learner")["accuracy"].reindex(learners)
         measures = dict(zip(THESIS_MEASURES, measured(dataset, THESIS_MEASURES), strict=True))
         rows.append({"source": source, "dataset": dataset.name, "family": family, **measures, **accuracy})
     return pd.DataFrame(rows)

@@ -9,27 +9,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from datascape._utils.checks import require_count
+from datascape._utils.checks import name_list, require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
 from datascape._utils.streams import stream
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.metrics import direction
 from datascape.evaluation.protocols import Protocol
+from datascape.evaluation.scores import Scores
 from datascape.evaluation.validation import score_learners
 from datascape.generation.sampling.projection import AXES
-from datascape.learners.naming import specify
-from datascape.learners.registry import THESIS_LEARNERS
+from datascape.learners.registry import THESIS_LEARNERS, specify
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports import assessment as assessment_report
 from datascape.run.folder import REAL, Run
 from datascape.run.mean_scores import learners_on, score_table
 from datascape.run.packaged import chosen_run
-from datascape.stats.folds import mean_scores
 from datascape.stats.rules import describe_rules, held_out_precision
 from datascape.thesis.competence.leaders import TIE
 from datascape.thesis.competence.problems import WITHOUT_ERROR_RATES
-from datascape.toolkit.common import name_list, saved
+from datascape.toolkit.common import saved
 from datascape.toolkit.comparison import Comparison, check_alpha, compare
 
 if TYPE_CHECKING:
@@ -128,14 +127,14 @@ def assess(
     name = " ".join(str(name or "").split()) or spec.name
     name = f"{name} (yours)" if name in rivals else name
 
-    protocol = Protocol.from_config(run.config["evaluation"]["protocol"])
+    protocol = Protocol.from_config(run.config["evaluation"]["protocol"], by_name=True)
     with Engine(jobs, time_limit, progress=progress) as engine:
         datasets = map(run.dataset, sample.index)
         folds = score_learners(engine, datasets, [spec], protocol, [metric], run.config["seed"]).scores
     failures = folds.dropna(subset="error")[["dataset", "fold", "error"]].reset_index(drop=True)
     if failures["dataset"].nunique() == len(sample):
         raise DatascapeError(f"{name} failed on every set, first with {failures['error'].iloc[0]}")
-    own = mean_scores(folds, metric).set_index("dataset")[metric]
+    own = Scores(folds).averaged(metric).set_index("dataset")[metric]
     scores = pd.concat([own.reindex(sample.index).rename(name), rivals], axis=1).rename_axis(columns=None)
 
     outcomes = _outcomes(sample, direction(metric) * scores, margin)

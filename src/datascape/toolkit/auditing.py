@@ -23,7 +23,7 @@ from datascape.toolkit.collections import collection
 from datascape.toolkit.common import knows_only_two_classes, locate, saved
 from datascape.toolkit.comparison import Comparison, compare
 from datascape.toolkit.duplicates import Rows
-from datascape.toolkit.loading import gather
+from datascape.toolkit.loading import load_all
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -153,10 +153,9 @@ def audit(
     comparison = scores if scores is None or isinstance(scores, Comparison) else compare(scores)
     run = chosen_run(run)
     parts, rows = [], {}
-    for problem in gather(datasets):
-        dataset, recipe = problem.dataset, problem.recipe
+    for dataset in load_all(datasets):
         parts.append(locate(dataset, run))
-        rows[dataset.name] = Rows.of(dataset, recipe.structure if recipe else None)
+        rows[dataset.name] = Rows.of(dataset, dataset.recipe and dataset.recipe.structure)
     placed = gaps.with_neighbours(pd.concat(parts), rows, run)
     result = Audit(
         placed,

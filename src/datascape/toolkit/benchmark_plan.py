@@ -14,15 +14,16 @@ from datascape._utils.files import write_text
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.scorers import Metric, as_metrics
-from datascape.evaluation.validation import Evaluation, score_learners
+from datascape.evaluation.scores import Scores
+from datascape.evaluation.validation import score_learners
 from datascape.io.dataset import Dataset
 from datascape.io.reading import read
 from datascape.learners.base import TableClassifier
-from datascape.learners.building import unfitted, wants_dataframe
+from datascape.learners.building import wants_dataframe
 from datascape.learners.naming import specify_all
-from datascape.learners.registry import BASELINES, MODERN, LearnerSpec
+from datascape.learners.registry import BASELINES, LearnerSpec
 from datascape.toolkit.comparison import check_alpha
-from datascape.toolkit.loading import Problem, gather, sampled
+from datascape.toolkit.loading import load_all
 
 MAX_ROWS = 2000
 FORMAT_VERSION = 1
@@ -35,21 +36,20 @@ class Plan:
     """The first of `learners` is set against the others, by the first of `metrics`."""
 
     learners: list[LearnerSpec]
-    problems: list[Problem]
+    problems: list[Dataset]
     metrics: tuple[Metric, ...]
     protocol: Protocol
     max_rows: int | None
     alpha: float
     seed: int
 
-    def score(self, engine: Engine) -> Evaluation:
-        datasets = [problem.dataset for problem in self.problems]
-        return score_learners(engine, datasets, self.learners, self.protocol, self.metrics, self.seed)
+    def score(self, engine: Engine) -> Scores:
+        return score_learners(engine, self.problems, self.learners, self.protocol, self.metrics, self.seed)
 
     @property
     def inputs(self) -> dict[str, str | None]:
         """By learner, the scaling of the numbers that it gets, or None if it takes attributes as they are."""
-        models = {spec: unfitted(spec) for spec in self.learners}
+        models = {spec: spec.build() for spec in self.learners}
         return {
             spec.name: None if isinstance(model, TableClassifier) or wants_dataframe(model) else spec.scaling
             for spec, model in models.items()
@@ -103,13 +103,13 @@ def _is_benchmark(folder: Path) -> bool:
 
 
 def _learners(learners: Any, against: Any, tune: int) -> list[LearnerSpec]:
-    own = specify_all(learners, MODERN)
+    own = specify_all(learners)
     if not own:
         raise DatascapeError("no learner was given")
     if isinstance(against, str):
         against = [name.strip() for name in against.split(",") if name.strip()]
     specs = {spec.name: spec for spec in own}
-    for rival in specify_all(BASELINES if against is None else against, MODERN):
+    for rival in specify_all(BASELINES if against is None else against):
         if rival.name not in specs:
             specs[rival.name] = rival
         elif specs[rival.name] != rival or rival.estimator is not None:
@@ -142,12 +142,11 @@ def plan_benchmark(
         require_count("max_rows", max_rows, 2 * folds)
     check_alpha(alpha)
     metrics, specs, problems = as_metrics(metric), _learners(learners, against, tune), []
-    for problem in gather(on, mirror, reader):
-        if problem.dataset.y.nunique() < 2:
-            raise DatascapeError(f"{problem.dataset.name}: every row has the same class")
-        rows = max_rows or problem.all_rows
-        problems.append(problem._replace(dataset=sampled(problem.dataset, rows, random_state)))
     protocol = Protocol("kfold" if repeats == 1 else "repeated_kfold", int(folds), int(repeats))
+    for dataset in load_all(on, mirror, reader):
+        if dataset.y.nunique() < 2:
+            raise DatascapeError(f"{dataset.name}: every row has the same class")
+        problems.append(protocol.capped(dataset, max_rows, random_state))
     return Plan(
         specs, problems, metrics, protocol, max_rows and int(max_rows), float(alpha), int(random_state)
     )

@@ -12,7 +12,7 @@ from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.files import write_text
 from datascape._utils.messages import warn
 from datascape.evaluation.engine import Engine
-from datascape.evaluation.validation import Evaluation
+from datascape.evaluation.scores import Scores
 from datascape.io.dataset import Dataset
 from datascape.io.reading import read
 from datascape.io.spreadsheet import csv_table
@@ -21,7 +21,6 @@ from datascape.measures.registry import THESIS_MEASURES
 from datascape.plots.names import META_FEATURE_TITLES
 from datascape.reports import benchmark as benchmark_report
 from datascape.reports.notebook import notebook_html
-from datascape.stats.folds import mean_scores
 from datascape.stats.strengths import Strengths, find_strengths
 from datascape.toolkit.auditing import Audit, audit
 from datascape.toolkit.benchmark_plan import MAX_ROWS, Plan, plan_benchmark
@@ -77,7 +76,8 @@ class Benchmark:
         if "bayes_error" not in self.datasets or "accuracy" not in self.scores:
             return pd.DataFrame()
         errors = (
-            1 - mean_scores(self.scores, "accuracy").set_index(["dataset", "learner"])["accuracy"].unstack()
+            1
+            - Scores(self.scores).averaged("accuracy").set_index(["dataset", "learner"])["accuracy"].unstack()
         )
         least = self.datasets["bayes_error"].dropna()
         return errors.reindex(least.index, columns=self.means.columns).sub(least, axis=0)
@@ -215,13 +215,13 @@ def _save_reports(result: Benchmark, folder: Path) -> None:
     write_text(page(result, drawn), folder / "report.html")
 
 
-def conclude(plan: Plan, evaluation: Evaluation) -> Benchmark:
+def conclude(plan: Plan, evaluation: Scores) -> Benchmark:
     scores, name, metric = evaluation.scores, plan.learners[0].name, plan.metrics[0]
     own = scores[scores["learner"] == name]
     if own[metric.name].isna().all():
         cause = next(iter(own["error"].dropna()), f"{metric.name} is undefined on every fold")
         raise DatascapeError(f"{name} has no score on any data set: {cause}")
-    order = {"index": [p.dataset.name for p in plan.problems], "columns": [s.name for s in plan.learners]}
+    order = {"index": [p.name for p in plan.problems], "columns": [s.name for s in plan.learners]}
 
     def compared(table: pd.DataFrame) -> Comparison | None:
         try:
@@ -234,7 +234,9 @@ def conclude(plan: Plan, evaluation: Evaluation) -> Benchmark:
     comparison = compared(scores)
     # What follows would repeat the comparison's warnings, or add those of measures that only describe.
     with warnings.catch_warnings(action="ignore", category=DatascapeWarning):
-        means = mean_scores(scores, metric.name).pivot(index="dataset", columns="learner", values=metric.name)
+        means = (
+            Scores(scores).averaged(metric.name).pivot(index="dataset", columns="learner", values=metric.name)
+        )
         spreads = scores.groupby(["dataset", "learner"])[metric.name].std().unstack()
         audited = audit(plan.problems, comparison, random_state=plan.seed)
         datasets = _described(plan, audited)
@@ -255,9 +257,9 @@ def conclude(plan: Plan, evaluation: Evaluation) -> Benchmark:
 
 
 def _described(plan: Plan, audited: Audit) -> pd.DataFrame:
-    about = [(p.source, p.family, p.all_rows, int(p.dataset.nominal.sum())) for p in plan.problems]
+    about = [(p.source, p.family, p.sampled_from or len(p), int(p.nominal.sum())) for p in plan.problems]
     table = pd.DataFrame(about, audited.datasets.index, ["source", "family", "all_rows", "nominal"])
-    if known := {p.dataset.name: p.recipe.bayes_error for p in plan.problems if p.recipe}:
+    if known := {p.name: p.recipe.bayes_error for p in plan.problems if p.recipe}:
         table["bayes_error"] = pd.Series(known)
     # A file with the rows of an earlier one is no further evidence.
     for name, first in audited.datasets.loc[audited.datasets["same_rows"], "repeats"].items():

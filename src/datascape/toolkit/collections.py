@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import platformdirs
@@ -42,12 +42,13 @@ class Collection:
         return len(self.families)
 
     def __iter__(self) -> Iterator[Dataset]:
-        return map(self.load, self.families)
+        return (self[name] for name in self.families)
 
     def __getitem__(self, name: str | int) -> Dataset:
         name = self.names[name] if isinstance(name, int) else name
         if name in self.families:
-            return self.load(name)
+            source = self.name if self.name in collection_names() else "own"
+            return replace(self.load(name), family=self.families[name], source=source)
         if name in self.left_out:
             raise DatascapeError(f"{name} is left out ({self.left_out[name]}); everything=True gives it")
         raise DatascapeError(f"{self.name} has no problem {name!r}; it has {listing(self.families)}")

@@ -1,26 +1,16 @@
-"""What the tools share: lists of names, placing a user's problem, and saving a figure."""
+"""What the tools share: placing a user's problem, and saving a figure."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from datascape._utils.errors import DatascapeError
 from datascape.io.dataset import Dataset
 from datascape.io.source import naming
 from datascape.run.folder import Run
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-def name_list(names: str | Iterable[str]) -> list[str]:
-    """The names of a list or of "a,b", once each."""
-    words = [str(name).strip() for name in (names.split(",") if isinstance(names, str) else names)]
-    if not any(words):
-        raise DatascapeError(f"expected one or more names, not {names!r}")
-    return list(dict.fromkeys(filter(None, words)))
 
 
 def locate(dataset: Dataset, run: Run) -> pd.DataFrame:

@@ -15,6 +15,7 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import warn
 from datascape._utils.streams import derive_seed
 from datascape.evaluation.engine import Engine
+from datascape.evaluation.protocols import Protocol
 from datascape.generation.folder import RECIPE_FILE, write_indexed
 from datascape.generation.recipes.genome import shape_of
 from datascape.generation.recipes.objectives import LEAD, TOLERANCE, Objectives
@@ -22,13 +23,13 @@ from datascape.generation.recipes.recipe import MOST_ATTRIBUTES, MOST_CLASSES, R
 from datascape.generation.recipes.search import evolve
 from datascape.io.dataset import Dataset
 from datascape.learners.naming import specify_all
-from datascape.learners.registry import MODERN, LearnerSpec
+from datascape.learners.registry import LearnerSpec
 from datascape.measures import measure
 from datascape.reports import design as design_report
 from datascape.reports.notebook import notebook_html
 from datascape.toolkit.common import saved
-from datascape.toolkit.generating import Source, load_source, make_goal
-from datascape.toolkit.loading import sampled
+from datascape.toolkit.generating import Source, make_goal
+from datascape.toolkit.loading import load
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -142,7 +143,7 @@ def design(
     fixed: dict[str, Any] = {}
     profile = {}
     if like is not None:
-        model = _model(load_source(like), rows, random_state)
+        model = _model(load(like), rows, random_state)
         # T2 follows from the shape.
         fixed, profile = shape_of(model), measure(model).drop("T2").replace(np.inf, np.nan).dropna().to_dict()
     elif not duel and "T2" not in named:
@@ -207,7 +208,7 @@ def _duel(favour: Any, over: Any) -> list[LearnerSpec]:
         return []
     if favour is None or over is None:
         raise DatascapeError("favour and over go together: name the learner that should win, and its rival")
-    first, second = specs = specify_all([favour, over], MODERN)
+    first, second = specs = specify_all([favour, over])
     if first == replace(second, name=first.name) and first.estimator is None:
         raise DatascapeError(f"{first.name} cannot lead itself; name two different learners")
     return specs
@@ -228,4 +229,4 @@ def _model(dataset: Dataset, rows: int | None, seed: int) -> Dataset:
         warn(
             f"the twin is designed on {MOST_ROWS:,} of {len(dataset):,} rows; any number can be drawn from it"
         )
-    return sampled(dataset, rows or MOST_ROWS, seed)
+    return Protocol().capped(dataset, rows or MOST_ROWS, seed)

@@ -11,16 +11,15 @@ from tqdm import tqdm
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import warn
-from datascape.datasets.seeds import BUILTIN_SEEDS, builtin_seed
 from datascape.generation.folder import write_sets
 from datascape.generation.goals import Constraints, Goal
 from datascape.generation.search import Budget, offer, search
 from datascape.generation.space import SearchSpace
 from datascape.generation.store import rebuild
-from datascape.io.dataset import Dataset, as_dataset
-from datascape.io.reading import read
+from datascape.io.dataset import Dataset
 from datascape.measures import measure
 from datascape.measures.registry import THESIS_MEASURES, parse_names
+from datascape.toolkit.loading import load
 
 Source = Dataset | str | Path | tuple[Any, Any]
 Names = str | Iterable[str]
@@ -52,18 +51,6 @@ class Generated:
     def save(self, folder: str | Path, overwrite: bool = False) -> pd.DataFrame:
         """Write a file for each set and `index.csv`, which is also returned."""
         return write_sets(Path(folder), self.index, self.datasets, overwrite)
-
-
-def load_source(source: Source) -> Dataset:
-    if isinstance(source, Dataset):
-        return as_dataset(source.X, source.y, source.name)
-    if isinstance(source, tuple):
-        return as_dataset(*source)
-    if not Path(source).is_file() and str(source).lower() in BUILTIN_SEEDS:
-        return builtin_seed(str(source).lower())
-    if not Path(source).exists():
-        raise DatascapeError(f"{source}: no such file, nor a built-in seed ({', '.join(BUILTIN_SEEDS)})")
-    return read(source)
 
 
 def make_goal(
@@ -154,12 +141,12 @@ def generate(
     if max(population, count) > MAX_POPULATION:
         raise DatascapeError(f"population and count may be at most {MAX_POPULATION:,}")
     measuring: dict[str, Any] = {"scaling": scaling, "nominal": nominal, "missing": missing, "C": C}
-    dataset = load_source(seed)
+    dataset = load(seed)
     encoding = "labelling" if relabel else "selection"
     space = SearchSpace(dataset, _constraints(dataset, min_rows, min_minority), encoding, measuring)
     profile = pd.Series(dtype=float)
     if like is not None:
-        model = load_source(like)
+        model = load(like)
         profile = measure(model.X, model.y, **measuring)
     goal = make_goal(minimise, maximise, want or {}, profile, tolerance)
     with tqdm(total=generations, desc="generations", disable=None, leave=False, delay=1) as bar:

@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
-from datascape._utils.streams import derive_seed, shuffled_by_class, stream
+from datascape._utils.streams import derive_seed
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.fits import Fit, FitSpec
 from datascape.evaluation.protocols import Protocol
@@ -20,8 +20,7 @@ from datascape.evaluation.scorers import as_metrics
 from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Detail, Learner
 from datascape.learners.folds import Fold
-from datascape.learners.naming import specify
-from datascape.learners.registry import BUILT_IN, LearnerSpec
+from datascape.learners.registry import BUILT_IN, LearnerSpec, specify
 from datascape.learners.table import Table, encode
 from datascape.measures.instances import instance_measures, labelled_rows
 from datascape.measures.threads import usable_threads
@@ -59,7 +58,7 @@ def hardness(X: Any, y: Any = None, *, random_state: int = 0, threads: int | Non
     measures, table = instance_measures(dataset, threads), encode(dataset)
     large = table.columns.size > _CELLS_WORTH_WORKERS
     with Engine(min(threads, FOLDS * len(JUDGES)) if large and threads > 1 else 0, progress=large) as engine:
-        probabilities = out_of_fold(engine, table, JUDGES, random_state)
+        probabilities = out_of_fold(engine, dataset, JUDGES, random_state)
     present = np.unique(dataset.y.array.codes)
     result = pd.DataFrame(
         {
@@ -76,15 +75,14 @@ def hardness(X: Any, y: Any = None, *, random_state: int = 0, threads: int | Non
     return result.set_axis(X.index) if isinstance(X, pd.DataFrame | pd.Series) else result
 
 
-def out_of_fold(engine: Engine, table: Table, learners: Sequence[LearnerSpec], seed: int) -> np.ndarray:
+def out_of_fold(engine: Engine, dataset: Dataset, learners: Sequence[LearnerSpec], seed: int) -> np.ndarray:
     """Rows × classes: the learners' mean probabilities, from fits that did not see the row."""
+    table, protocol = encode(dataset), Protocol(folds=FOLDS)
     specs = [FitSpec(learner, as_metrics("neg_log_loss")) for learner in learners]
 
     def fits() -> Iterator[Fit]:
-        for split in Protocol(folds=FOLDS).splits(table.classes, seed, "hardness"):
-            train = split.train[shuffled_by_class(table.classes[split.train], stream(seed, "training rows"))]
-            even = np.linspace(0, len(train) - 1, min(len(train), MOST_TRAINING_ROWS)).round().astype(int)
-            fold = Fold(table, np.sort(train[even]), split.test)
+        for split in protocol.splits(dataset, seed):
+            fold = Fold(table, protocol.sample(dataset, MOST_TRAINING_ROWS, seed, split.train), split.test)
             for at, spec in enumerate(specs):
                 yield Fit(spec, fold, derive_seed(seed, "hardness", split.fold), at)
 

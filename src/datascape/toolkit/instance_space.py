@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from datascape._utils.checks import name_list
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
 from datascape._utils.messages import listing, warn
@@ -20,7 +21,7 @@ from datascape.reports.text import counted, paragraph
 from datascape.run.folder import REAL, Run
 from datascape.run.mean_scores import score_table
 from datascape.run.packaged import chosen_run
-from datascape.toolkit.common import name_list, saved
+from datascape.toolkit.common import saved
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

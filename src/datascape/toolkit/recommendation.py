@@ -16,6 +16,7 @@ from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.messages import warn
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.metrics import direction
+from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.race import Race, race
 from datascape.generation.sampling.projection import AXES
 from datascape.io.dataset import Dataset
@@ -31,8 +32,7 @@ from datascape.run.mean_scores import learners_on, score_table
 from datascape.run.packaged import chosen_run
 from datascape.run.studies import Study
 from datascape.toolkit.common import knows_only_two_classes, locate, saved
-from datascape.toolkit.generating import load_source
-from datascape.toolkit.loading import sampled
+from datascape.toolkit.loading import load
 from datascape.toolkit.recommender import (
     FEWEST_FAMILIES,
     NEIGHBOURS,
@@ -170,10 +170,10 @@ def recommend(
     require_count("random_state", random_state, 0)
     engine, run = Engine(jobs), chosen_run(run)
     start = time.monotonic()
-    dataset = load_source(X if y is None else (X, y))
+    dataset = load(X, y)
     known, scores, record = _knowledge(run, metric)
     rows = min(MEASURED_ROWS, MEASURED_CELLS // dataset.X.shape[1]) if budget else len(dataset)
-    measured = sampled(dataset, max(rows, 50, 2 * dataset.y.nunique()), random_state)
+    measured = Protocol().capped(dataset, max(rows, 50, 2 * dataset.y.nunique()), random_state)
     # How the measures fill gaps, say, has no bearing on a race.
     with warnings.catch_warnings(action="ignore" if budget else None, category=DatascapeWarning):
         located = locate(measured, run).assign(rows=len(dataset))

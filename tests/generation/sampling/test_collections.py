@@ -4,8 +4,8 @@ import pytest
 from examples import mixed_problem
 
 from datascape import DatascapeError, DatascapeWarning
+from datascape.evaluation.protocols import Protocol
 from datascape.generation.sampling.collections import describe_draws, draw_collections
-from datascape.generation.sampling.reserved import reserved_split
 
 
 def landscape(*cell_sizes):
@@ -39,6 +39,6 @@ def test_a_small_landscape_is_refused():
 
 def test_a_third_of_each_class_is_reserved():
     dataset = mixed_problem(classes=3)
-    labelled, reserved = reserved_split(dataset, 0)
+    labelled, reserved = next(Protocol("reserved", by_name=True).splits(dataset, 0))[2:]
     assert sorted([*labelled, *reserved]) == list(range(len(dataset)))
     assert (dataset.y[reserved].value_counts() - dataset.y.value_counts() / 3).abs().max() < 1

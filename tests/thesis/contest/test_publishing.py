@@ -6,7 +6,7 @@ from made_up_contest import SEED, SIZE
 
 from datascape import measure, read
 from datascape.cli import main
-from datascape.generation.sampling.reserved import reserved_split
+from datascape.evaluation.protocols import Protocol
 from datascape.thesis.contest.problems import open_contest
 
 
@@ -39,7 +39,11 @@ def test_the_test_rows_are_the_reserved_ones_in_no_telling_order(run, published)
     contest = open_contest(run)
     for name, set_id in contest.ids("S2").items():
         dataset = contest.run.dataset(set_id)
-        heights = dataset.X["height"].iloc[reserved_split(dataset, SEED)[1]].to_numpy()
+        heights = (
+            dataset.X["height"]
+            .iloc[next(Protocol("reserved", by_name=True).splits(dataset, SEED))[2:][1]]
+            .to_numpy()
+        )
         test = pd.read_csv(published / "public" / "S2" / f"{name}-test.csv").select_dtypes("number")
         (column,) = (
             x for _, x in test.items() if np.corrcoef(np.sort(x), np.sort(heights))[0, 1] > 1 - 1e-12

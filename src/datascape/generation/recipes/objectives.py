@@ -32,9 +32,10 @@ class FreshRows(Protocol):
     """One split, which tests on the last `TEST_ROWS` rows."""
 
     name: str = "holdout"
+    by_name: bool = True
 
-    def splits(self, classes: np.ndarray, seed: int, dataset: str) -> Iterator[Split]:
-        yield Split(0, 0, *np.split(np.arange(len(classes)), [-TEST_ROWS]))
+    def splits(self, dataset: Dataset, seed: int = 0) -> Iterator[Split]:
+        yield Split(0, 0, *np.split(np.arange(len(dataset)), [-TEST_ROWS]))
 
 
 def measured(dataset: Dataset, names: Sequence[str]) -> np.ndarray:

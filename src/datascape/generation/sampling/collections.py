@@ -8,6 +8,8 @@ from datascape._utils.messages import warn
 from datascape._utils.streams import stream
 
 DRAWN = ("S1", "S2", "S3")
+# Their sets have a part that is reserved for the contest. S1 is labelled throughout.
+RESERVED_COLLECTIONS = ("S2", "S3", "S4")
 
 
 def draw_collections(landscape: pd.DataFrame, size: int, random_state: int) -> pd.DataFrame:

@@ -7,9 +7,9 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, listing, warn
+from datascape.evaluation.scores import usual_protocols
 from datascape.io.scores import headers as _headers
 from datascape.io.scores.cells import as_names, has_fractions, is_numeric, read_names
-from datascape.stats.folds import usual_protocols
 
 # The parts of a data set, from the one that says most about a learner.
 _PARTS = ("test(ing)?|holdout", "val|valid|validation|dev|eval|cv|oof", "train(ing)?")

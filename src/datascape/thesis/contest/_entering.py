@@ -10,7 +10,7 @@ from datascape._utils.errors import DatascapeWarning
 from datascape._utils.streams import derive_seed
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.fits import ANSWERED, CRASHED, FAILED, TIMED_OUT, Fit, FitSpec, Outcome
-from datascape.generation.sampling.reserved import RESERVED_COLLECTIONS
+from datascape.generation.sampling.collections import RESERVED_COLLECTIONS
 from datascape.io.arff import read_arff
 from datascape.io.dataset import assemble
 from datascape.learners.folds import Fold

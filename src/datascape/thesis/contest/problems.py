@@ -10,7 +10,8 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.streams import stream
-from datascape.generation.sampling.reserved import RESERVED_COLLECTIONS, reserved_split
+from datascape.evaluation.protocols import Protocol
+from datascape.generation.sampling.collections import RESERVED_COLLECTIONS
 from datascape.io.dataset import Dataset, assemble
 from datascape.learners.table import unit_range
 from datascape.run.folder import Run
@@ -52,7 +53,7 @@ class Contest:
 
     def _deal(self, set_id: str) -> _Deal:
         dataset, random = self.run.dataset(set_id), stream(self.seed, "contest rows", set_id)
-        train, test = reserved_split(dataset, self.seed)
+        train, test = next(Protocol("reserved", by_name=True).splits(dataset, self.seed))[2:]
         y = _renamed(dataset.y, random, "")
         return _Deal(dataset, random.permutation(train), random.permutation(test), y)
 

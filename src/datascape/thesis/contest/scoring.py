@@ -10,7 +10,7 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, warn
-from datascape.generation.sampling.reserved import RESERVED_COLLECTIONS
+from datascape.generation.sampling.collections import RESERVED_COLLECTIONS
 from datascape.io.tables import load_table
 from datascape.thesis.contest._predictions import Fault, read_predictions
 from datascape.thesis.contest.problems import Contest, open_contest, parse_collections

@@ -1,14 +1,15 @@
 """Baseline accuracies on the PSP sets."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate_split
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import LearnerSpec
-from datascape.thesis.proteins._grouped_folds import grouped_folds
 from datascape.thesis.proteins.family import Member
 from datascape.thesis.proteins.sets import read_joined
 
@@ -51,8 +52,8 @@ def _splits(
         return
     dataset = read_joined(member.files, member.variant.name)[0]
     if chains is None:
-        protocol, fold_of = "blocks", np.arange(len(dataset)) * folds // len(dataset)
-    else:
-        protocol, fold_of = "chains", grouped_folds(chains, folds, seed)
-    for fold in np.unique(fold_of):
-        yield protocol, dataset, fold_of == fold
+        blocks = np.arange(len(dataset)) * folds // len(dataset)
+        yield from (("blocks", dataset, blocks == block) for block in np.unique(blocks))
+        return
+    for split in Protocol(folds=folds, by_name=True).splits(replace(dataset, groups=chains.to_numpy()), seed):
+        yield "chains", dataset, np.isin(np.arange(len(dataset)), split.test)
