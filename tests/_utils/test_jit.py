@@ -63,28 +63,26 @@ def test_kernels_work_with_no_writable_cache_folder(run, tmp_path):
     assert "No cache folder is writable" in result.stderr
 
 
-def test_a_full_cache_disk_is_named_and_costs_no_result(run):
+def test_a_full_disk_costs_no_result(run):
     result = run("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))")
-    assert (result.stdout, result.stderr.count("__pycache__ cannot be written")) == ("2 3\n", 1)
-    assert run().stdout == "2 3\n"
+    assert (result.returncode, result.stdout) == (0, "2 3\n")
 
 
 def test_a_warm_cache_is_used_though_it_is_read_only(run, tmp_path):
     run()
-    # Permissions do not bind root, so the folders only claim to be read-only.
-    result = run("import os; os.access = lambda *_: False", XDG_CACHE_HOME=str(tmp_path / "other"))
+    # Permissions do not bind root, so the folder only claims to be read-only.
+    locked = (
+        "import datascape._utils.jit as j; j._has_room = lambda folder: '__pycache__' not in folder.parts"
+    )
+    (tmp_path / "other/datascape" / next(tmp_path.glob("__pycache__/kernels-*")).name).mkdir(parents=True)
+    result = run(locked, XDG_CACHE_HOME=str(tmp_path / "other"))
     assert (result.stdout, result.stderr) == ("2 3\n", "")
 
 
-def test_a_programs_own_numba_code_can_share_the_helpers_of_a_kernel(run, tmp_path):
-    program = """
-import gc, numba, numpy as np
-from datascape._utils.jit import kernel
-
-def work(count):
-    return max(np.zeros(count)[0], 1.5)
-
-print(kernel(work)(3), numba.njit(work)(3), numba.cfunc("float64(int64)")(work).ctypes(3), gc.isenabled())
-"""
+def test_the_chosen_folder_is_used_and_a_programs_own_cache_is_left_alone(run, tmp_path):
+    program = "import caller, numba\nprint(numba.njit(cache=True)(lambda: 7)())\n"
     (tmp_path / "program.py").write_text(program)
-    assert run("import program").stdout == "1.5 1.5 1.5 True\n2 3\n"
+    assert run("import program", NUMBA_CACHE_DIR=str(tmp_path / "chosen")).stdout == "2 3\n7\n"
+    owners = {file.name.split(".")[0]: file.parent.name for file in tmp_path.glob("chosen/*/*.nbi")}
+    assert owners["caller"].startswith("kernels-")
+    assert not owners["program"].startswith("kernels-")

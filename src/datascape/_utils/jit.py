@@ -1,9 +1,8 @@
 """The one way kernels are compiled: no fast-math, no GIL, and a cache that cannot go stale."""
 
-import os
 import re
 import sys
-import zlib
+import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -12,46 +11,29 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import caching, codegen
-from numba.core.runtime import rtsys
+from llvmlite.binding import get_host_cpu_name
+from numba.extending import register_jitable
 
 from datascape._utils.checksums import source_digest
-from datascape._utils.compiler import LeanCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba's annotations leave out its settings and some options.
-_config: Any = numba.config
-_njit: Any = numba.njit
+_numba: Any = numba
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-
 _KERNEL_SOURCE = re.compile(rb"^(from|import) (datascape\._utils\.jit|numba)\b", re.MULTILINE)
 
 
-def _processor() -> str:
-    """Nodes of two kinds that filled one folder at once could each be handed the other's machine code."""
-    features = _config.CPU_FEATURES if _config.CPU_FEATURES is not None else codegen.get_host_cpu_features()
-    name = _config.CPU_NAME or codegen.ll.get_host_cpu_name()
-    return f"{zlib.crc32(f'{name} {features}'.encode()):08x}"
-
-
 @cache
-def _cache_folders(package: Path) -> list[Path]:
-    """Where `package`'s compiled code may lie: the folders in order of preference, up to a writable one.
-
-    Their name covers every kernel source, as numba only notices edits to a kernel's own file.
-    """
-    sources = [file for file in package.rglob("*.py") if _KERNEL_SOURCE.search(file.read_bytes())]
-    sources += [Path(__file__), Path(__file__).with_name("compiler.py")]
-    name = f"kernels-{source_digest(sources)}-{numba.__version__}-{_processor()}"
-    chosen, folders = [Path(_config.CACHE_DIR)] if _config.CACHE_DIR else [], []
-    for parent in (*chosen, package / "__pycache__", platformdirs.user_cache_path("datascape")):
-        folders.append(parent / name)
-        with suppress(OSError):
-            folders[-1].mkdir(parents=True, exist_ok=True)
-            if os.access(folders[-1], os.W_OK):
-                break
-    return folders
+def _has_room(folder: Path) -> bool:
+    """Only writing shows a quota, and numba fails the call whose code it cannot save."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(bytes(1 << 20))
+    except OSError:
+        return False
+    return True
 
 
 @cache
@@ -59,89 +41,81 @@ def _say_once(text: str) -> None:
     print(f"datascape: {text}", file=sys.stderr, flush=True)
 
 
-class _Files:
-    """One kernel's cache files. Any folder may answer, and a failure to write costs only the next run."""
+@cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="datascape-")
 
-    def __init__(self, folders: list[Path], name: str) -> None:
-        self.last = folders[-1]
-        self.files = [caching.IndexDataCacheFile(str(folder), name, None) for folder in folders]
 
-    def load(self, key: Any) -> Any:
-        for file in self.files:
+@cache
+def _cache_folder(package: Path) -> Path:
+    """Where `package`'s compiled code goes. It links to what a read-only folder, as in an image, holds.
+
+    Its name covers every kernel source, as numba only notices edits to a kernel's own file.
+    """
+    sources = [file for file in package.rglob("*.py") if _KERNEL_SOURCE.search(file.read_bytes())]
+    processor = _numba.config.CPU_NAME or get_host_cpu_name()  # nodes of two kinds may fill one cache at once
+    name = f"kernels-{source_digest([*sources, Path(__file__)])}-{numba.__version__}-{processor}"
+    parents = [_numba.config.CACHE_DIR, package / "__pycache__", platformdirs.user_cache_path("datascape")]
+    folders = [Path(parent, name).absolute() for parent in parents if parent]
+    chosen = next(filter(_has_room, folders), None) or Path(_scratch().name)
+    for folder in folders[: [*folders, chosen].index(chosen)]:
+        for file in folder.glob("*.nb[ic]"):
             with suppress(OSError):
-                if (code := file.load(key)) is not None:
-                    return code
-        unkept = "No cache folder is writable, so every run does; set NUMBA_CACHE_DIR to one that is."
-        kept = "Later runs reuse it, and compile only what they are the first to need."
-        when = kept if os.access(self.last, os.W_OK) else unkept
-        _say_once(f"compiling code for this machine. {when}")
-        return None
-
-    def save(self, key: Any, code: Any) -> None:
-        try:
-            # The last item, the helpers' Python globals, is never used and would import their modules.
-            self.files[-1].save(key, (*code[:-1], ()))
-        except OSError as error:
-            if os.access(self.last, os.W_OK):
-                _say_once(
-                    f"warning: the cache {self.last.parent} cannot be written: {error.strerror}. "
-                    "The next run will compile again; make room there, or set NUMBA_CACHE_DIR."
-                )
+                (chosen / file.name).symlink_to(file)
+    return chosen
 
 
-class _NoLocator(caching.InTreeCacheLocator):
-    """numba's own locators refuse a folder that cannot be written."""
+class CacheLocator:
+    """Answers numba's questions about one kernel's cache: see its NUMBA_CACHE_LOCATOR_CLASSES."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        self.folder, self.line = _cache_folder(Path(file).parent), function.__code__.co_firstlineno
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "CacheLocator":
+        return cls(function, file)
+
+    def get_cache_path(self) -> str:
+        return str(self.folder)
+
+    def get_source_stamp(self) -> None:
+        """The folder's name is the stamp."""
+
+    def get_disambiguator(self) -> str:
+        return str(self.line)
 
     def ensure_cache_path(self) -> None:
-        pass
-
-
-class _Cache(caching.FunctionCache):
-    class _impl_class(caching.CompileResultCacheImpl):
-        _locator_classes = [_NoLocator]
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        folders = _cache_folders(Path(function.__code__.co_filename).parent)
-        self._cache_file: Any = _Files(folders, self._impl.filename_base)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        """numba would first load its whole library of functions, which only compiling needs."""
-        rtsys.initialize(context)
-        return self._load_overload(signature, context)
-
-
-def awaits_caching(compiled: Any) -> bool:
-    """Whether a kernel has never been compiled here, and its code could be kept."""
-    cache = compiled._cache._cache_file
-    kept = any(Path(file._index_path).exists() for file in cache.files)
-    return not kept and not compiled.signatures and os.access(cache.last, os.W_OK)
-
-
-def _compile(function: Function, **options: Any) -> Function:
-    compiled = _njit(nogil=True, pipeline_class=LeanCompiler, **_OPTIONS, **options)(function)
-    compiled._cache = _Cache(function)
-    return cast(Function, compiled)
+        """Called when a kernel has just been compiled."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        kept = "Later runs reuse it, and compile only what they are the first to need."
+        unkept = "No cache folder is writable, so every run does; set NUMBA_CACHE_DIR to one that is."
+        lasting = self.folder.name.startswith("kernels-")
+        _say_once(f"compiling code for this machine. {kept if lasting else unkept}")
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` with numba on its first call."""
-    return _compile(function)
-
-
-def inlined(function: Function) -> Function:
-    """Like `kernel`, for a small helper of a hot loop."""
-    return _compile(function, inline="always")
+    cached = _has_room(_cache_folder(Path(function.__code__.co_filename).parent))
+    # numba reads the setting as it decorates, so a program's own functions keep their locators.
+    theirs = _numba.config.CACHE_LOCATOR_CLASSES
+    _numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.CacheLocator"
+    try:
+        return cast(Function, _numba.njit(nogil=True, cache=cached, **_OPTIONS)(function))
+    finally:
+        _numba.config.CACHE_LOCATOR_CLASSES = theirs
 
 
 def part(function: Function) -> Function:
-    """A part of a kernel that Python never calls, and that so needs no machine code of its own."""
-    return cast(Function, _njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    """A part of a kernel that Python never calls, and that so needs no wrapper."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 def step(function: Function) -> Function:
-    """Like `part`, for one that allocates nothing.
+    """Like `part`, for a helper of a hot loop that allocates nothing.
 
-    It compiles faster than `inlined` and counts no references, which threads would contend for.
+    The option is the one that `register_jitable` documents. Counting references would double a search's time.
     """
-    return cast(Function, _njit(no_cpython_wrapper=True, forceinline=True, _nrt=False, **_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function))
+
+
+inlined = step

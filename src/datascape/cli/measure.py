@@ -87,10 +87,8 @@ def run(arguments: argparse.Namespace) -> int:
         import pandas as pd
         from tqdm import tqdm
 
-        from datascape.measures.start_up import load_lapack_alone, share_compiling
+        import datascape.measures._api  # noqa: F401
         from datascape.reports.measures import render, summary
-
-        load_lapack_alone()
 
     status, paths, results, summaries = 0, [], [], {}
     for argument in arguments.files:
@@ -106,8 +104,6 @@ def run(arguments: argparse.Namespace) -> int:
             warnings.simplefilter("always", DatascapeWarning)
             try:
                 dataset = read_with_options(path, arguments)
-                if family == "thesis":
-                    share_compiling(measures, arguments.threads)
                 result, notes = _measured(dataset, names[path], measures, family, arguments)
                 results.append(result)
                 summaries[names[path]] = summary(dataset, notes)

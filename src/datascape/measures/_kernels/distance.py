@@ -33,15 +33,15 @@ def squared_distances(tile: np.ndarray, at: int, points: np.ndarray, row: int, m
     """From one row of `points` to the 16 points stored coordinate by coordinate at `tile[at:]`."""
     size, sums = points.shape[1], spread(0.0)
     for j in range(metric.numeric):
-        gap = load(tile, at + j * WIDTH) - item(points, row * size + j)
-        sums += gap * gap
+        delta = load(tile, at + j * WIDTH) - item(points, row * size + j)
+        sums += delta * delta
     j = metric.numeric
     while j < size:
-        gap = absolute(load(tile, at + j * WIDTH) - item(points, row * size + j))
+        delta = absolute(load(tile, at + j * WIDTH) - item(points, row * size + j))
         for k in range(j + 1, j + metric.width):
-            gap += absolute(load(tile, at + k * WIDTH) - item(points, row * size + k))
-        gap = minimum(gap, metric.cap)
-        sums += gap * gap
+            delta += absolute(load(tile, at + k * WIDTH) - item(points, row * size + k))
+        delta = minimum(delta, metric.cap)
+        sums += delta * delta
         j += metric.width
     return sums
 
@@ -156,12 +156,12 @@ def interpolate(
             for j in range(len(nominal)):
                 share = weight(key, j)
                 if nominal[j]:
-                    source, gap = first if share < 0.5 else second, 0.0
+                    source, delta = first if share < 0.5 else second, 0.0
                     for k in range(grouped, grouped + metric.width):
                         between[point, k] = item(points, source * size + k)
-                        gap += abs(item(points, first * size + k) - item(points, second * size + k))
-                    gap, grouped = min(gap, metric.cap), grouped + metric.width
-                    behind, ahead = gap * (share >= 0.5), gap * (share < 0.5)
+                        delta += abs(item(points, first * size + k) - item(points, second * size + k))
+                    delta, grouped = min(delta, metric.cap), grouped + metric.width
+                    behind, ahead = delta * (share >= 0.5), delta * (share < 0.5)
                 else:
                     origin, end = item(points, first * size + plain), item(points, second * size + plain)
                     value = between[point, plain] = origin + share * (end - origin)

@@ -23,11 +23,11 @@ def fisher_ratio(sample: Sample) -> tuple[float, int, int]:
             column[row] = (known[j, row] - low) / (high - low)
         centre, variance = moments(column, members[:split], sample.nominal[j])
         other_centre, other_variance = moments(column, members[split:], sample.nominal[j])
-        gap = abs(centre - other_centre)
+        delta = abs(centre - other_centre)
         if variance + other_variance > 0:
-            ratio = gap * gap / (variance + other_variance)
+            ratio = delta * delta / (variance + other_variance)
             best, behind = (best, behind) if best >= ratio else (ratio, j)
-        elif gap > 0 and separating < 0:
+        elif delta > 0 and separating < 0:
             separating = j
     return best, behind, separating
 
@@ -38,9 +38,9 @@ def directional_fisher_ratio(sample: Sample, cutoff: float) -> tuple[float, bool
     unit, members, starts = sample.unit, sample.members, sample.starts
     m, n = unit.shape
     # The pooled covariance is deviations · deviationsᵀ.
-    deviations, gap, length = np.empty((m, n)), np.empty((m, 1)), 0.0
+    deviations, delta, length = np.empty((m, n)), np.empty((m, 1)), 0.0
     for j in range(m):
-        gap[j, 0] = 0.0
+        delta[j, 0] = 0.0
         for label in range(2):
             rows = members[starts[label] : starts[label + 1]]
             origin, total = unit[j, rows[0]], 0.0
@@ -50,19 +50,19 @@ def directional_fisher_ratio(sample: Sample, cutoff: float) -> tuple[float, bool
             weight = np.sqrt(len(rows) / n / max(len(rows) - 1, 1))
             for row in rows:
                 deviations[j, row] = (unit[j, row] - mean) * weight
-            gap[j, 0] = mean - gap[j, 0]
-        length += gap[j, 0] * gap[j, 0]
+            delta[j, 0] = mean - delta[j, 0]
+        length += delta[j, 0] * delta[j, 0]
 
     # With more attributes than rows, the smaller product has the same non-zero eigenvalues.
     wide, side = m > n, min(m, n)
     products, along = np.empty((side, side)), np.empty((side, 1))
     if wide:
         np.dot(deviations.T, deviations, products)
-        gap = np.dot(deviations.T, gap, np.empty((n, 1)))
+        delta = np.dot(deviations.T, delta, np.empty((n, 1)))
     else:
         np.dot(deviations, deviations.T, products)
     values, vectors = np.linalg.eigh(products)
-    np.dot(vectors.T, gap, along)
+    np.dot(vectors.T, delta, along)
     ratio, seen = 0.0, 0.0
     for k in range(len(values)):
         if values[k] > cutoff * values[-1]:

@@ -1,4 +1,4 @@
-"""From raw columns to what the measures read: classes, filled gaps and the unit scale."""
+"""From raw columns to what the measures read: classes, filled values and the unit scale."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ class Settings(NamedTuple):
 class Sample(NamedTuple):
     """The rows being measured. Tables are attributes × rows, with nominal values as codes."""
 
-    known: np.ndarray  # NaN in the gaps
+    known: np.ndarray  # NaN where a value is missing
     filled: np.ndarray
     unit: np.ndarray  # `filled` on the unit scale
     nominal: np.ndarray
@@ -77,11 +77,11 @@ def moments(column: np.ndarray, rows: np.ndarray, nominal: bool) -> tuple[float,
 
 
 @step
-def _has_gap(table: np.ndarray, start: int, stop: int) -> bool:
-    gaps = 0
+def _has_missing(table: np.ndarray, start: int, stop: int) -> bool:
+    missing = 0
     for at in range(start, stop):
-        gaps += item(table, at) != item(table, at)
-    return gaps > 0
+        missing += item(table, at) != item(table, at)
+    return missing > 0
 
 
 @step
@@ -115,7 +115,7 @@ def prepare(known: np.ndarray, nominal: np.ndarray, codes: np.ndarray, fill_by_c
     classes = _group(codes, np.zeros(top + 1, np.int64), labels, members, starts)
 
     filled = known
-    if _has_gap(known, plain(0), m * n):
+    if _has_missing(known, plain(0), m * n):
         filled = np.empty((m, n))
         for j in range(m):
             overall = moments(known[j], members, nominal[j])[0]
