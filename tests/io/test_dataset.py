@@ -82,7 +82,7 @@ def test_a_flat_array_is_one_attribute_and_is_not_copied():
     [
         ([], [], "no rows"),
         (np.empty((3, 0)), LABELS, "no attributes"),
-        ([[1, 2], [3, -np.inf], [5, 6]], LABELS, "'x2' has an infinite value at position 1"),
+        ([[1, 2], [3, -np.inf], [5, 6]], LABELS, "position 1: column 'x2' has an infinite value"),
         (pd.DataFrame({"c": LABELS, "v": [1, 2, np.inf]}), LABELS, "'v' has an infinite value"),
         (ROWS, [0.1, 0.25, 0.7], "continuous"),
         (np.arange(50), np.arange(50) * 3, "continuous"),
@@ -98,7 +98,7 @@ def test_a_flat_array_is_one_attribute_and_is_not_copied():
         (np.zeros((3, 2, 2)), LABELS, "3 dimensions"),
         (np.ones((3, 1)) * 1j, LABELS, "complex"),
         (pd.DataFrame({"v": [[1], [2], [3]]}), LABELS, "lists"),
-        (pd.DataFrame({"v": ["1", "oops", "3"]}), LABELS, "'oops' at position 1"),
+        (pd.DataFrame({"v": ["1", "oops", "3"]}), LABELS, "position 1: 'oops'"),
         (scipy.sparse.csr_matrix((100_000, 100_000)), LABELS, "limit"),
     ],
 )

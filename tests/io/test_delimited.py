@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from datascape import DatascapeError, DatascapeWarning, read
-from datascape.io.reading import read_table
+from datascape.io.scores.files import read_table
 
 pytestmark = pytest.mark.filterwarnings("error::datascape.DatascapeWarning")
 
@@ -48,10 +48,7 @@ QUIET = {
     "no last newline": CLEAN.rstrip(),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
-    **{
-        name: CLEAN.encode(name)
-        for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-    },
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")},
     "gzip": gzip.compress(CLEAN.encode()),
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
@@ -222,7 +219,7 @@ def test_keep_categorical_and_skip_unlabelled(saved):
 
 
 def test_numbers_among_words_are_nominal_and_reported(saved):
-    with pytest.warns(DatascapeWarning, match="'doors' is read as nominal.*'more'"):
+    with pytest.warns(DatascapeWarning, match="'doors' is nominal.*'more'"):
         assert read(saved(with_column("doors", [2, 4, "more"] * 2))).nominal[0]
 
 
@@ -252,6 +249,16 @@ def test_no_row_is_lost_as_a_header_or_a_total(saved, rows):
     assert (len(named), list(named.X)) == (6, ["one", "two"])
 
 
+def test_windows_text_is_read_and_other_code_pages_are_never_garbled(saved):
+    with pytest.warns(DatascapeWarning, match="Windows-1252, as in 'blé'; --encoding"):
+        assert_clean(read(saved(CLEAN.encode("cp1252"))))
+    for encoding, labels in (("cp1251", ["да", "нет"]), ("cp932", ["犬", "猫"]), ("cp932", ["陽性", "陰性"])):
+        path = saved("size,kind\n1.5,{0}\n2,{1}\n7,{0}\n".format(*labels).encode(encoding))
+        with pytest.raises(DatascapeError, match="--encoding"):
+            read(path)
+        assert read(path, encoding=encoding).y[:2].tolist() == labels
+
+
 def test_a_row_of_sums_with_no_word_is_reported(saved):
     with pytest.warns(DatascapeWarning, match="line 6 holds the sums"):
         assert len(read(saved("a,c\n1.5,1\n7,0\n2,1\n4,0\n14.5,2\n"))) == 5
@@ -264,11 +271,6 @@ def test_read_table_has_no_class_or_id_logic(saved):
         {"id": ["zoo", "7", "iris"], "A": [0.5, 0.25, np.nan], "B": [np.nan, 0.8, np.nan]}
     )
     pd.testing.assert_frame_equal(table, expected)
-
-
-def test_read_table_refuses_a_stray_word(saved):
-    with pytest.raises(DatascapeError, match="line 3: 'oops' in column 'A' is not a number$"):
-        read_table(saved("set,A\na,1\nb,oops\nc,3\n"))
 
 
 @pytest.mark.parametrize("name", ["red", "Doe, J"])

@@ -10,7 +10,7 @@ import pytest
 
 from datascape import DatascapeError, DatascapeWarning, read, write
 from datascape.io import _limits as limits
-from datascape.io.reading import read_table
+from datascape.io.scores.files import read_table
 
 CSV = b'Title\nid,a,b,c,class\n1,1.5,"x, y",?,p\n2,-2e3,z,7,q\n3,"1,234.5",z,NA,p\n4,5%,"?",8,q\nTotal,1,,,\n'
 EUROPEAN = b"sep=;\n1,5;2;a\n2,5;1.000;b\n;3;a\n"
@@ -136,4 +136,4 @@ def test_read_table_takes_any_format_and_keeps_every_column(saved, tmp_path):
     assert (list(table), table["c"].tolist()) == (["a", "b b", "s", "c"], ["p", "q", "q"])
     table.to_parquet(tmp_path / "table")
     assert read_table(tmp_path / "table").equals(table)
-    assert read_table(saved("set,A\na,1\nb,2*\nc,3\n"), strict=False)["A"].tolist() == ["1", "2*", "3"]
+    assert read_table(saved("set,A\na,1\nb,2*\nc,3\n"))["A"].tolist() == ["1", "2*", "3"]

@@ -2,18 +2,19 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
-from datascape.io._raw_table import Table
-from datascape.io.columns import FEW_VALUES, sorted_categorical
-from datascape.io.screening import check_classes, near_copies
+from datascape.io._raw_table import RawTable
+from datascape.io.columns import FEW_VALUES, as_nominal
+from datascape.io.screening import near_copies
 from datascape.io.spellings import CLASS_NAME, REMARKS
 
 _CHOOSE = "; choose the class with --label"
 
 
-def default_label(table: Table, ignored: set[int]) -> int:
+def default_label(table: RawTable, ignored: set[int]) -> int:
     if table.unclear_label:
         raise DatascapeError(table.unclear_label + _CHOOSE)
     if table.label is not None and table.label not in ignored:
@@ -43,11 +44,11 @@ def _are_codes(numbers: np.ndarray) -> bool:
     return len(values) <= FEW_VALUES and not np.modf(values)[0].any()
 
 
-def _advice(table: Table, taken: int) -> str:
+def _advice(table: RawTable, taken: int) -> str:
     """How to choose another class, and among which columns."""
 
     def can_be_class(position: int) -> bool:
-        column = pd.Series(table.nominal.get(position, table.numbers[:, position]))
+        column = pd.Series(table.column(position))
         few = position in table.nominal or _are_codes(column.to_numpy())
         return few and 1 < column.nunique() <= max(2 * FEW_VALUES, len(column) / 2)
 
@@ -56,26 +57,22 @@ def _advice(table: Table, taken: int) -> str:
     return f"{_CHOOSE}, which can be {listed(names)}" if names else _CHOOSE
 
 
-def classes(table: Table, position: int, skip_unlabelled: bool) -> pd.Series:
+def classes(table: RawTable, position: int, skip_unlabelled: bool) -> pd.Series:
     if len(table.names) == 1:
         raise DatascapeError("has one column, but attributes and a class are needed; is --separator right?")
     name = table.names[position]
     what = f"the class column {shown(name)}"
-    labels = table.nominal.get(position)
     if fault := table.faults.get(position):
-        if labels is None or position in table.declared:
+        if position not in table.nominal or position in table.declared:
             raise DatascapeError(fault)
         table.notes.append(f"{fault.partition(';')[0]}, and counts as a class")
-    if labels is None:
-        labels = sorted_categorical(table.numbers[:, position])
+    labels = as_nominal(table, position)
     if position not in table.declared:
         try:
-            doubts = check_classes(labels, what)
+            doubts = check_classes(pd.Series(table.column(position)).dropna().unique(), len(labels), what)
         except DatascapeError as error:
             raise DatascapeError(f"{error}{_advice(table, position)}; or insist with --categorical") from None
         table.notes += [doubt + _advice(table, position) for doubt in doubts] + near_copies(name, labels)
-    if position not in table.nominal:
-        labels = table.spelled(position, labels)
     missing = labels.codes < 0
     if missing.all():
         raise DatascapeError(f"{what} is empty{_advice(table, position)}")
@@ -86,3 +83,20 @@ def classes(table: Table, position: int, skip_unlabelled: bool) -> pd.Series:
             raise DatascapeError(f"{found}; fill it in, give --skip-unlabelled, or choose another --label")
         table.notes.append(f"{found}; such rows are left out")
     return pd.Series(labels, name=name)
+
+
+def check_classes(distinct: ArrayLike, rows: int, what: str) -> list[str]:
+    """Refuse a target that is a quantity or a name for each row. Give a warning if it may be a quantity."""
+    values = np.asarray(distinct)
+    count, numeric = len(values), values.dtype.kind in "fiu"
+    if numeric and not np.isfinite(values).all():
+        raise DatascapeError(f"{what} holds an infinite value")
+    fractional = numeric and bool((values % 1 != 0).any())
+    if (fractional and count > min(FEW_VALUES, max(2, rows / 2))) or count > max(2 * FEW_VALUES, rows / 2):
+        kind = "is continuous" if numeric else "is nearly unique to each row"
+        raise DatascapeError(
+            f"{what} {kind} ({count:,} distinct values in {rows:,} rows), but classes are needed"
+        )
+    if fractional or (numeric and count > FEW_VALUES):
+        return [f"{what} holds {count} different numbers, and may be a quantity"]
+    return []

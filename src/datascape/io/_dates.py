@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import shown
-from datascape.io._raw_table import Table
+from datascape.io._raw_table import RawTable
+from datascape.io.spellings import DATE
 
 _YEAR_LAST = re.compile(r"^(\d\d?)([-/.])(\d\d?)[-/.](?=\d)")
 _JAVA_FIELDS = {
@@ -25,7 +25,11 @@ def from_java_pattern(pattern: str) -> str:
     )
 
 
-def count_seconds(table: Table, position: int, date_format: str | None) -> None:
+def holds_dates(column: pd.Categorical) -> bool:
+    return len(column.categories) > 0 and all(re.match(DATE, str(value)) for value in column.categories)
+
+
+def count_seconds(table: RawTable, position: int, date_format: str | None) -> None:
     """Make the column numeric. A format that does not fit it may be meant for another column."""
     column = table.nominal.pop(position)
     words = [str(word) for word in column.categories]
@@ -39,8 +43,7 @@ def count_seconds(table: Table, position: int, date_format: str | None) -> None:
     if (unread := np.isnan(table.numbers[:, position]) & (column.codes >= 0)).any():
         row = int(unread.argmax())
         raise DatascapeError(
-            f"{table.place(row)}: {shown(column[row])} in column {shown(table.names[position])} "
-            "is no date, or may have the day or the month first; "
+            f"{table.cell(row, position, column[row])} is no date, or may have the day or the month first; "
             "give its form with --date-format, such as %d/%m/%Y"
         )
 

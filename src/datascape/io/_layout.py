@@ -1,7 +1,7 @@
 """Finding the table among the rows of a sheet: titles and a header above it, totals and notes below."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,26 +15,22 @@ from datascape.io.spellings import CLASS_NAME, SUM, SUMMARY
 _MARGIN = 100
 _SAMPLE = 2000
 
-
-@dataclass(frozen=True)
-class Layout:
-    names: list[str] | None
-    body: Cells
-    notes: list[str]
+# The names if there is a header, the rows of data, and what was left out.
+Layout = tuple[list[str] | None, Cells, list[str]]
 
 
 def find_table(
-    cells: Cells, number: np.ndarray, gap: np.ndarray, header: bool | None, exact: bool = False
+    cells: Cells, number: np.ndarray, missing: np.ndarray, header: bool | None, exact: bool = False
 ) -> Layout:
     """Cut the table out of a sheet.
 
-    `number` and `gap` say what each of the sheet's words is, and `header` whether the table has
+    `number` and `missing` say what each of the sheet's words is, and `header` whether the table has
     one, if that is known. If the rows are `exact`ly the table's, none is left out.
     """
     cells = cells.rows((cells.codes != EMPTY).any(axis=1)) if exact else _without_comments(cells)
     if not len(cells.codes):
         raise DatascapeError("has no rows")
-    sheet = _Sheet(cells, number, gap)
+    sheet = _Sheet(cells, number, missing)
     top = 0 if exact else sheet.first_row()
     if header is None:
         header, sure = sheet.judge_header(top)
@@ -73,8 +69,8 @@ def _without_comments(cells: Cells) -> Cells:
 class _Sheet:
     """Rows, and the shape of the table that most of them share."""
 
-    def __init__(self, cells: Cells, number: np.ndarray, gap: np.ndarray) -> None:
-        self.cells, self._number, self._text = cells, number, ~number & ~gap
+    def __init__(self, cells: Cells, number: np.ndarray, missing: np.ndarray) -> None:
+        self.cells, self._number, self._text = cells, number, ~number & ~missing
         self.notes: list[str] = []
         sample = cells.rows(slice(None, None, -(-len(cells.codes) // _SAMPLE)))
         filled = (sample.codes != EMPTY).sum(axis=1)
@@ -217,7 +213,7 @@ class _Sheet:
 
     def is_footer(self, row: int) -> bool:
         lead = int(self.filled(row).argmax())
-        # In a table of scores, "iris,,," is a row of gaps.
+        # In a table of scores, "iris,,," is a row of missing values.
         in_line = self.cells.widths[row] == self.width and not self.follows_blank(row)
         if in_line and not self.numeric[lead] and self.filled(row).sum() == 1:
             return " " in self.cells.word(self.cells.codes[row, lead]) or self.is_summary(row)
@@ -283,4 +279,4 @@ def _trimmed(names: list[str] | None, body: Cells, notes: list[str]) -> Layout:
             "correct it, or pick the table's --lines"
         )
     names = names and [names[column] for column in kept]
-    return Layout(names, replace(body, codes=np.asfortranarray(body.codes[:, kept])), notes)
+    return names, replace(body, codes=np.asfortranarray(body.codes[:, kept])), notes

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from datascape._utils.messages import listed
-from datascape.io._raw_table import Table
+from datascape.io._raw_table import HOLDS_DATES, RawTable
 from datascape.io.cells import EMPTY, Cells
+from datascape.io.columns import as_nominal
 from datascape.io.numbers import matching
-from datascape.io.screening import HOLDS_DATES
 
-GAPS = ("~", ".", "NA", "nan")
+MISSING = ("~", ".", "NA", "nan")
 _TYPE = r"(?i:c(ontinuous)?|d(iscrete)?|s(tring)?|t(ime)?|text|numeric|categorical)"
 _FLAG = r"(?i:c(lass)?|m(eta)?|i(gnore)?|w(eight)?|\S+=\S*)"
 _PREFIX = re.compile(r"([cmi][CDST]?|[CDST][cmi]?)#(?=.)")
@@ -89,7 +89,7 @@ def take_prefixes(names: list[str]) -> tuple[list[str], dict[str, Declaration]]:
     }
 
 
-def apply(table: Table, declarations: dict[int, Declaration]) -> None:
+def apply(table: RawTable, declarations: dict[int, Declaration]) -> None:
     classes = [position for position, declared in declarations.items() if "c" in declared.flags]
     if len(classes) > 1:
         table.unclear_label = (
@@ -98,11 +98,10 @@ def apply(table: Table, declarations: dict[int, Declaration]) -> None:
     table.label = classes[0] if classes else None
     for position, declared in declarations.items():
         if declared.kind == "d":
-            table.declare_nominal(position)
-            if set(table.nominal[position].categories) <= set(declared.values):
-                table.nominal[position] = table.nominal[position].set_categories(declared.values)
-            else:
-                table.declared.remove(position)
+            table.nominal[position] = column = as_nominal(table, position)
+            if set(column.categories) <= set(declared.values):
+                table.nominal[position] = column.set_categories(declared.values)
+                table.declared.add(position)
         reasons = [_LEFT_OUT[flag] for flag in declared.flags if flag in _LEFT_OUT]
         if declared.kind == "t" or table.spare.get(position) == HOLDS_DATES:
             table.spare[position] = HOLDS_DATES

@@ -1,7 +1,8 @@
-"""What every format's reader gives: typed columns, before one of them is chosen as the class."""
+"""What every reader gives: typed columns, before one of them is chosen as the class."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,24 +10,26 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
 from datascape.io.cells import Cells
-from datascape.io.columns import sorted_categorical
 
 Column = str | int
+HOLDS_DATES = "holds dates"
 
 
 @dataclass
-class Table:
+class RawTable:
     """Column `j` is `nominal[j]` if that exists, else `numbers[:, j]`.
 
     What is said of a column in `faults`, `doubts` and `spare` counts only if it is to be an
     attribute: a fault is an error, a doubt a warning, and a spare column is left out.
+    A table from a file has `lines`, and one from text has its `cells` and its `header` as written.
     """
 
-    names: list[str]
+    names: Sequence[Any]
     numbers: np.ndarray
-    nominal: dict[int, pd.Categorical]
+    nominal: dict[int, pd.Categorical] = field(default_factory=dict)
     lines: np.ndarray | None = None
     cells: Cells | None = None
+    header: list[str] | None = None
     label: int | None = None
     unclear_label: str | None = None
     declared: set[int] = field(default_factory=set)
@@ -37,21 +40,30 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
     def place(self, row: int) -> str:
-        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+        return f"position {row}" if self.lines is None else f"line {self.lines[row]}"
 
-    def spelled(self, position: int, values: pd.Categorical) -> pd.Categorical:
-        """A column's numeric categories as text, spelled as in the file."""
-        if self.cells is None:
-            return values.rename_categories(
-                [repr(value).removesuffix(".0") for value in values.categories.tolist()]
-            )
-        codes, first_rows = np.unique(values.codes, return_index=True)
-        return values.rename_categories(self.cells.spell(self.cells.codes[first_rows[codes >= 0], position]))
+    def cell(self, row: int, position: int, value: object) -> str:
+        """A cell as a message names it."""
+        return f"{self.place(row)}: {shown(value)} in column {shown(self.names[position])}"
 
-    def declare_nominal(self, position: int) -> None:
-        if position not in self.nominal:
-            self.nominal[position] = self.spelled(position, sorted_categorical(self.numbers[:, position]))
-        self.declared.add(position)
+    def column(self, position: int) -> pd.Categorical | np.ndarray:
+        return self.nominal.get(position, self.numbers[:, position])
+
+    def frame(self, positions: Sequence[int]) -> pd.DataFrame:
+        if len(positions) == len(self.names):
+            return assemble(self.names, self.numbers, self.nominal)
+        nominal = {index: self.nominal[at] for index, at in enumerate(positions) if at in self.nominal}
+        return assemble([self.names[at] for at in positions], self.numbers[:, positions], nominal)
+
+
+def assemble(
+    names: Sequence[Any], numbers: np.ndarray, nominal: Mapping[int, pd.Categorical]
+) -> pd.DataFrame:
+    """A frame of the columns of `numbers`, with those in `nominal` replaced."""
+    if not nominal:
+        return pd.DataFrame(numbers, columns=names, copy=False)
+    parts = [pd.DataFrame(numbers, copy=False).drop(columns=list(nominal)), pd.DataFrame(dict(nominal))]
+    return pd.concat(parts, axis=1).sort_index(axis=1).set_axis(names, axis=1)
 
 
 def locate(column: Column, names: Sequence[str], what: str = "column") -> int:

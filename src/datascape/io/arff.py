@@ -14,15 +14,14 @@ import pyarrow as pa
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
 from datascape.io import source
-from datascape.io._dates import from_java_pattern
+from datascape.io._dates import from_java_pattern, holds_dates
 from datascape.io._limits import check_shape
-from datascape.io._raw_table import Table, distinct_names
+from datascape.io._raw_table import HOLDS_DATES, RawTable, distinct_names
 from datascape.io.cells import QUOTED, Cells, collect
 from datascape.io.columns import sorted_categorical
 from datascape.io.numbers import NUMBER, plain_numbers
-from datascape.io.screening import HOLDS_DATES
 
-GAPS = ("?", "<null>")
+MISSING = ("?", "<null>")
 _IN_QUOTES = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _VALUE = re.compile(rf"""\s*+(?:({_IN_QUOTES})\s*+|(?!['"])([^,]*+))(,|$)""")
 _SIMPLE_VALUE = r""" *+(?:'[^',\\]*+' *+|[^',"]*+)"""
@@ -54,7 +53,7 @@ def is_arff(text: bytes) -> bool:
     return bool(re.match(rb"(?i)(?:\s++|[%#][^\n]*+)*+@(relation|attribute)\s", text))
 
 
-def read_arff(text: bytes, na: Collection[str] = ()) -> Table:
+def read_arff(text: bytes, na: Collection[str] = ()) -> RawTable:
     lines = _content(text)
     header = _read_header(lines)
     check_shape(text.count(b"\n") - len(header.names), len(header.names))
@@ -83,7 +82,7 @@ def _unquote(token: str) -> str:
 
 
 def _cell(token: str) -> str:
-    """Mark a quoted value at both ends, so that its spaces stay and '?' is no gap."""
+    """Mark a quoted value at both ends, so that its spaces stay and '?' is not missing."""
     return QUOTED + _unquote(token) + QUOTED if token[0] in "'\"" else token
 
 
@@ -210,19 +209,19 @@ def _sparse_row(line: str, omitted: list[str], number: int) -> list[str]:
     return row
 
 
-def _typed(cells: Cells, header: _Header, na: Collection[str]) -> Table:
+def _typed(cells: Cells, header: _Header, na: Collection[str]) -> RawTable:
     values = plain_numbers(cells.words)
-    gaps = cells.among([*GAPS, "", *na])
-    values[gaps] = np.nan
-    table = Table(distinct_names(header.names), values[cells.codes], {}, cells.lines)
+    missing = cells.among([*MISSING, "", *na])
+    values[missing] = np.nan
+    table = RawTable(distinct_names(header.names), values[cells.codes], {}, cells.lines)
     table.declared, table.date_formats = set(header.categories), header.date_formats
-    unread = np.isnan(table.numbers) & ~gaps[cells.codes]
+    unread = np.isnan(table.numbers) & ~missing[cells.codes]
     for position, kind in enumerate(header.kinds):
         if kind == "numeric" and not unread[:, position].any():
             continue
         codes, found = pd.factorize(cells.codes[:, position])
         words = [word.removesuffix(QUOTED) for word in cells.spell(found)]
-        known = [None if gap else word for word, gap in zip(words, gaps[found], strict=True)]
+        known = [None if absent else word for word, absent in zip(words, missing[found], strict=True)]
         if kind == "numeric":
             numbers = plain_numbers(pa.array([(word or "").strip() for word in known]))
             table.numbers[:, position] = numbers[codes]
@@ -232,11 +231,11 @@ def _typed(cells: Cells, header: _Header, na: Collection[str]) -> Table:
             categories = header.categories[position]
             ranks = _ranks(known, categories)
             table.nominal[position] = pd.Categorical.from_codes(ranks[codes], categories)
-            wrong = (ranks < 0) & ~gaps[found]
+            wrong = (ranks < 0) & ~missing[found]
             cause = f"is not among its declared values ({listed(categories)}); {_SETTLE}"
         else:
             table.nominal[position] = sorted_categorical(np.array(known, object)[codes])
-            if kind == "date":
+            if kind == "date" or holds_dates(table.nominal[position]):
                 table.spare[position] = HOLDS_DATES
             continue
         if wrong.any():
@@ -259,7 +258,7 @@ def _ranks(words: list[str | None], categories: list[str]) -> np.ndarray:
     return np.array([-1 if word is None else exact.get(word, alike.get(loose(word), -1)) for word in words])
 
 
-def _apply_roles(table: Table, header: _Header) -> None:
+def _apply_roles(table: RawTable, header: _Header) -> None:
     """KEEL names the class in @outputs, and the attributes in use in @inputs."""
     places = {name.casefold(): place for place, name in enumerate(header.names)}
     places |= {name: place for place, name in enumerate(header.names)}

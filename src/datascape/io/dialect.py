@@ -2,34 +2,31 @@
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from datascape._utils.errors import DatascapeError
 from datascape.io import source
 from datascape.io._limits import check_shape
 from datascape.io.cells import QUOTED
-from datascape.io.numbers import GAPS
+from datascape.io.numbers import MISSING
 from datascape.io.spellings import DATE, SUMMARY
 
 # In order of preference: a comma or a space is more often part of a value than the others.
-SEPARATORS = ("\t", ";", "|", ",", " ")
+SEPARATORS = "\t;|, "
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _SEP_LINE = re.compile(rb'(?i)"?sep=([ -~\t])"?[,;\t ]*\n')
-_NUMBER_LIKE = re.compile(r"[+-]?[\d.,]*\d(?:[eE][+-]?\d+)?")
+_IN_QUOTES = r'(?<![^\s;|,])"(?:[^"]|"")*+"'
 _SPACED = re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)')
 _WRAPPED = re.compile(r'(?=.*[,;\t])"(?:[^"]|"")*+"\n?')
-_SAMPLE_LINES = 200
-_LONGEST_SAMPLE_LINE = 5_000_000
-_SAMPLE_CHARACTERS = 500_000
+_SAMPLE_LINES, _SAMPLE_BYTES = 1000, 500_000
 
 Rows = Iterator[tuple[int, list[str]]]
 
 
 def needs_quotes(word: str) -> bool:
-    """Whether a category would pass for a gap, a date or a row of totals, unless it is quoted."""
-    return word in GAPS or bool(re.match(SUMMARY, word) or re.match(DATE, word))
+    """Whether a category would pass for a missing value, a date or a row of totals, unless it is quoted."""
+    return word in MISSING or bool(re.match(SUMMARY, word) or re.match(DATE, word))
 
 
 def split(text: bytes, separator: str | None = None) -> tuple[Rows, str]:
@@ -43,24 +40,18 @@ def split(text: bytes, separator: str | None = None) -> tuple[Rows, str]:
         # A spreadsheet that expected another separator saved each row as one cell.
         text = re.sub(rb'(?m)^"|"$', b"", text).replace(b'""', b'"')
         sample = _sample(text)
-    separator = _SEPARATOR_NAMES.get(separator or "", separator) or max(
-        SEPARATORS, key=lambda candidate: _fitness(sample, candidate)
-    )
+    separator = _SEPARATOR_NAMES.get(separator or "", separator) or _sniff(sample)
     if len(separator) != 1 or separator in '"\n\r\0' or not separator.isascii():
         raise DatascapeError(f"the separator must be one character, 'tab' or 'space', not {separator!r}")
     if separator != " ":
         check_shape(1, text.count(separator.encode()) // (text.count(b"\n") + 1))
-        widths = sorted(map(len, _sampled_rows(sample, separator))) or [0]
-        if not any(line.count('"') % 2 for line in sample):
-            check_shape(text.count(separator.encode()) // max(widths[-1] - 1, 1), widths[-1])
     return _rows(source.lines(_mark_quoted(text, sample, separator)), separator), separator
 
 
 def has_quoted_header(text: bytes, separator: str) -> bool:
     """Whether the first row is all in quotes and the second has no needless ones, as `write` does it."""
     first, second = [*islice(source.lines(text), 2), "", ""][:2]
-    quoted = r'"(?:[^"]|"")*+"'
-    all_quoted = re.fullmatch(rf"{quoted}(?:{re.escape(separator)}{quoted})++\s*", first)
+    all_quoted = re.fullmatch(rf"{_IN_QUOTES}(?:{re.escape(separator)}{_IN_QUOTES})++\s*", first)
     return bool(all_quoted) and _quotes_matter(second, separator)
 
 
@@ -75,44 +66,23 @@ def _quotes_matter(rows: str, separator: str) -> bool:
 
 
 def _sample(text: bytes) -> list[str]:
-    sample: list[str] = []
-    size = 0
-    for line in source.lines(text):
-        if line.strip() and not (line.startswith(("# ", "% ", "//")) and size < len(text) / 2):
-            sample.append(line[:_LONGEST_SAMPLE_LINE])
-            size += len(line)
-        if len(sample) == _SAMPLE_LINES or (size > _SAMPLE_CHARACTERS and len(sample) > 3):
-            break
-    return sample
+    """The first lines that are neither blank nor comments."""
+    lines = (line for line in source.lines(text) if line.strip() and not line.startswith(("# ", "% ", "//")))
+    width = len(text) // (text.count(b"\n") + 1) + 1
+    return list(islice(lines, min(max(_SAMPLE_BYTES // width, 4), _SAMPLE_LINES)))
 
 
-def _sampled_rows(sample: list[str], separator: str) -> list[list[str]]:
-    rows = []
+def _sniff(sample: list[str]) -> str:
+    # Quotes mislead the sniffer, and so do the titles and notes around a short table.
+    lines = re.sub(_IN_QUOTES, "x", "".join(sample)).replace('"', "").replace("'", "").splitlines(True)
+    if (count := len(lines)) < _SAMPLE_LINES / 2:
+        lines = lines[count * 3 // 7 : count - count // 4]
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(SEPARATORS)
     try:
-        for _, row in _rows(sample, separator):
-            rows.append(row)
-    except DatascapeError:
-        pass  # The sample may end inside quotes. A real fault comes up again in the full pass.
-    return rows
-
-
-def _fitness(sample: list[str], separator: str) -> float:
-    """High where `separator` gives rows of one width, and cells that are numbers."""
-    rows = [row for row in _sampled_rows(sample, separator) if len(row) > 1]
-    if not rows:
-        return 0.0
-    width, count = Counter(map(len, rows)).most_common(1)[0]
-    cells = [cell.strip() for row in rows if len(row) == width for cell in row[:50] if cell.strip()]
-    numbers = sum(bool(_NUMBER_LIKE.fullmatch(cell[:40])) for cell in cells) / max(len(cells), 1)
-    if separator == ",":
-        # The halves of 2,5 are numbers too, but say nothing where another separator stands between them.
-        numbers *= 1 - sum(map(_has_decimal_commas, sample)) / len(sample)
-    return count / len(sample) * (1 + numbers) * (0.7 if separator == " " else 1)
-
-
-def _has_decimal_commas(line: str) -> bool:
-    """Whether the line has another separator, and no comma but in numbers or before a space."""
-    return bool(re.search(r"[\t;|]", line)) and not re.search(r"(?<!\d),\S|,[^\d ]", line)
+        return sniffer.sniff("".join(lines), SEPARATORS).delimiter
+    except csv.Error:  # one column, or rows of several lengths, which are reported with their lines
+        return ","
 
 
 def _mark_quoted(text: bytes, sample: list[str], separator: str) -> bytes:
@@ -126,7 +96,7 @@ def _mark_quoted(text: bytes, sample: list[str], separator: str) -> bytes:
     )
 
 
-def _rows(lines: Iterable[str], separator: str) -> Rows:
+def _rows(lines: Iterator[str], separator: str) -> Rows:
     if separator == " ":
         for number, line in enumerate(lines, start=1):
             if '"' in line:

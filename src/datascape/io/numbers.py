@@ -1,4 +1,4 @@
-"""The one grammar of numbers and gaps, for data files, score tables and predictions."""
+"""The one grammar of numbers and missing values, for data files, score tables and predictions."""
 
 from collections.abc import Iterable
 
@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-GAPS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "<null>", "\\N")
-# These are gaps only among numbers: in a column of text, "none" and "-" are ordinary values.
-GAP_AMONG_NUMBERS = (
+MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "<null>", "\\N")
+GAPS = MISSING
+# These mean a missing value only among numbers: in a column of text, "none" and "-" are ordinary values.
+MISSING_AMONG_NUMBERS = (
     r"^\x00?(?i:\?+|[-–—]+|\.|#?n[./]?a\.?|[+-]?nan|null|nil|none|missing|n\.?d\.?|<na>|<null>|\\N|#NV)$"
 )
 NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
@@ -28,7 +29,7 @@ _UNDRESS = (
 
 
 def read_numbers(texts: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Each text of a column as a number, else NaN; and whether it spells a gap.
+    """Each text of a column as a number, else NaN; and whether it spells a missing value.
 
     1,234 and 1.234 follow the decimal mark that the other texts show. Where they show none, 1.234 has a
     decimal point, and 1,234 is no number.
@@ -41,7 +42,7 @@ def read_numbers(texts: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
     numbers = np.where(np.isnan(first), second, first)
     if shows_point == shows_comma:
         numbers[~np.isnan(point) & ~np.isnan(comma) & (point != comma) & matching(words, ",")] = np.nan
-    return numbers, matching(words, f"^$|{GAP_AMONG_NUMBERS}")
+    return numbers, matching(words, f"^$|{MISSING_AMONG_NUMBERS}")
 
 
 def matching(words: pa.Array, pattern: str) -> np.ndarray:

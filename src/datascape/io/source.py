@@ -3,33 +3,26 @@
 import codecs
 import gzip
 import io
-import math
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import shown, warn
 from datascape.io._limits import check_bytes
 
 TEXT_FORMATS = ("csv", "orange", "arff")
 WORKBOOK_SUFFIXES = (".ods", ".xls", ".xlsb", ".xlsm", ".xlsx")
-SUFFIXES = (
-    ".arff",
-    ".csv",
-    ".dat",
-    ".data",
-    ".keel",
-    ".parquet",
-    ".pq",
-    ".tab",
-    ".tsv",
-    ".txt",
-    *WORKBOOK_SUFFIXES,
-)
+_TEXT_SUFFIXES = (".arff", ".csv", ".dat", ".data", ".keel", ".tab", ".tsv", ".txt")
+SUFFIXES = (*_TEXT_SUFFIXES, ".parquet", ".pq", *WORKBOOK_SUFFIXES)
 
-_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# A table has too few words to tell one code page from another: given all, chardet misreads most Western ones.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# What other scripts look like in Windows-1252: a word with no ASCII letter, or a run of three without one.
+_NOT_WESTERN = r"[^\0-\x7f]{3}|(?<![\w'’])[^\0-\x7f]{2}(?![\w'’])"
+_NOT_TEXT = "is not a text in Unicode or Windows-1252; name its encoding with --encoding, such as cp1251"
 _FOREIGN = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "is a workbook or a zip archive; save the sheet as CSV, or unpack it",
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd": "is compressed, but not with gzip; unpack it first",
@@ -90,22 +83,24 @@ def read_text(path: str | Path) -> str:
         return as_text(load(Path(path))).decode()
 
 
-def _decode(content: bytes) -> str:
-    if b"\0" in content[:4096].rstrip(b"\0"):
-        from charset_normalizer import from_bytes
+def _decode(content: bytes, stated: str | None) -> str:
+    from chardet import detect
 
-        # A table is not prose, so no amount of punctuation may count against an encoding.
-        text = str(from_bytes(content, cp_isolation=_WIDE_ENCODINGS, threshold=math.inf).best())
-        if re.search("[\r\n]", text):
-            return text
-    # Between these charset-normalizer goes by language, and takes some tables in UTF-8 for Western ones.
-    for encoding in ("utf-8", "cp1252"):
-        with suppress(UnicodeDecodeError):
-            return content.decode(encoding)
-    return content.decode("latin-1")
+    encoding = stated or detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
+    try:
+        text = content.decode(encoding or "utf-8")
+    except LookupError:
+        raise DatascapeError(f"{encoding!r} is not a known text encoding") from None
+    except UnicodeError:
+        raise DatascapeError(f"is not a text in {stated}" if stated else _NOT_TEXT) from None
+    if not stated and encoding == "Windows-1252" and (word := re.search(r"\w{0,9}[^\0-\x7f]\w*", text)):
+        if re.search(_NOT_WESTERN, text):
+            raise DatascapeError(_NOT_TEXT)
+        warn(f"the text is read as Windows-1252, as in {shown(word[0])}; --encoding names another code page")
+    return text
 
 
-def as_text(content: bytes, encoding: str | None = None, *, certain: bool = False) -> bytes:
+def as_text(content: bytes, encoding: str | None = None, certain: bool = False) -> bytes:
     """`content` in UTF-8, with no byte order mark, and with every line ending in a line feed.
 
     Unless it is `certain` to be a table, content that starts as another format does is refused.
@@ -113,17 +108,12 @@ def as_text(content: bytes, encoding: str | None = None, *, certain: bool = Fals
     for signature, message in _FOREIGN.items():
         if not certain and re.match(signature, content[:1024]):
             raise DatascapeError(message)
-    if encoding or not content.isascii() or b"\0" in content:
-        try:
-            content = (content.decode(encoding) if encoding else _decode(content)).encode()
-        except LookupError:
-            raise DatascapeError(f"{encoding!r} is not a known text encoding") from None
-        except UnicodeError:
-            raise DatascapeError(f"is not text in {encoding}; name its encoding with --encoding") from None
+    if encoding or not content.isascii() or b"\0" in content.rstrip(b"\0"):
+        content = _decode(content, encoding).encode()
     # Joined files hold a mark at each seam, and DOS ended a file with Ctrl-Z.
     content = content.replace(codecs.BOM_UTF8, b"").rstrip(b"\x1a\0")
     if b"\0" in content:
-        raise DatascapeError("is not a text, gzip, Parquet or workbook file")
+        raise DatascapeError(_NOT_TEXT)
     if not content or content.isspace():
         raise DatascapeError("is empty")
     if b"\r" in content:

@@ -1,4 +1,4 @@
-"""Data sets as the Parquet files that datascape itself writes. No reader of text takes part."""
+"""Parquet files: anyone's, and those in which datascape stores its own data sets."""
 
 import json
 from pathlib import Path
@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from datascape._utils.errors import DatascapeError
 from datascape._utils.files import atomic_write
+from datascape.io._limits import check_bytes, check_shape
 from datascape.io.dataset import Dataset, as_dataset
 from datascape.io.tables import reading_whole
 
@@ -31,8 +33,29 @@ def write_parquet(frame: pd.DataFrame, path: Path) -> None:
     pq.write_table(pa.table(arrays, list(frame.columns), metadata={_CATEGORIES: json.dumps(declared)}), path)
 
 
-def with_categories(stored: pa.Table) -> tuple[pd.DataFrame, bool]:
-    """The table with the categories that `write_parquet` noted, and whether it ends in such a column."""
+def is_parquet(content: bytes) -> bool:
+    return content.startswith(b"PAR1") and (content.endswith(b"PAR1") or b"\0" in content[:4096])
+
+
+def read_parquet(content: bytes) -> tuple[pd.DataFrame, bool]:
+    """The table, and whether `write_parquet` wrote it, with the class last."""
+    import pyarrow.parquet as pq
+
+    try:
+        file = pq.ParquetFile(pa.BufferReader(content))
+        facts = file.metadata
+        check_shape(facts.num_rows, facts.num_columns)
+        check_bytes(sum(facts.row_group(group).total_byte_size for group in range(facts.num_row_groups)))
+        stored = file.read(use_threads=False)
+        stored.validate(full=True)
+        return _with_categories(stored)
+    except DatascapeError:
+        raise
+    except Exception as error:  # Arrow and pandas raise a dozen kinds on damaged metadata.
+        raise DatascapeError(f"is a damaged Parquet file: {' '.join(str(error).split())[:120]}") from None
+
+
+def _with_categories(stored: pa.Table) -> tuple[pd.DataFrame, bool]:
     frame = stored.to_pandas(use_threads=False, date_as_object=False)
     declared = json.loads((stored.schema.metadata or {}).get(_CATEGORIES, "{}"))
     for name in frame.columns.intersection(list(declared)):
@@ -54,5 +77,5 @@ def load_dataset(path: str | Path) -> Dataset:
     import pyarrow.parquet as pq
 
     with reading_whole(path), Path(path).open("rb") as file:
-        frame, _ = with_categories(pq.ParquetFile(file).read(use_threads=False))
+        frame, _ = _with_categories(pq.ParquetFile(file).read(use_threads=False))
     return as_dataset(frame.iloc[:, :-1], frame.iloc[:, -1], Path(path).stem)

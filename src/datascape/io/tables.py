@@ -10,7 +10,7 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.files import atomic_write
 from datascape._utils.integrity import check_whole
 
-# These hold names, though a name may look like a number ("010") or a gap ("NA").
+# These hold names, though a name may look like a number ("010") or a missing value ("NA").
 TEXT_COLUMNS = (
     "id",
     "dataset",

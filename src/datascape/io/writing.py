@@ -11,10 +11,10 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import atomic_write
 from datascape.io._raw_table import distinct_names
-from datascape.io.arff import GAPS
+from datascape.io.arff import MISSING
 from datascape.io.dataset import Dataset
 from datascape.io.dialect import needs_quotes
-from datascape.io.numbers import GAP_AMONG_NUMBERS
+from datascape.io.numbers import MISSING_AMONG_NUMBERS
 from datascape.io.spellings import IDENTIFIER
 from datascape.io.stored import write_parquet
 
@@ -48,24 +48,24 @@ def write(dataset: Dataset, path: str | Path) -> None:
                 file.writelines(text.encode(errors="replace") for text in texts)
 
 
-def _rows(frame: pd.DataFrame, word: Callable[[str], str], gap: str) -> Iterator[str]:
-    spellers = [_speller(column, word, gap) for _, column in frame.items()]
+def _rows(frame: pd.DataFrame, word: Callable[[str], str]) -> Iterator[str]:
+    spellers = [_speller(column, word) for _, column in frame.items()]
     step = max(_BATCH // frame.shape[1], 1)
     for start in range(0, len(frame), step):
         columns = [spell(slice(start, start + step)) for spell in spellers]
         yield "".join(",".join(row) + "\n" for row in zip(*columns, strict=True))
 
 
-def _speller(column: pd.Series, word: Callable[[str], str], gap: str) -> Callable[[slice], list[str]]:
+def _speller(column: pd.Series, word: Callable[[str], str]) -> Callable[[slice], list[str]]:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        words = np.array([*(word(str(category)) for category in column.cat.categories), gap], object)
+        words = np.array([*(word(str(category)) for category in column.cat.categories), "?"], object)
         codes = column.cat.codes.to_numpy()
         return lambda rows: words[codes[rows]].tolist()
     values = column.to_numpy(np.float64)
     # Under a name such as "id", whole numbers keep their ".0", or `read` would leave the column out.
     needless = "" if IDENTIFIER.fullmatch(str(column.name)) else ".0"
     return lambda rows: [
-        repr(value).removesuffix(needless) if value == value else gap for value in values[rows].tolist()
+        repr(value).removesuffix(needless) if value == value else "?" for value in values[rows].tolist()
     ]
 
 
@@ -78,8 +78,8 @@ def _csv_word(text: str) -> str:
 
 
 def _is_plain_name(name: str) -> bool:
-    """Whether a column's name is a word that cannot pass for a number or a gap."""
-    special = re.match(GAP_AMONG_NUMBERS, name) or name.lower() in ("inf", "infinity")
+    """Whether a column's name is a word that cannot pass for a number or a missing value."""
+    special = re.match(MISSING_AMONG_NUMBERS, name) or name.lower() in ("inf", "infinity")
     return bool(re.fullmatch(r"[^\W\d][\w.-]*", name)) and not special
 
 
@@ -90,11 +90,11 @@ def _csv(frame: pd.DataFrame) -> Iterator[str]:
     plain = all(map(_is_plain_name, frame.columns)) and categories.isdisjoint(frame.columns)
     plain = plain and frame.select_dtypes("number").notna().to_numpy().any()
     yield ",".join(frame.columns if plain else map(_in_double_quotes, frame.columns)) + "\n"
-    yield from _rows(frame, _csv_word, "?")
+    yield from _rows(frame, _csv_word)
 
 
 def _arff_word(text: str) -> str:
-    if text not in GAPS and re.fullmatch(r"[\w.+<>=/:-]+", text):
+    if text not in MISSING and re.fullmatch(r"[\w.+<>=/:-]+", text):
         return text
     return f"'{text.translate(_ARFF_ESCAPES)}'"
 
@@ -107,4 +107,4 @@ def _arff(frame: pd.DataFrame, relation: str) -> Iterator[str]:
             kind = "{" + ",".join(_arff_word(str(category)) for category in dtype.categories) + "}"
         yield f"@attribute {_arff_word(name)} {kind}\n"
     yield "\n@data\n"
-    yield from _rows(frame, _arff_word, "?")
+    yield from _rows(frame, _arff_word)

@@ -30,9 +30,9 @@ def _bare(cell: object) -> str:
 
 
 def _numbers(cells: Iterable[object]) -> tuple[np.ndarray, np.ndarray]:
-    """The cells as numbers, and which of them are neither numbers nor gaps."""
-    numbers, gaps = read_numbers(map(_bare, cells))
-    return numbers, np.isnan(numbers) & ~gaps
+    """The cells as numbers, and which of them are neither numbers nor missing."""
+    numbers, missing = read_numbers(map(_bare, cells))
+    return numbers, np.isnan(numbers) & ~missing
 
 
 def is_numeric(column: pd.Series) -> bool:
@@ -65,7 +65,7 @@ def read_scores(column: pd.Series) -> pd.DataFrame:
 
 
 def as_names(column: pd.Series) -> pd.Series:
-    """The cells as text, with "" for a gap."""
+    """The cells as text, with "" where one is missing."""
     codes, cells = pd.factorize(column)
     texts = (str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in cells)
     names = np.array([*(_BLANKS.sub(" ", normalize("NFC", text)).strip() for text in texts), ""], object)
