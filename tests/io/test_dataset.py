@@ -93,7 +93,7 @@ def test_a_flat_array_is_one_attribute_and_is_not_copied():
         (ROWS, pd.array([1, None, 2], "Int64"), "missing label"),
         (ROWS, ["a", "b"], "3 rows, but y has 2"),
         (ROWS, ROWS, "one class for each row"),
-        (ROWS, None, "one class for each row"),
+        (ROWS, None, "y is missing"),
         ([[1, 2], [3], [4, 5]], LABELS, "one length"),
         (np.zeros((3, 2, 2)), LABELS, "3 dimensions"),
         (np.ones((3, 1)) * 1j, LABELS, "complex"),

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from datascape._utils.checks import name_list
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
 from datascape.io.cells import Cells
@@ -75,7 +77,7 @@ def locate(column: Column, names: Sequence[str], what: str = "column") -> int:
     if column in names:
         return names.index(column)
     wanted = column.strip().casefold()
-    alike = [position for position, name in enumerate(names) if name.casefold() == wanted]
+    alike = [position for position, name in enumerate(names) if name.strip().casefold() == wanted]
     if len(alike) == 1:
         return alike[0]
     wanted = {"first": "1", "last": "-1"}.get(wanted, wanted)
@@ -89,11 +91,8 @@ def locate(column: Column, names: Sequence[str], what: str = "column") -> int:
 
 def locate_all(columns: Iterable[Column], names: Sequence[str]) -> set[int]:
     """The positions of several columns. Text that is no column's name may list some, as in "a,b"."""
-    return {
-        locate(part, names)
-        for column in columns
-        for part in (column.split(",") if isinstance(column, str) and column not in names else [column])
-    }
+    parts = (name_list(column, names) if isinstance(column, str) else [column] for column in columns)
+    return {locate(part, names) for part in chain.from_iterable(parts)}
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

@@ -133,6 +133,10 @@ def type_frame(X: Any, lines: np.ndarray | None = None) -> RawTable:
     if texts := {at: column for at, column in others.items() if _is_text(column)}:
         cells = _as_cells(table, texts)
         type_cells(table, cells, Meanings(cells))
+    for position in table.nominal:
+        if texts[position].dtype == object:  # in 2, 4, "more" the numbers stay numbers
+            own = {str(value): value for value in texts[position].unique()}
+            table.nominal[position] = table.nominal[position].rename_categories(own)
     table.numbers[:, plain] = frame.iloc[:, plain].to_numpy(np.float64)
     for position in others.keys() - texts.keys():
         _take_typed(table, position, others[position])

@@ -1,19 +1,20 @@
 """A classification problem in memory."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import listed, shown, warn
+from datascape._utils.messages import warn
 from datascape.io import screening
-from datascape.io._limits import check_shape
-from datascape.io.columns import as_attribute, sorted_categorical, words_among_numbers
+from datascape.io._class_column import check_classes
+from datascape.io._raw_table import assemble  # noqa: F401
+from datascape.io.columns import _as_array, sorted_categorical, type_frame  # noqa: F401
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +22,7 @@ class Dataset:
     """Attributes `X` and classes `y`, both indexed 0, 1, ….
 
     A numeric attribute is a float64 column, and a nominal one a `Categorical` whose categories
-    stand in their declared order. A missing value is NaN. `y` is categorical and has no gap.
+    stand in their declared order. A missing value is NaN. `y` is categorical and is never missing.
 
     lines: from a file, the line on which each row starts; in a workbook or Parquet, its row from 1.
     groups: each row's unit, such as its patient, whose rows a split keeps together.
@@ -99,108 +100,18 @@ def as_dataset(X: Any, y: Any = None, name: str = "data") -> Dataset:
         X, y = X
     if y is None:
         raise DatascapeError("y is missing: give the class of each row, or a Dataset or a path alone")
-    attributes = _attributes(X)
+    table = type_frame(X)
+    everything = list(range(len(table.names)))
+    attributes = screening.attributes(table, everything, everything)
     dataset = Dataset(attributes, _classes(y, len(attributes)), name)
-    if isinstance(X, pd.DataFrame):
-        # The parts of a Dataset have had their warnings.
-        if not (isinstance(y, pd.Series) and y.dtype == "category" and X.dtypes.equals(attributes.dtypes)):
-            _warn_of_columns(attributes, list(X.dtypes))
-    elif getattr(X, "dtype", np.dtype(object)).kind not in "fiub":
-        _warn_of_columns(attributes, [np.dtype(object)] * attributes.shape[1])
+    # The parts of a Dataset have had their warnings.
+    if table.nominal.keys() - table.declared or (
+        isinstance(X, pd.DataFrame)
+        and not (getattr(y, "dtype", "") == "category" and X.dtypes.equals(attributes.dtypes))
+    ):
+        for note in (*table.notes, *screening.question_attributes(table, everything)):
+            warn(note)
     return dataset
-
-
-def _warn_of_columns(X: pd.DataFrame, given_types: list[Any]) -> None:
-    names = [str(name) for name in X.columns]
-    numbers, nominal = _split_by_kind(X)
-    signs = screening.signs_of_identifiers(names, numbers, nominal)
-    for at, dtype in enumerate(given_types):
-        if dtype.kind == "M" or (at in nominal and screening.holds_dates(nominal[at])):
-            signs[at] = screening.HOLDS_DATES
-    for at, sign in signs.items():
-        warn(f"column {shown(names[at])} {sign}, but is used as an attribute; drop it from X if it is none")
-    for at in sorted(nominal.keys() - signs.keys()):
-        if given_types[at] != "category":
-            for note in screening.near_copies(names[at], nominal[at]):
-                warn(note)
-            if words := words_among_numbers(nominal[at]):
-                warn(
-                    f"column {shown(names[at])} is nominal, since it holds words among its numbers "
-                    f"({listed(words, 3)})"
-                )
-
-
-def assemble(
-    names: Sequence[Any], numbers: np.ndarray, nominal: Mapping[int, pd.Categorical]
-) -> pd.DataFrame:
-    """A frame of the columns of `numbers`, with those in `nominal` replaced."""
-    frame = pd.DataFrame(numbers, copy=False)
-    if nominal:
-        parts = [frame.drop(columns=list(nominal)), pd.DataFrame(dict(nominal))]
-        frame = pd.concat(parts, axis=1).sort_index(axis=1)
-    frame.columns = names
-    return frame
-
-
-@lru_cache(maxsize=8)
-def _default_names(count: int) -> pd.Index:
-    return pd.Index([f"x{number}" for number in range(1, count + 1)])
-
-
-def _as_array(X: Any) -> np.ndarray:
-    if hasattr(X, "toarray"):
-        check_shape(X.shape[0], X.shape[-1])
-        X = X.toarray()
-    try:
-        array = np.asarray(X)
-        if array.dtype.kind in "US" and not isinstance(X, np.ndarray):
-            array = np.asarray(X, dtype=object)  # or numpy would spell None and NaN as words
-    except ValueError:
-        raise DatascapeError("the rows of X are not all of one length") from None
-    if np.ma.is_masked(X):
-        array = np.where(X.mask, np.array(None), array)
-    if array.ndim not in (1, 2):
-        raise DatascapeError(f"X must be a table of rows and attributes, but has {array.ndim} dimensions")
-    return array if array.ndim == 2 else array[:, None]
-
-
-def _attributes(X: Any) -> pd.DataFrame:
-    if isinstance(X, pd.Series):
-        X = X.to_frame()
-    table = X if isinstance(X, pd.DataFrame) else _as_array(X)
-    rows, count = table.shape
-    if not rows:
-        raise DatascapeError("the data set has no rows")
-    if not count:
-        raise DatascapeError("the data set has no attributes")
-    names = table.columns if isinstance(table, pd.DataFrame) else _default_names(count).view()
-
-    if isinstance(table, np.ndarray) and table.dtype.kind in "fiu":
-        numbers = table.astype(np.float64, copy=False)
-        frame = pd.DataFrame(numbers, columns=names, copy=False)
-    else:
-        numbers, nominal = _split_by_kind(pd.DataFrame(table).set_axis(names, axis=1))
-        frame = assemble(names, numbers, nominal)
-    if np.isinf(numbers).any():
-        row, column = np.argwhere(np.isinf(numbers))[0]
-        raise DatascapeError(f"column {shown(names[column])} has an infinite value at position {row}")
-    return frame
-
-
-def _split_by_kind(frame: pd.DataFrame) -> tuple[np.ndarray, dict[int, pd.Categorical]]:
-    plain = np.array([isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes])
-    if plain.all():
-        return frame.to_numpy(np.float64, copy=True), {}
-    numbers = np.zeros(frame.shape, order="F")
-    numbers[:, plain] = frame.iloc[:, plain].to_numpy(np.float64)
-    nominal = {}
-    for position in np.flatnonzero(~plain).tolist():
-        values = as_attribute(frame.iloc[:, position])
-        if isinstance(values, pd.Categorical):
-            nominal[position] = values
-        else:
-            numbers[:, position] = values
-    return numbers, nominal
 
 
 def _classes(y: Any, rows: int) -> pd.Series:
@@ -230,7 +141,7 @@ def _classes(y: Any, rows: int) -> pd.Series:
             f"y has a missing label at position {missing.argmax()} ({missing.sum():,} in all)"
         )
     if not declared:
-        for doubt in screening.check_classes(labels, "the target y"):
+        for doubt in check_classes(labels.categories, rows, "the target y"):
             warn(f"{doubt}; if they are classes, pass y as a pandas Categorical")
         for note in screening.near_copies(name or "y", labels):
             warn(note)

@@ -7,13 +7,19 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from datascape._utils.checks import name_list
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, listing, warn
-from datascape.io.scores import headers as _headers
-from datascape.io.scores import metrics as _score_metrics
-from datascape.io.scores import rows as _score_rows
+from datascape.io.scores import headers, selection
 from datascape.io.scores.cells import has_fractions, is_numeric, read_names, read_scores
 from datascape.io.scores.headers import headed
+from datascape.io.scores.metrics import (
+    choose_metric,
+    columns_of_folds,
+    folds_as_rows,
+    one_metric_of_headers,
+    one_stacked_metric,
+)
 from datascape.io.scores.summaries import without_summaries
 
 Names = str | Sequence[str] | None
@@ -49,13 +55,6 @@ class LongScores:
     taken: dict[str, str] = field(default_factory=dict)
 
 
-def name_list(names: Names, known: Sequence[str] = ()) -> list[str]:
-    """The names of a list, or of "a,b" unless that is itself a known name."""
-    if isinstance(names, str) and names not in known:
-        return [name.strip() for name in names.split(",")]
-    return [] if names is None else [str(name).strip() for name in np.atleast_1d(np.array(names, object))]
-
-
 def _tidied(scores: pd.DataFrame) -> pd.DataFrame:
     """The table with text headers and without blank rows, and its index as columns if that holds names."""
     if isinstance(scores.columns, pd.MultiIndex):
@@ -74,10 +73,10 @@ def _tidied(scores: pd.DataFrame) -> pd.DataFrame:
         raise DatascapeError("the table holds no scores")
     for column in table.columns[table.dtypes == np.dtype(object)]:
         table[column] = table[column].map(lambda cell: cell if pd.api.types.is_scalar(cell) else str(cell))
-    if headed(table.columns[:1], _headers.LEARNERS) and table.iloc[:, 0].isna().all():
+    if headed(table.columns[:1], headers.LEARNERS) and table.iloc[:, 0].isna().all():
         raise DatascapeError(f"column {table.columns[0]!r} is empty, but should name the learners")
-    empty = [c for c in headed(table, f"{_headers.ROWS} {_headers.DATASETS}") if table[c].isna().all()]
-    if named := headed(empty, _headers.DATASETS):
+    empty = [c for c in headed(table, f"{headers.ROWS} {headers.DATASETS}") if table[c].isna().all()]
+    if named := headed(empty, headers.DATASETS):
         warn(f"column {named[0]!r} is empty, so it names no data set")
     return table.drop(columns=empty)
 
@@ -96,7 +95,7 @@ def _without_fractions(table: pd.DataFrame, kinds: str) -> list[str]:
 
 
 def _row_names(column: pd.Series) -> bool:
-    if _without_fractions(column.to_frame(), _headers.ROWS):
+    if _without_fractions(column.to_frame(), headers.ROWS):
         return True
     counts = len(column) > 2 and list(column) in (list(range(len(column))), list(range(1, len(column) + 1)))
     if counts:
@@ -110,15 +109,15 @@ def _key_columns(
     """The columns that name data sets and learners. A wide table lacks one of them, or both."""
     text = [column for column in free if not is_numeric(free[column])]
     # Beside a column of names, a numeric "instances" is a size.
-    sizes = [column for column in headed(free, _headers.SIZES) if text and column not in text]
-    dataset = dataset or _without_fractions(free.drop(columns=sizes), _headers.DATASETS)[:1]
+    sizes = [column for column in headed(free, headers.SIZES) if text and column not in text]
+    dataset = dataset or _without_fractions(free.drop(columns=sizes), headers.DATASETS)[:1]
     text = [c for c in text if c not in (*dataset, *headed(text, "metric measure error"))]
     # A learner may itself be called "model": then the column holds scores and not names.
-    learner = learner or (headed(text, _headers.LEARNERS) or headed(text, "param"))[:1]
-    text = [c for c in text if c not in (*learner, *headed(text, _headers.SETTINGS))]
-    names = {*dataset, *headed(free, _headers.ROWS)}
+    learner = learner or (headed(text, headers.LEARNERS) or headed(text, "param"))[:1]
+    text = [c for c in text if c not in (*learner, *headed(text, headers.SETTINGS))]
+    names = {*dataset, *headed(free, headers.ROWS)}
     numeric = [column for column in free if column not in names and is_numeric(free[column])]
-    metrics = metric in numeric or any(_headers.lower_is_better(c) is not None for c in numeric)
+    metrics = metric in numeric or any(headers.lower_is_better(c) is not None for c in numeric)
     may_be_long = metrics or sum(has_fractions(free[c]) for c in numeric) < 2 or len(numeric) < 2
     if not dataset and not learner:
         dataset = text[:1] or [column for column in free.columns[:1] if _row_names(free[column])]
@@ -153,36 +152,36 @@ def _repetition(table: pd.DataFrame, columns: list[str]) -> pd.Series | int:
 def _long(
     table: pd.DataFrame, dataset: list[str], learner: list[str], folds: list[str], metric: str | None
 ) -> LongScores:
-    if metric not in table and _score_metrics.columns_of_folds(table):
-        table = _score_metrics.folds_as_rows(table, [*dataset, *learner, *folds])
+    if metric not in table and columns_of_folds(table):
+        table = folds_as_rows(table, [*dataset, *learner, *folds])
         folds = [*folds, "fold number"]
-    table, stacked = _score_metrics.one_stacked_metric(table, metric)
+    table, stacked = one_stacked_metric(table, metric)
     table = _unmerged(table, [dataset[0], learner[0], *folds])
     names = pd.DataFrame({"dataset": read_names(table, dataset, "data set")})
     names["learner"] = read_names(table, learner, "learner")
     table = table.drop(columns=[*dataset, *learner])
-    free = table.drop(columns=[*folds, *headed(table, _headers.ROWS)])
+    free = table.drop(columns=[*folds, *headed(table, headers.ROWS)])
     numeric = [c for c in free if c == metric or (is_numeric(free[c]) and free[c].notna().any())]
-    column = _score_metrics.choose_metric(numeric, None if stacked else metric)
-    names = _score_rows.settle_repeats(table.drop(columns=column), names, folds)
+    column = choose_metric(numeric, None if stacked else metric)
+    names = selection.settle_repeats(table.drop(columns=column), names, folds)
     rows = names.join(read_scores(table[column]))
     rows["reason"] = next((table[c] for c in headed(table, "error") if not is_numeric(table[c])), None)
-    rows["repetition"] = _repetition(table, _score_rows.shared_folds(table, names, folds))
+    rows["repetition"] = _repetition(table, selection.shared_folds(table, names, folds))
     taken = {"datasets": f"column {listed(dataset)}", "learners": f"column {listed(learner)}"}
     return LongScores(rows, stacked or column, taken=taken)
 
 
 def _score_columns(table: pd.DataFrame, include: list[str]) -> list[str]:
     """Of a wide table's other columns, those that hold scores."""
-    ids = set(_without_fractions(table, _headers.ROWS)) - set(include)
+    ids = set(_without_fractions(table, headers.ROWS)) - set(include)
     columns = [column for column in table if column not in ids]
     if words := [column for column in columns if column not in include and not is_numeric(table[column])]:
         warn(f"left out, as they hold text and not scores: the columns {listing(words)}")
     largest = {c: read_scores(table[c])["score"].max() for c in columns if c not in words}
     whole = [column for column in largest if not has_fractions(table[column])]
     usual = max((largest[column] for column in largest if column not in whole), default=np.inf)
-    sizes = [column for column in whole if headed([column], _headers.SIZES) or largest[column] > 100 >= usual]
-    if asides := [c for c in largest if c not in include and (c in sizes or _headers.SPREAD.search(c))]:
+    sizes = [column for column in whole if headed([column], headers.SIZES) or largest[column] > 100 >= usual]
+    if asides := [c for c in largest if c not in include and (c in sizes or headers.SPREAD.search(c))]:
         warn(
             f"left out, as they look like sizes or spreads and not scores: the columns {listing(asides)}; "
             "--include keeps one"
@@ -194,7 +193,7 @@ def _score_columns(table: pd.DataFrame, include: list[str]) -> list[str]:
 
 def _role_of_rows(key: str, role: str, rows: pd.Series, columns: list[str]) -> str:
     """The corner may head the columns, or say nothing. The names of well-known learners then tell."""
-    down, across = (np.mean([*map(_headers.sounds_like_a_learner, n)]) for n in (rows.unique(), columns))
+    down, across = (np.mean([*map(headers.sounds_like_a_learner, n)]) for n in (rows.unique(), columns))
     taken = f"the rows ({listing(rows.unique(), 3)}) are taken for"
     if role == "dataset" and down > 0.5 and across < 0.25:
         warn(f"{taken} learners; if they are data sets, give --dataset-column {key!r}")
@@ -202,7 +201,7 @@ def _role_of_rows(key: str, role: str, rows: pd.Series, columns: list[str]) -> s
     if role == "learner":
         doubt = bool(across > 0.5 and down < 0.25)
     else:
-        doubt = not across and len(columns) > rows.nunique() and not headed([key], _headers.DATASETS)
+        doubt = not across and len(columns) > rows.nunique() and not headed([key], headers.DATASETS)
     if doubt:
         warn(f"{taken} data sets; if they are learners, give --learner-column {key!r}")
         return "dataset"
@@ -217,19 +216,19 @@ def _wide(
     of_folds = [header for header in table if re.match(r"(?i)(fold|split)[\W_]*\d|mean_test_", header)]
     if not dataset and (of_folds or (folds and not key)):
         raise DatascapeError(_ONE_DATASET.format("folds"))
-    table, stacked = _score_metrics.one_stacked_metric(table, choices.metric)
+    table, stacked = one_stacked_metric(table, choices.metric)
     numbered = pd.Series([f"row {row + 1}" for row in range(len(table))], table.index)
     rows = read_names(table, key, "learner" if learner else "data set") if key else numbered
     table = table.drop(columns=key)
-    rows = _score_rows.settle_repeats(table, rows.to_frame(down), folds)[down]
+    rows = selection.settle_repeats(table, rows.to_frame(down), folds)[down]
     include = name_list(choices.include, list(table)) + name_list(choices.learners)
     columns = _score_columns(table.drop(columns=folds), include)
-    columns, metric = _score_metrics.one_metric_of_headers(columns, stacked or choices.metric)
-    if metric is None and key and _headers.is_loss(key[0]):
+    columns, metric = one_metric_of_headers(columns, stacked or choices.metric)
+    if metric is None and key and headers.is_loss(key[0]):
         metric = key[0]
     if key and not (choices.dataset_column or choices.learner_column):
         down = _role_of_rows(key[0], down, rows, columns)
-    metrics = [c for c in columns if _headers.lower_is_better(c) is not None or headed([c], "score value")]
+    metrics = [c for c in columns if headers.lower_is_better(c) is not None or headed([c], "score value")]
     if metric is None and len(metrics) >= len(columns) / 2:
         if down == "learner":
             raise DatascapeError(_ONE_DATASET.format("folds" if folds else "scores"))
@@ -249,7 +248,7 @@ def long_scores(scores: pd.DataFrame, choices: Choices) -> LongScores:
     table = _tidied(scores)
     from_a_run = set(table) >= _RUN_COLUMNS
     dataset, learner, folds = (
-        [_score_rows.named_column(table, name, role) for name in name_list(names, list(table))]
+        [selection.named_column(table, name, role) for name in name_list(names, list(table))]
         for names, role in (
             (choices.dataset_column, "data sets"),
             (choices.learner_column, "learners"),
@@ -257,15 +256,15 @@ def long_scores(scores: pd.DataFrame, choices: Choices) -> LongScores:
         )
     )
     named = [*dataset, *learner, *folds]
-    table = _score_rows.rows_where(table, choices.where or {})
-    table, protocol = _score_rows.one_protocol(table, choices.protocol)
+    table = selection.rows_where(table, choices.where or {})
+    table, protocol = selection.one_protocol(table, choices.protocol)
     if len(set(named) & set(table)) < len(named):
         raise DatascapeError(f"a column can play only one part, but one of {listed(named)} is given two")
     if not from_a_run:
-        table = _score_rows.held_out_rows(table if named else _without_features(table), named)
+        table = selection.held_out_rows(table if named else _without_features(table), named)
     include = [name for name in name_list(choices.include, list(table)) if name in table]
     free = table.drop(columns=[*named, *include])
-    numbering = _score_rows.fold_columns(free)
+    numbering = selection.fold_columns(free)
     dataset, learner = _key_columns(table, free.drop(columns=numbering), dataset, learner, choices.metric)
     is_long = bool(dataset and learner)
     if is_long:

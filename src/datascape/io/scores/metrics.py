@@ -7,14 +7,14 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
-from datascape.io.scores import headers as _headers
+from datascape.io.scores import headers
 from datascape.io.scores.cells import has_fractions, is_numeric, read_names
 from datascape.io.scores.headers import plain
 
 _DEFAULTS = ("accuracy", "score", "acc", "value", "percentcorrect", "result", "performance", "mean")
 _QUALIFIED = ("{}", "test{}", "{}test", "meantest{}", "mean{}", "{}mean", "avg{}", "val{}", "valid{}")
 _OF_ONE_FOLD = re.compile(r"(?i)(?P<fold>(fold|split|run|rep|seed|cv|trial)[\W_]*\d+)[\W_]*(?P<metric>.*)")
-# Fewer words than `_headers` knows, since "Tree (entropy)" and "Net, focal loss" are learners.
+# Fewer words than `headers` knows, since "Tree (entropy)" and "Net, focal loss" are learners.
 _PART = r"train|test|val"
 _METRIC = rf"(({_PART})[\W_])?(acc(uracy)?|auc|f1|kappa|mcc|err(or)?|log_?loss|brier|r?mse|mae|time)|{_PART}"
 _IN_HEADER = re.compile(rf"(?i).+?[\W_]+(?P<last>{_METRIC})\W*|(?P<first>{_METRIC})[\W_].+")
@@ -26,7 +26,7 @@ def choose_metric(present: list[str], wanted: str | None) -> str:
     if not present:
         raise DatascapeError("no column holds scores")
     if wanted is None:
-        present = [name for name in present if not _headers.is_aside(name)] or present
+        present = [name for name in present if not headers.is_aside(name)] or present
         if len(present) == 1:
             return present[0]
     for word, form, name in product(_DEFAULTS if wanted is None else [plain(wanted)], _QUALIFIED, present):
@@ -38,7 +38,7 @@ def choose_metric(present: list[str], wanted: str | None) -> str:
 
 def one_stacked_metric(table: pd.DataFrame, metric: str | None) -> tuple[pd.DataFrame, str | None]:
     """Where a column says which metric each row holds, the rows of one metric and its name."""
-    for column in _headers.headed(table, "metric measure"):
+    for column in headers.headed(table, "metric measure"):
         if not is_numeric(table[column]):
             names = read_names(table, [column], "metric")
             name = choose_metric(list(names.unique()), metric)
@@ -67,10 +67,10 @@ def folds_as_rows(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """Such columns one below the other, without the means and spreads that were taken of them."""
     if not (folds := columns_of_folds(table)):
         return table
-    keys = keys + _headers.headed(table, _headers.SETTINGS)
+    keys = keys + headers.headed(table, headers.SETTINGS)
     spent = {name for own in folds.values() for pair in own.items() for name in pair}
     kept = [
-        c for c in table if c in keys or not (c in spent or has_fractions(table[c]) or _headers.is_aside(c))
+        c for c in table if c in keys or not (c in spent or has_fractions(table[c]) or headers.is_aside(c))
     ]
     parts = [table[[*kept, *own]].rename(columns=own) for own in folds.values()]
     return (
@@ -80,9 +80,9 @@ def folds_as_rows(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 
 def direction(metric: str | None, scores: pd.DataFrame, file: str) -> tuple[bool, str]:
     """Whether lower is better when the user does not say, and on what grounds."""
-    lower = _headers.lower_is_better(metric or "")
+    lower = headers.lower_is_better(metric or "")
     low, high = scores.min(axis=None), scores.max(axis=None)
-    if metric and _headers.is_loss(metric) and (low < 0 >= high if lower else 0 <= low < high):
+    if metric and headers.is_loss(metric) and (low < 0 >= high if lower else 0 <= low < high):
         sign, better, other = ("negative", "higher", "lower") if lower else ("positive", "lower", "higher")
         warn(
             f"{metric!r} is {sign} throughout, so {better} is taken to be better; --{other}-is-better says no"
@@ -94,6 +94,6 @@ def direction(metric: str | None, scores: pd.DataFrame, file: str) -> tuple[bool
         plain(metric) == form.format(word) for word, form in product(_DEFAULTS, _QUALIFIED)
     ):
         warn(f"a higher {metric!r} is taken to be better; if lower is better, give --lower-is-better")
-    elif _headers.is_loss(file):
+    elif headers.is_loss(file):
         warn(f"a higher score is taken to be better; if {file!r} holds losses, give --lower-is-better")
     return False, "assumed"

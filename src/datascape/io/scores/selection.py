@@ -7,8 +7,7 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, listing, warn
-from datascape.evaluation.scores import usual_protocols
-from datascape.io.scores import headers as _headers
+from datascape.io.scores import headers
 from datascape.io.scores.cells import as_names, has_fractions, is_numeric, read_names
 
 # The parts of a data set, from the one that says most about a learner.
@@ -39,13 +38,14 @@ def rows_where(table: pd.DataFrame, conditions: Mapping[str, object]) -> pd.Data
 
 
 def one_protocol(table: pd.DataFrame, protocol: str | None) -> tuple[pd.DataFrame, str | None]:
-    column = next(iter(_headers.headed(table, "protocol")), "protocol")
+    column = next(iter(headers.headed(table, "protocol")), "protocol")
     if protocol is None and column in table:
-        protocol, *others = usual_protocols(read_names(table, [column], "protocol"))
+        present = list(read_names(table, [column], "protocol").unique())
+        # A run scores the reserved test parts besides the protocol that its config asks for.
+        protocol, *others = [name for name in present if name != "reserved"] or present
         if others:
-            present = listing(table[column].unique())
             raise DatascapeError(
-                f"the scores come from several protocols; pick one of {present} with --protocol"
+                f"the scores come from several protocols; pick one of {listing(present)} with --protocol"
             )
     return (table, None) if protocol is None else (rows_where(table, {column: protocol}), protocol)
 
@@ -58,7 +58,7 @@ def held_out_rows(table: pd.DataFrame, taken: Collection[str]) -> pd.DataFrame:
             value
             for part in _PARTS
             for value in values
-            if re.fullmatch(f"({part})(set|data)?", _headers.plain(value))
+            if re.fullmatch(f"({part})(set|data)?", headers.plain(value))
         ]
         if len(parts) == len(values) > 1:
             warn(
@@ -76,7 +76,7 @@ def fold_columns(table: pd.DataFrame) -> list[str]:
         stems = {re.sub(r"[\d-]+", "", name) for name in as_names(column.dropna()).unique()}
         return len(stems) < 2 and not has_fractions(column)
 
-    return [column for column in _headers.headed(table, _headers.FOLDS) if numbers_them(table[column])]
+    return [column for column in headers.headed(table, headers.FOLDS) if numbers_them(table[column])]
 
 
 def shared_folds(table: pd.DataFrame, names: pd.DataFrame, folds: Sequence[str]) -> list[str]:
@@ -96,8 +96,8 @@ def _is_designed(values: pd.Series, names: pd.DataFrame) -> bool:
 
 def _is_measured(column: pd.Series) -> bool:
     header = str(column.name)
-    named = _headers.lower_is_better(header) is not None or re.search("(?i)score", header)
-    return bool(named or _headers.SPREAD.search(header)) and is_numeric(column)
+    named = headers.lower_is_better(header) is not None or re.search("(?i)score", header)
+    return bool(named or headers.SPREAD.search(header)) and is_numeric(column)
 
 
 def settle_repeats(table: pd.DataFrame, names: pd.DataFrame, folds: Sequence[str]) -> pd.DataFrame:
@@ -111,11 +111,11 @@ def settle_repeats(table: pd.DataFrame, names: pd.DataFrame, folds: Sequence[str
     if not repeated.any():
         return names
     groups = keys.groupby(list(keys), dropna=False, observed=True).ngroup()
-    spare = [*folds, *_headers.headed(table, f"error {_headers.ROWS}")]
+    spare = [*folds, *headers.headed(table, f"error {headers.ROWS}")]
     others = {column: as_names(table[column]) for column in table if column not in spare}
     varying = [column for column, values in others.items() if values.groupby(groups).nunique().max() > 1]
     # Of `params` and `param_C`, the one with more values says all.
-    for column in sorted(_headers.headed(varying, _headers.SETTINGS), key=lambda c: -others[c].nunique()):
+    for column in sorted(headers.headed(varying, headers.SETTINGS), key=lambda c: -others[c].nunique()):
         if "learner" in names and _is_designed(others[column], names):
             several = others[column].groupby(names["learner"]).transform("nunique") > 1
             parts = names[["learner"]].join(table[column].where(several).rename("setting"))
@@ -126,7 +126,7 @@ def settle_repeats(table: pd.DataFrame, names: pd.DataFrame, folds: Sequence[str
         # "cost" may be a setting too, but then it tells all the repeated rows apart.
         if column in measured and keys.assign(value=others[column]).duplicated().any():
             continue
-        if _is_designed(others[column], names) or _headers.headed([column], _headers.SETTINGS):
+        if _is_designed(others[column], names) or headers.headed([column], headers.SETTINGS):
             values = others[column].unique()
             raise DatascapeError(
                 f"rows of one data set and learner differ in {column!r} ({listed(values, 3)}); "
