@@ -71,9 +71,7 @@ def test_a_full_disk_costs_no_result(run):
 def test_a_warm_cache_is_used_though_it_is_read_only(run, tmp_path):
     run()
     # Permissions do not bind root, so the folder only claims to be read-only.
-    locked = (
-        "import datascape._utils.jit as j; j._has_room = lambda folder: '__pycache__' not in folder.parts"
-    )
+    locked = "import datascape._utils.jit as j; j._has_room = lambda path: '__pycache__' not in path.parts"
     (tmp_path / "other/datascape" / next(tmp_path.glob("__pycache__/kernels-*")).name).mkdir(parents=True)
     result = run(locked, XDG_CACHE_HOME=str(tmp_path / "other"))
     assert (result.stdout, result.stderr) == ("2 3\n", "")

@@ -10,7 +10,7 @@ import datascape
 from datascape.cli import main
 from datascape.io.dataset import as_dataset
 from datascape.measures.registry import MEASURES, THESIS_MEASURES
-from datascape.reports.measures import real_problems
+from datascape.toolkit.measurements import real_problems
 
 SIMPLE = "x,class\n0,A\n1,A\n2,A\n4,B\n5,B\n6,B\n"
 
@@ -123,7 +123,9 @@ def test_the_table_says_what_was_read_and_what_each_value_means(measure, copies)
     assert lines[0] == "set0:  6 rows, 1 attribute, 2 classes in 'class'"
     assert any("12.000" in line for line in lines)
     for name, about in MEASURES.items():
-        assert any(line.startswith(name) and about.harder in line and about.meaning in line for line in lines)
+        assert any(
+            line.startswith(f"  {name} ") and about.harder in line and about.meaning in line for line in lines
+        )
 
 
 def test_an_undefined_value_is_null_in_json_and_its_warning_names_the_file(measure):

@@ -6,7 +6,7 @@ import pytest
 
 from datascape import measure
 from datascape.io.dataset import as_dataset
-from datascape.measures import _neighbourhood, _spanning_tree, problem
+from datascape.measures import _spanning_tree, _thesis, problem
 from datascape.measures._searches import LabelledPoints
 from datascape.measures._spanning_tree import spanning_tree
 from datascape.measures.inputs import attribute_table, check_settings
@@ -55,7 +55,7 @@ def test_distance_measures_of_problems_with_deep_trees(problems, rows, attribute
     assert_agree(frame, y, expected)
     # The routes of a large problem: lists of neighbours, and N4's points a block at a time.
     monkeypatch.setattr(problem, "list_length", lambda points: 6)
-    monkeypatch.setattr(_neighbourhood, "_COORDINATES_AT_A_TIME", 1)
+    monkeypatch.setattr(_thesis, "_COORDINATES_AT_A_TIME", 1)
     assert_agree(frame, y, expected)
 
 

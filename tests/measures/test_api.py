@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from datascape import DatascapeError, DatascapeWarning, measure, read
-from datascape.measures import _overlap, problem
+from datascape.measures import _thesis, problem
 from datascape.measures.registry import MEASURES, THESIS_MEASURES
 
 quiet = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
@@ -82,7 +82,7 @@ def test_an_extreme_cell_is_named(cell):
     X = pd.DataFrame({"income": [0, 900, 4e4, 2e6], "flag": [0, 0, 0, 5000], "depth": [1, cell, np.nan, 3]})
     with pytest.warns(DatascapeWarning) as caught:
         measure(X, list("AABB"), "N3")
-    assert f"in 'depth' looks like a code for a gap ({cell:g}," in str(caught[0].message)
+    assert f"in 'depth' looks like a code for a missing one ({cell:g}," in str(caught[0].message)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_a_wide_table_needs_no_square_matrix():
 
 def test_only_the_measures_asked_for_are_computed(monkeypatch):
     for name in ("directional_fisher_ratio", "overlap_measures"):
-        monkeypatch.delattr(_overlap.kernels, name)
+        monkeypatch.delattr(_thesis.overlap, name)
     for name in ("fit_hyperplane", "embed"):
         monkeypatch.delattr(problem, name)
     assert measure([0, 1, 3, 5], list("AABB"), ["t2", "F1"]).to_dict() == pytest.approx({"T2": 4, "F1": 9.8})

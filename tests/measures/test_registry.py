@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from datascape import generate, measure
+from datascape import DatascapeError, generate, intervals, measure
 from datascape.cli import main
 from datascape.measures.problem import two_class
 from datascape.measures.registry import MEASURES, THESIS_MEASURES, Measure, parse_names
@@ -59,3 +59,17 @@ def test_names_in_any_case_once_each():
 def test_the_registry_loads_no_heavy_library():
     code = "import sys, datascape.measures.registry; sys.exit(bool({'numba', 'pandas'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_function_is_a_measure_in_its_place():
+    def largest(X, y):
+        return np.unique(y, return_counts=True)[1].max() / len(X[:, 0])
+
+    found = measure(X, Y, [largest, "t2,F3", lambda X, y: 1, lambda X, y: 2])
+    assert list(found.index) == ["largest", "T2", "F3", "<lambda>", "<lambda>'"]
+    assert found.drop("F3").tolist() == [0.5, 60, 1, 2] and found.attrs["family"] == "thesis"
+    assert measure(X, Y, largest, per_class=True)["largest"].tolist() == pytest.approx([1 / 2, 2 / 3, 5 / 6])
+    assert measure(pd.DataFrame({"size": X % 7}), Y, [lambda X, y: X["size"].max()]).tolist() == [6]
+    assert intervals(X, Y, [largest])["low"].isna().all()
+    with pytest.raises(DatascapeError, match="must return one number"):
+        measure(X, Y, [lambda X, y: X])

@@ -30,22 +30,22 @@ def extreme_cells(table: np.ndarray, names: pd.Index) -> Iterator[str]:
     if len(odd := large[(rest > 0) & (largest > _TIMES_THE_REST * rest)]):
         value = table[odd[0], np.nanargmax(np.abs(table[odd[0]]))]
         yield (
-            f"an extreme value in {named(names, odd)} looks like a code for a gap ({value:g}, over "
+            f"a value in {named(names, odd)} looks like a code for a missing one ({value:g}, over "
             f"{_TIMES_THE_REST:,} times the rest), but is measured as a number; if it is one, use NaN or --na"
         )
 
 
-def gaps_filled(table: np.ndarray, names: pd.Index, missing: str) -> Iterator[str]:
-    gaps = np.isnan(table)
-    if not gaps.any():
+def values_filled(table: np.ndarray, names: pd.Index, settings: Settings) -> Iterator[str]:
+    missing = np.isnan(table)
+    if not missing.any():
         return
-    counts = gaps.sum(axis=1)
+    counts = missing.sum(axis=1)
     empty = counts == table.shape[1]
     if empty.any():
         yield f"no value at all in {named(names, np.flatnonzero(empty))}: measured as constant"
     if count := int(counts[~empty].sum()):
         where = named(names, np.flatnonzero((counts > 0) & ~empty))
-        source = "the column" if missing == "overall" else "the class"
+        source = "the class" if settings.fill_by_class else "the column"
         values = "value" if count == 1 else "values"
         yield f"filled {count:,} missing {values} in {where} with the mean or mode of {source}"
 
@@ -64,6 +64,6 @@ def flattering_fill(
     if overall - by_class > max(_LEAST_FLATTERY, 2 * np.sqrt((overall + by_class) / len(rows))):
         sample = f" on {len(rows):,} of the rows" if len(rows) < len(codes) else ""
         yield (
-            f"filling gaps by class makes the classes look separate: N3{sample} is {by_class:.2f}, but "
+            f"filling by class makes the classes look separate: N3{sample} is {by_class:.2f}, but "
             f"{overall:.2f} when the whole column fills them; use missing='overall' or --missing overall"
         )

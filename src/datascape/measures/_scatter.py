@@ -1,7 +1,7 @@
 """F1v of each class against the rest, from one decomposition of the scatter of all rows.
 
 In coordinates where that scatter is the identity, a class's pooled covariance is a multiple of
-I + γ·DᵀD − κ·δδᵀ. D has the class's own deviations, δ is the gap between the means, and |γ| is at most 1.
+I + γ·DᵀD − κ·δδᵀ. D has the class's own deviations, δ joins the means, and |γ| is at most 1.
 """
 
 import numpy as np
@@ -40,15 +40,15 @@ class Scatter:
                 return vector - gamma * np.linalg.solve(system, deviations @ vector) @ deviations
             return np.linalg.solve(system, vector)
 
-        gap = mean * n / (n - size)
-        direction = solve(gap)
-        square = gap @ direction
+        delta = mean * n / (n - size)
+        direction = solve(delta)
+        square = delta @ direction
         within = 1 - square * size * (n - size) / n  # the share of the scatter along it
         if within * values[0] > clear:
             return square / (other * within), False
         length = direction @ (direction / values)
         if abs(square * within / length) > self.nil:
             return None
-        # Neither class varies along the direction, so the pseudo-inverse drops that part of the gap.
-        rest = gap - direction / values * square / length
-        return rest @ solve(rest) / other, square**2 / length > 1e-6 * (gap @ (gap * values))
+        # Neither class varies along the direction, so the pseudo-inverse drops that part of the delta.
+        rest = delta - direction / values * square / length
+        return rest @ solve(rest) / other, square**2 / length > 1e-6 * (delta @ (delta * values))

@@ -15,10 +15,6 @@ from datascape.measures.threads import once
 _SPARSE_BELOW, _LEAST_PASSES = 0.3, 200
 
 
-def is_wide(attributes: int, classes: int) -> bool:
-    return attributes > (200 if classes == 2 else 50)
-
-
 class WideProblem(Problem):
     whole: "WideProblem | None" = None  # for a class against the rest, the problem whose table it shares
 

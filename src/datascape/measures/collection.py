@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from datascape.io.dataset import Dataset
-from datascape.measures import measure
+from datascape.measures._api import measure
 
 
 def measure_collection(datasets: Iterable[Dataset], **options: Any) -> pd.DataFrame:
@@ -16,7 +16,7 @@ def measure_collection(datasets: Iterable[Dataset], **options: Any) -> pd.DataFr
     for dataset in datasets:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            values = measure(dataset.X, dataset.y, **options)
+            values = measure(dataset, **options)
         for warning in caught:
             warnings.warn(f"{dataset.name}: {warning.message}", warning.category, stacklevel=2)
         rows.append(

@@ -5,30 +5,28 @@ from functools import partial
 from math import ceil
 from operator import call
 
-from datascape.measures import _geometry, _linearity, _neighbourhood, _overlap
+from datascape.measures import _thesis
 from datascape.measures._survey import columns, graph, neighbours
 from datascape.measures._survey.problem import SurveyProblem
+from datascape.measures._wide import WideProblem
 from datascape.measures.problem import APART, TWO_CLASS, Function, Problem
 from datascape.measures.registry import FAMILIES
 
-PROBLEMS = {kind.family: kind for kind in (Problem, SurveyProblem)}
-_MODULES = {
-    "thesis": {
-        "overlap": _overlap,
-        "linearity": _linearity,
-        "neighbourhood": _neighbourhood,
-        "geometry": _geometry,
-    },
-    "survey": {"neighbourhood": neighbours, "network": graph}
-    | dict.fromkeys(("overlap", "linearity", "dimensionality", "balance"), columns),
-}
+_SURVEY_MODULES = {"neighbourhood": neighbours, "network": graph}
 # For the progress bar, a step is one row of one pass, and a pair of classes counts as this many passes.
 _PASSES_A_PAIR = 0.02
 
 
 def _function(family: str, name: str) -> Function:
     group, function = FAMILIES[family][name][:2]
-    return getattr(_MODULES[family][group], function) if isinstance(function, str) else function
+    module = _thesis if family == "thesis" else _SURVEY_MODULES.get(group, columns)
+    return getattr(module, function) if isinstance(function, str) else function
+
+
+def problem_type(family: str, attributes: int, classes: int) -> type[Problem]:
+    if family == "survey":
+        return SurveyProblem
+    return WideProblem if attributes > (200 if classes == 2 else 50) else Problem
 
 
 def planned_steps(family: str, names: Sequence[str], rows: int, pairs: int) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 
 from datascape._utils.checks import is_whole
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import shown
 from datascape.io.dataset import Dataset
 from datascape.measures._kernels.preparation import Settings
 from datascape.measures.registry import MISSING_TREATMENTS, NOMINAL_METRICS, SCALINGS
@@ -30,7 +31,12 @@ def _position(option: str, value: Any, choices: tuple[str, ...]) -> int:
 
 
 def check_settings(
-    scaling: Any, nominal: Any, missing: Any, C: Any, random_state: Any, family: str = "thesis"
+    scaling: str = "range",
+    nominal: str = "overlap",
+    missing: str = "class",
+    C: float = 0.05,
+    random_state: int = 0,
+    family: str = "thesis",
 ) -> Settings:
     if isinstance(C, bool) or not isinstance(C, numbers.Real) or not MIN_C <= float(C) <= MAX_C:
         raise DatascapeError(f"C must be a number from {MIN_C:g} to {MAX_C:g}, not {C!r}")
@@ -47,8 +53,16 @@ def check_settings(
     )
 
 
+def require_two_classes(dataset: Dataset) -> None:
+    if np.ptp(dataset.y.array.codes) == 0:
+        raise DatascapeError(
+            f"every row has the class {shown(dataset.y[0])} in column {shown(dataset.y.name)}, "
+            "but two classes are needed; in a file, --label chooses another column"
+        )
+
+
 def attribute_table(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
-    """Attributes × rows, with nominal values as codes and NaN in the gaps; and which are nominal."""
+    """Attributes × rows, with nominal values as codes and NaN where one is missing; and which are nominal."""
     X, nominal = dataset.X, dataset.nominal
     if nominal.any():
         table = np.empty(X.shape[::-1])

@@ -1,48 +1,42 @@
 """The neighbourhood measures of each row, on the distance and the rule for ties of N1 to N3."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from datascape._utils.checks import require_count
-from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import shown, warn
-from datascape.io.dataset import Dataset
-from datascape.measures._api import _dataset
+from datascape._utils.messages import warn
+from datascape.io.dataset import Dataset, as_dataset
 from datascape.measures._kernels.distance import ROW, embed
 from datascape.measures._kernels.local_sets import count_nearer
-from datascape.measures._remarks import extreme_cells, gaps_filled
+from datascape.measures._remarks import extreme_cells, values_filled
 from datascape.measures._searches import LabelledPoints
 from datascape.measures._survey.problem import tiled
-from datascape.measures.inputs import attribute_table, check_settings, check_size
+from datascape.measures.inputs import attribute_table, check_settings, check_size, require_two_classes
 from datascape.measures.problem import Problem
-from datascape.measures.threads import MAX_THREADS, Workers
+from datascape.measures.threads import Workers
 
 NEIGHBOURS = 5
 _ROWS_A_TASK = 256
 
 
 def labelled_rows(X: Any, y: Any) -> Dataset:
-    """What `measure` takes, as a Dataset that has two classes or more, and keeps any `lines`."""
-    dataset = _dataset(X, y)
-    if dataset.y.nunique() < 2:
-        raise DatascapeError(
-            f"every row has the class {shown(dataset.y[0])} in {shown(dataset.y.name)}, but two are needed"
-        )
-    return Dataset(dataset.X, dataset.y, lines=X.lines) if isinstance(X, Dataset) else dataset
+    import datascape
+
+    return datascape.read(X) if isinstance(X, str | Path) else as_dataset(X, y)
 
 
 def instance_measures(dataset: Dataset, threads: int = 1) -> pd.DataFrame:
     """kDN, N1, N2 and LSC of each row. Each runs from 0 to 1, and is high for a hard row."""
-    require_count("threads", threads)
-    # Gaps filled by class would make a row resemble its label, right or wrong.
-    settings = check_settings("range", "overlap", "overall", 1, 0)
+    require_two_classes(dataset)
+    # Values filled by class would make a row resemble its label, right or wrong.
+    settings = check_settings(missing="overall")
     (table, nominal), names = attribute_table(dataset), dataset.X.columns
     check_size(len(dataset), nominal, dataset.y.nunique(), ["N1"], settings)
-    for remark in (*extreme_cells(table, names), *gaps_filled(table, names, "overall")):
+    for remark in (*extreme_cells(table, names), *values_filled(table, names, settings)):
         warn(remark)
-    workers = Workers(min(threads, MAX_THREADS))
+    workers = Workers(threads)
     problem = Problem(table, nominal, dataset.y.array.codes, settings, workers).but(wanted=["N1"])
 
     def measure_rows() -> pd.DataFrame:

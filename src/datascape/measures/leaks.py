@@ -11,7 +11,7 @@ _SHARE_OF_CHANCE, _LEAST_CHANGES_A_CLASS, _MOST_ROWS = 0.02, 10, 20_000
 
 
 def warn_of_leaks(dataset: Dataset) -> None:
-    """Sort the rows by each column, gaps last, and see whether the class changes far less than by chance."""
+    """Sort the rows by each column, NaN last, and see whether the class changes far less than by chance."""
     rows = stream(0, "leaks").permutation(len(dataset))[:_MOST_ROWS]  # shuffled, for files sorted by class
     table, labels = attribute_table(dataset.take(rows))[0], dataset.y.array.codes[rows]
     sizes = np.unique(labels, return_counts=True)[1]

@@ -1,6 +1,7 @@
 """The measures of many subsets of one data set, for the evolutionary search."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -19,19 +20,10 @@ _CALL_WORK = 2e10
 
 
 class SubsetScorer:
-    """Scores subsets of `dataset`, each with its own ranges and filled gaps, as `measure` would."""
+    """Scores subsets of `dataset`, each with its own ranges and filled values, as `measure` would."""
 
-    def __init__(
-        self,
-        dataset: Dataset,
-        scaling: str = "range",
-        nominal: str = "overlap",
-        missing: str = "class",
-        C: float = 0.05,
-        random_state: int = 0,
-    ) -> None:
-        self.dataset = dataset
-        self._settings = check_settings(scaling, nominal, missing, C, random_state)
+    def __init__(self, dataset: Dataset, **options: Any) -> None:
+        self.dataset, self._settings = dataset, check_settings(**options)
         self._table, self._nominal = attribute_table(dataset)
         self._codes = np.array(dataset.y.cat.codes, np.int64, ndmin=2)
         self._classes = len(dataset.y.cat.categories)

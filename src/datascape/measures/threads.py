@@ -18,6 +18,8 @@ from typing import Any, TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from datascape._utils.checks import require_count
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -114,10 +116,12 @@ class _DaemonPool(Executor):
 
 
 class Workers:
-    """At most `threads` workers. Outside `run`, all work stays in the calling thread."""
+    """At most `threads` workers, or all usable. Outside `run`, all work stays in the calling thread."""
 
-    def __init__(self, threads: int = 1) -> None:
-        self.threads, self._halted = threads, False
+    def __init__(self, threads: int | None = 1) -> None:
+        if threads is not None:
+            require_count("threads", threads)
+        self.threads, self._halted = min(int(threads or usable_threads()), MAX_THREADS), False
         self._signals: list[np.ndarray] = []
         self._pool: Executor | None = None
 

@@ -1,25 +1,22 @@
-"""`intervals`: how far the measures would move on another sample of as many rows.
+"""How far the measures would move on another sample of as many rows.
 
 The bootstrap repeats rows, and a repeated row is its own neighbour. Two halves of a sample share no row, so
 they are independent samples: half their squared difference estimates a half's variance, which is twice
 the whole's.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from datascape._utils.streams import derive_seed, stream
 from datascape.io.dataset import Dataset
-from datascape.measures._api import _dataset, measure
 from datascape.measures._kernels.preparation import Settings
-from datascape.measures._wide import WideProblem, is_wide
-from datascape.measures.dispatch import PROBLEMS, compute, planned_steps
-from datascape.measures.inputs import attribute_table, check_settings
-from datascape.measures.registry import FAMILIES, parse_names
-from datascape.measures.threads import MAX_THREADS, Workers, one_blas_thread, usable_threads
+from datascape.measures.dispatch import compute, planned_steps, problem_type
+from datascape.measures.inputs import attribute_table
+from datascape.measures.registry import FAMILIES
+from datascape.measures.threads import Workers, one_blas_thread
 
 SPLITS = 25
 _STUDENT = 2.06  # the 97.5% point with 25 degrees of freedom
@@ -36,52 +33,17 @@ WITHOUT_INTERVAL = {
 }
 
 
-def intervals(
-    X: Any,
-    y: Any = None,
-    measures: str | Iterable[str] | None = None,
-    *,
-    family: str = "thesis",
-    scaling: str = "range",
-    nominal: str = "overlap",
-    missing: str = "class",
-    C: float = 0.05,
-    random_state: int = 0,
-    per_class: bool = False,
-    threads: int | None = None,
+def with_intervals(
+    dataset: Dataset, values: pd.Series, family: str, settings: Settings, threads: int | None
 ) -> pd.DataFrame:
-    """The measures with 95% intervals. The arguments are `measure`'s; `random_state` also seeds the halves.
-
-    An interval is for the measure's mean over samples of as many independent rows from the same source.
-    It does not say what more rows would give: most measures drift with their number.
-
-    Returns
-    -------
-    A row for each measure, or with `per_class` for each class and measure: `value`, `low`, `high`, and the
-    `reason` why the last two are NaN, if they are. Its `attrs` are those of `measure`.
-    """
-    names = parse_names(measures, family)
-    settings = check_settings(scaling, nominal, missing, C, random_state, family)
-    dataset, options = _dataset(X, y), (scaling, nominal, missing, C, random_state)
-    values = measure(dataset, None, names, *options, family=family, per_class=per_class, threads=threads)
-
-    def bounded(problem: Dataset, own: pd.Series) -> pd.DataFrame:
-        table = pd.DataFrame({"value": own.to_numpy()}, pd.Index(names, name="measure"))
-        table = table.assign(low=np.nan, high=np.nan, reason=reasons(own, family, problem.y))
-        if wanted := list(table.index[table["reason"] == ""]):
-            halves = measure_halves(problem, wanted, family, settings, threads)
-            table.loc[wanted, ["low", "high"]] = bounds(own[wanted], halves, family, len(problem))
-            table.loc[table["low"].isna() & (table["reason"] == ""), "reason"] = "many halves lack a value"
-        return table
-
-    if per_class:
-        rest = {label: Dataset(dataset.X, (dataset.y == label).astype("category")) for label in values.index}
-        parts = {label: bounded(rest[label], own) for label, own in values.iterrows()}
-        result = pd.concat(parts, names=["class"])
-    else:
-        result = bounded(dataset, values)
-    result.attrs = values.attrs
-    return result
+    """A row for each of the data set's `values`: `value`, `low`, `high` and the `reason` for no interval."""
+    table = pd.DataFrame({"value": values.to_numpy()}, values.index.rename("measure"))
+    table = table.assign(low=np.nan, high=np.nan, reason=reasons(values, family, dataset.y))
+    if wanted := list(table.index[table["reason"] == ""]):
+        halves = measure_halves(dataset, wanted, family, settings, threads)
+        table.loc[wanted, ["low", "high"]] = bounds(values[wanted], halves, family, len(dataset))
+        table.loc[table["low"].isna() & (table["reason"] == ""), "reason"] = "many halves lack a value"
+    return table
 
 
 def reasons(values: pd.Series, family: str, classes: pd.Series) -> list[str]:
@@ -89,6 +51,8 @@ def reasons(values: pd.Series, family: str, classes: pd.Series) -> list[str]:
     smallest = np.unique(classes.array.codes, return_counts=True)[1].min()
 
     def reason(name: str) -> str:
+        if name not in FAMILIES[family]:
+            return "nothing shows that it would hold for your own measure"
         if name in WITHOUT_INTERVAL[family]:
             return WITHOUT_INTERVAL[family][name]
         if len(classes) < _LEAST_ROWS:
@@ -107,9 +71,8 @@ def measure_halves(
     table, nominal = attribute_table(dataset)
     codes, random = dataset.y.array.codes, stream(settings.seed, "halves")
     sides = [random.permutation(len(codes)) % 2 == 0 for _ in range(SPLITS)]
-    workers = Workers(min(int(threads or usable_threads()), MAX_THREADS))
-    classes = len(np.unique(codes))
-    kind = WideProblem if family == "thesis" and is_wide(len(table), classes) else PROBLEMS[family]
+    workers, classes = Workers(threads), len(np.unique(codes))
+    kind = problem_type(family, len(table), classes)
 
     def measure_half(number: int) -> list[float]:
         rows = np.flatnonzero(sides[number // 2] == number % 2)
@@ -145,3 +108,9 @@ def bounds(values: pd.Series, halves: np.ndarray, family: str, rows: int) -> np.
             margin = np.sqrt(pull * max(value * (1 - value), 0) + pull**2 / 4) / (1 + pull)
         ends[at] = np.clip(centre - margin, least, value), np.clip(centre + margin, value, most)
     return ends
+
+
+def __getattr__(name: str) -> object:
+    if name != "intervals":
+        raise AttributeError(name)
+    return __import__("datascape.toolkit.measuring", fromlist=[name]).intervals

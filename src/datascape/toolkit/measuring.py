@@ -1,0 +1,153 @@
+"""`measure` and `intervals`, for whatever a user has: arrays, a frame, a file, and measures of their own."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from datascape._utils.errors import DatascapeError
+from datascape.io.dataset import Dataset
+from datascape.measures import _api
+from datascape.measures.inputs import check_settings
+from datascape.measures.registry import FAMILIES, parse_names
+from datascape.measures.uncertainty import with_intervals
+from datascape.toolkit.loading import load
+
+Function = Callable[[Any, Any], float]
+Measures = str | Function | Iterable[str | Function] | None
+
+
+def measure(
+    X: Any,
+    y: Any = None,
+    measures: Measures = None,
+    scaling: str = "range",
+    nominal: str = "overlap",
+    missing: str = "class",
+    C: float = 0.05,
+    random_state: int = 0,
+    *,
+    family: str = "thesis",
+    per_class: bool = False,
+    threads: int | None = None,
+) -> Any:
+    """How hard a classification problem is, by its data complexity measures.
+
+    docs/reference/measures.md gives each definition. A value that is undefined is NaN, and a
+    `DatascapeWarning` says why. Bad input raises `DatascapeError`.
+
+    Parameters
+    ----------
+    X : array or DataFrame, rows × attributes; or, without `y`, a `Dataset` or the path of a file
+        Text, boolean and categorical columns are nominal. NaN marks a missing value.
+    y : array or Series
+        The class of each row.
+    measures : names such as ``["F1", "N1"]`` or ``"F1,N1"``
+        Only these are computed. By default, all of the family. An entry may be a function ``f(X, y)`` that
+        returns a number. It gets arrays if `X` is an array, and else a DataFrame and a Series.
+    scaling : "range", "none" or "std"
+        How numeric attributes are scaled for distances (N1 to N4, T1).
+    nominal : "overlap" or "vdm"
+        The distance between two values of a nominal attribute.
+    missing : "class" or "overall"
+        Fill a missing value with the mean or mode of the row's class, or of the whole column.
+    C : float
+        The penalty of the SVM behind L1 to L3. The thesis's 0.05 often gives the majority rule.
+    random_state : int
+        The seed of the interpolated points of L3 and N4.
+    family : "thesis" or "survey"
+        The 14 of Ho and Basu (2002), or the 22 of Lorena et al. (2019), which use the same names for other
+        formulas and fix `scaling`, `nominal` and `C`.
+    per_class : bool
+        Measure each class against the rest.
+    threads : int
+        By default, every usable core, or fewer if OMP_NUM_THREADS says so. It never changes a result.
+
+    Returns
+    -------
+    A Series indexed by measure name; with `per_class`, a DataFrame with a row for each class.
+    Its `attrs` has the `family`, and `notes` that explain some of the values.
+    """
+    options = {
+        "scaling": scaling,
+        "nominal": nominal,
+        "missing": missing,
+        "C": C,
+        "random_state": random_state,
+    }
+    return _measured(load(X, y), X, measures, family, per_class, threads=threads, **options)
+
+
+def intervals(
+    X: Any,
+    y: Any = None,
+    measures: Measures = None,
+    *,
+    family: str = "thesis",
+    per_class: bool = False,
+    threads: int | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """The measures with 95% intervals. The arguments are `measure`'s; `random_state` also seeds the halves.
+
+    An interval is for the measure's mean over samples of as many independent rows from the same source.
+    It does not say what more rows would give: most measures drift with their number.
+
+    Returns
+    -------
+    A row for each measure, or with `per_class` for each class and measure: `value`, `low`, `high`, and the
+    `reason` why the last two are NaN, if they are. Its `attrs` are those of `measure`.
+    """
+    dataset, settings = load(X, y), check_settings(**options, family=family)
+    values = _measured(dataset, X, measures, family, per_class, threads=threads, **options)
+    if per_class:
+        parts = {
+            label: with_intervals(_against_the_rest(dataset, label), own, family, settings, threads)
+            for label, own in values.iterrows()
+        }
+        result = pd.concat(parts, names=["class"])
+    else:
+        result = with_intervals(dataset, values, family, settings, threads)
+    result.attrs = values.attrs
+    return result
+
+
+def _against_the_rest(dataset: Dataset, label: object) -> Dataset:
+    return replace(dataset, y=(dataset.y == label).astype("category"))
+
+
+def _measured(
+    dataset: Dataset, given: object, measures: Measures, family: str, per_class: bool, **options: Any
+) -> Any:
+    entries = (
+        list(measures) if isinstance(measures, Iterable) and not isinstance(measures, str) else [measures]
+    )
+    if not any(map(callable, entries)):
+        names = None if measures is None else entries
+        return _api.measure(dataset, None, names, family=family, per_class=per_class, **options)
+    ours = [entry for entry in entries if not callable(entry)]
+    values = _api.measure(dataset, None, ours or "T2", family=family, per_class=per_class, **options)
+    order: list[str] = []
+    for entry in entries:
+        if not callable(entry):
+            order += parse_names(entry, family)
+            continue
+        name = getattr(getattr(entry, "func", entry), "__name__", type(entry).__name__)
+        while name in order or name in FAMILIES[family]:
+            name += "'"
+        problems = [_against_the_rest(dataset, label) for label in values.index] if per_class else [dataset]
+        found = [_apply(entry, name, problem, isinstance(given, np.ndarray)) for problem in problems]
+        values[name] = found if per_class else found[0]
+        order.append(name)
+    return values[list(dict.fromkeys(order))]
+
+
+def _apply(function: Function, name: str, dataset: Dataset, as_arrays: bool) -> float:
+    X, y = dataset.X.copy(), pd.Series(np.array(dataset.y), name=dataset.y.name)
+    value = function(np.array(X), np.array(y)) if as_arrays else function(X, y)
+    if not isinstance(value, Real | np.bool_):
+        raise DatascapeError(f"the measure {name} must return one number, not {type(value).__name__}")
+    return float(value)
