@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from datascape import DatascapeError, DatascapeWarning, read
-from datascape.io.scores.files import read_table
+from datascape.io.reading import read_table
 
 pytestmark = pytest.mark.filterwarnings("error::datascape.DatascapeWarning")
 

@@ -10,7 +10,7 @@ import pytest
 
 from datascape import DatascapeError, DatascapeWarning, read, write
 from datascape.io import _limits as limits
-from datascape.io.scores.files import read_table
+from datascape.io.reading import read_table
 
 CSV = b'Title\nid,a,b,c,class\n1,1.5,"x, y",?,p\n2,-2e3,z,7,q\n3,"1,234.5",z,NA,p\n4,5%,"?",8,q\nTotal,1,,,\n'
 EUROPEAN = b"sep=;\n1,5;2;a\n2,5;1.000;b\n;3;a\n"

@@ -8,7 +8,7 @@ import pytest
 from datascape import DatascapeError, DatascapeWarning, read
 from datascape.cli import main
 from datascape.io.folders import data_files
-from datascape.io.scores.files import read_table
+from datascape.io.reading import read_table
 
 pytestmark = pytest.mark.filterwarnings("error::datascape.DatascapeWarning")
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -91,8 +90,11 @@ def locate(column: Column, names: Sequence[str], what: str = "column") -> int:
 
 def locate_all(columns: Iterable[Column], names: Sequence[str]) -> set[int]:
     """The positions of several columns. Text that is no column's name may list some, as in "a,b"."""
-    parts = (name_list(column, names) if isinstance(column, str) else [column] for column in columns)
-    return {locate(part, names) for part in chain.from_iterable(parts)}
+    return {
+        locate(part, names)
+        for column in columns
+        for part in (name_list(column, names) if isinstance(column, str) else [int(column)])
+    }
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

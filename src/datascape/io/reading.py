@@ -1,7 +1,8 @@
-"""Reading a data set from a file of a supported format."""
+"""Reading a data set, or any table, from a file of a supported format."""
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from datascape.io._formats import Format, parse
 from datascape.io._raw_table import Column, RawTable, locate, locate_all
 from datascape.io.columns import as_nominal
 from datascape.io.dataset import Dataset
+from datascape.io.stored import is_parquet, read_parquet
 
 Columns = Column | Iterable[Column]
 
@@ -71,6 +73,23 @@ def read(
         warn(f"{path}: {note}")
     dataset = Dataset(X, y, source.stem(Path(path)), lines=table.lines)
     return dataset.take(y.notna().to_numpy()) if y.hasnans else dataset
+
+
+def read_table(path: str | Path, header: bool | None = None, **options: Any) -> pd.DataFrame:
+    """Any supported file as a table with a header. A column with a word among its numbers is text.
+
+    `options` are `read`'s read_as, sheet, lines, separator, decimal, encoding and na.
+    """
+    with source.naming(path):
+        if is_parquet(content := source.load(Path(path))) and not options.get("read_as"):
+            return read_parquet(content)[0]
+        table = parse(content, path, Format(header=header is not False, **options))
+        for position in table.faults.keys() - table.nominal.keys():
+            raise DatascapeError(table.faults[position].partition("; correct it")[0])
+    for note in (*table.notes, *(table.doubts[at] for at in table.doubts.keys() - table.nominal.keys())):
+        warn(f"{path}: {note}")
+    frame = table.frame(range(len(table.names)))
+    return frame.astype({table.names[position]: object for position in table.nominal}).infer_objects()
 
 
 def _several(given: Columns) -> list[Column]:

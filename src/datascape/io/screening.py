@@ -55,7 +55,7 @@ def attributes(
             count_seconds(table, position, date_format)
     for position in sorted(table.faults.keys() & positions):
         raise DatascapeError(table.faults[position])
-    for position in set(np.flatnonzero(np.isinf(table.numbers).any(axis=0))).intersection(positions):
+    for position in set(np.flatnonzero(np.isinf(table.numbers).any(axis=0)).tolist()).intersection(positions):
         if position not in table.nominal:
             raise DatascapeError(
                 f"{table.place(int(np.isinf(table.numbers[:, position]).argmax()))}: "

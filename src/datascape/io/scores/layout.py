@@ -10,7 +10,7 @@ import pandas as pd
 from datascape._utils.checks import name_list
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, listing, warn
-from datascape.io.scores import headers, selection
+from datascape.io.scores import headers
 from datascape.io.scores.cells import has_fractions, is_numeric, read_names, read_scores
 from datascape.io.scores.headers import headed
 from datascape.io.scores.metrics import (
@@ -19,6 +19,15 @@ from datascape.io.scores.metrics import (
     folds_as_rows,
     one_metric_of_headers,
     one_stacked_metric,
+)
+from datascape.io.scores.rows import (
+    fold_columns,
+    held_out_rows,
+    named_column,
+    one_protocol,
+    rows_where,
+    settle_repeats,
+    shared_folds,
 )
 from datascape.io.scores.summaries import without_summaries
 
@@ -163,10 +172,10 @@ def _long(
     free = table.drop(columns=[*folds, *headed(table, headers.ROWS)])
     numeric = [c for c in free if c == metric or (is_numeric(free[c]) and free[c].notna().any())]
     column = choose_metric(numeric, None if stacked else metric)
-    names = selection.settle_repeats(table.drop(columns=column), names, folds)
+    names = settle_repeats(table.drop(columns=column), names, folds)
     rows = names.join(read_scores(table[column]))
     rows["reason"] = next((table[c] for c in headed(table, "error") if not is_numeric(table[c])), None)
-    rows["repetition"] = _repetition(table, selection.shared_folds(table, names, folds))
+    rows["repetition"] = _repetition(table, shared_folds(table, names, folds))
     taken = {"datasets": f"column {listed(dataset)}", "learners": f"column {listed(learner)}"}
     return LongScores(rows, stacked or column, taken=taken)
 
@@ -220,7 +229,7 @@ def _wide(
     numbered = pd.Series([f"row {row + 1}" for row in range(len(table))], table.index)
     rows = read_names(table, key, "learner" if learner else "data set") if key else numbered
     table = table.drop(columns=key)
-    rows = selection.settle_repeats(table, rows.to_frame(down), folds)[down]
+    rows = settle_repeats(table, rows.to_frame(down), folds)[down]
     include = name_list(choices.include, list(table)) + name_list(choices.learners)
     columns = _score_columns(table.drop(columns=folds), include)
     columns, metric = one_metric_of_headers(columns, stacked or choices.metric)
@@ -248,7 +257,7 @@ def long_scores(scores: pd.DataFrame, choices: Choices) -> LongScores:
     table = _tidied(scores)
     from_a_run = set(table) >= _RUN_COLUMNS
     dataset, learner, folds = (
-        [selection.named_column(table, name, role) for name in name_list(names, list(table))]
+        [named_column(table, name, role) for name in name_list(names, list(table))]
         for names, role in (
             (choices.dataset_column, "data sets"),
             (choices.learner_column, "learners"),
@@ -256,15 +265,15 @@ def long_scores(scores: pd.DataFrame, choices: Choices) -> LongScores:
         )
     )
     named = [*dataset, *learner, *folds]
-    table = selection.rows_where(table, choices.where or {})
-    table, protocol = selection.one_protocol(table, choices.protocol)
+    table = rows_where(table, choices.where or {})
+    table, protocol = one_protocol(table, choices.protocol)
     if len(set(named) & set(table)) < len(named):
         raise DatascapeError(f"a column can play only one part, but one of {listed(named)} is given two")
     if not from_a_run:
-        table = selection.held_out_rows(table if named else _without_features(table), named)
+        table = held_out_rows(table if named else _without_features(table), named)
     include = [name for name in name_list(choices.include, list(table)) if name in table]
     free = table.drop(columns=[*named, *include])
-    numbering = selection.fold_columns(free)
+    numbering = fold_columns(free)
     dataset, learner = _key_columns(table, free.drop(columns=numbering), dataset, learner, choices.metric)
     is_long = bool(dataset and learner)
     if is_long:

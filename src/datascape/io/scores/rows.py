@@ -37,15 +37,20 @@ def rows_where(table: pd.DataFrame, conditions: Mapping[str, object]) -> pd.Data
     return table
 
 
+def usual_protocols(protocols: pd.Series) -> list[str]:
+    """A run scores the reserved test parts besides the protocol that its config asks for."""
+    present = list(protocols.unique())
+    return [name for name in present if name != "reserved"] or present
+
+
 def one_protocol(table: pd.DataFrame, protocol: str | None) -> tuple[pd.DataFrame, str | None]:
     column = next(iter(headers.headed(table, "protocol")), "protocol")
     if protocol is None and column in table:
-        present = list(read_names(table, [column], "protocol").unique())
-        # A run scores the reserved test parts besides the protocol that its config asks for.
-        protocol, *others = [name for name in present if name != "reserved"] or present
+        present = read_names(table, [column], "protocol")
+        protocol, *others = usual_protocols(present)
         if others:
             raise DatascapeError(
-                f"the scores come from several protocols; pick one of {listing(present)} with --protocol"
+                f"the scores come from several protocols; pick one of {listing(present.unique())} with --protocol"
             )
     return (table, None) if protocol is None else (rows_where(table, {column: protocol}), protocol)
 
