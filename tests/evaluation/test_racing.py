@@ -73,7 +73,7 @@ def test_a_large_table_starts_on_samples_that_spare_a_slow_starter():
 def test_a_sample_holds_even_the_rarest_class():
     X = np.random.default_rng(0).random((12_000, 1))
     racing = Racing(as_dataset(X, np.arange(12_000) < 3), [MODERN["CART"]], "accuracy", 0, DropCriterion())
-    assert np.bincount(racing._fits(0, 600)[0].fold.train.classes).tolist() == [599, 1]
+    assert np.bincount(racing._fits(0, 600)[0].fold.train.classes).tolist() == [598, 2]
 
 
 def test_a_learner_too_slow_for_all_rows_can_win_on_its_sample():

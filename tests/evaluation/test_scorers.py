@@ -20,7 +20,7 @@ HINGE = peer.make_scorer(peer.hinge_loss, response_method="decision_function", g
 
 def check(data, scorers, labels):
     ours = evaluate([data], [specify("Logistic")], FOLDS, scorers)
-    splits = [split[2:] for split in FOLDS.splits(data.y.cat.codes.to_numpy(), 0, data.name)]
+    splits = [split[2:] for split in FOLDS.splits(data)]
     model = make_pipeline(StandardScaler(), LogisticRegression())
     theirs = cross_validate(model, data.X, labels, cv=splits, scoring=scorers, error_score="raise")
     for name in scorers:

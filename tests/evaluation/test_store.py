@@ -4,6 +4,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
+import numpy as np
 import pytest
 from sklearn.dummy import DummyClassifier
 
@@ -37,7 +38,7 @@ def run(labelled, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path[:])
 
     def run(learners=("Logistic", "RT"), datasets=None, metrics="accuracy", store="fits", folds=2, seed=0):
-        datasets = datasets or [labelled("p"), labelled("q")]
+        datasets = datasets or [labelled("p"), labelled("q").take(np.arange(1, 20))]
         protocol = Protocol(folds=folds)
         return score_learners(
             Engine(0, store=store), datasets, specify_all(learners), protocol, metrics, seed

@@ -70,7 +70,7 @@ def blobs(sizes=(30, 30), name="blobs", gap=1.5):
 
 def peer_scores(model, data, scoring):
     y = data.y.cat.codes.to_numpy()
-    folds = [(split.train, split.test) for split in THREE_FOLDS.splits(y, 0, data.name)]
+    folds = [(split.train, split.test) for split in THREE_FOLDS.splits(data)]
     return cross_validate(model, data.X, y, cv=folds, scoring=scoring)
 
 

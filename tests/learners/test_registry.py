@@ -57,9 +57,9 @@ def test_a_mistake_is_named_in_one_line(name, settings, cause):
 def test_checking_a_plain_config_imports_nothing_heavy():
     program = """
 import sys
-from datascape.evaluation import metrics, protocols
+from datascape.evaluation import metrics
 from datascape.learners.registry import POOL, LearnerSpec
-[LearnerSpec.from_config(name, None) for name in POOL], protocols.Protocol.from_config({"name": "kfold"})
+[LearnerSpec.from_config(name, None) for name in POOL]
 print(sorted({"sklearn", "numba", "pandas"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

@@ -17,7 +17,7 @@ from datascape import DatascapeError, DatascapeWarning
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
 from datascape.learners.registry import THESIS_LEARNERS, specify
-from datascape.measures.registry import THESIS_MEASURES, specify
+from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.packaged import packaged_run
 from datascape.stats.rules import describe_rules, held_out_precision, learn_rules, rules_carry_over
 

@@ -6,7 +6,9 @@ from sklearn.utils import Bunch
 
 import datascape
 from datascape import DatascapeError
+from datascape.evaluation.protocols import Protocol
 from datascape.io.dataset import as_dataset
+from datascape.toolkit.loading import load_all
 
 X, y = load_iris(return_X_y=True)
 

@@ -133,6 +133,7 @@ class Racing:
     def _fits(self, fold: int, size: int) -> list[Fit]:
         split = self._splits[fold]
         if size < len(self._splits[0].train):
+            size = max(size, 2 * self.table.n_classes)
             split = split._replace(train=self._protocol.sample(self._dataset, size, self.seed, split.train))
         # A worker is sent only the rows that it needs.
         used = np.sort(np.concatenate([split.train, split.test]))
