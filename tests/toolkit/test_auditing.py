@@ -89,7 +89,7 @@ def test_rows_under_other_classes_are_redundant_and_balance_is_counted():
         0.05,
         19,
     )
-    assert rare["repeat_distance"] > result.redundant_within and "same rows" in str(result)
+    assert rare["repeat_distance"] > 0.2 and "same rows" in str(result)
     assert result.to_dict()["balance"] == {"balanced": 1, "moderate": 0, "severe": 1}
 
 

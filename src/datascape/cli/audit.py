@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_run_option(parser)
     add_output_options(parser, "the test bed on the landscape")
 
-    add = parser.add_argument_group("filling the gaps").add_argument
+    add = parser.add_argument_group("filling the empty cells").add_argument
     add("-o", "--output", metavar="DIR", type=Path, help="write the sets that would fill them, and index.csv")
     add("--count", metavar="N", type=whole_number(1), help="only the first N (default: one an empty cell)")
     add("--fill-from", choices=("landscape", "designed"), default="landscape", help="(default: landscape)")

@@ -37,7 +37,7 @@ def check_folder(folder: Path, overwrite: bool, kind: re.Pattern[str] = SET_FILE
 
 
 def write_sets(
-    folder: Path, index: pd.DataFrame, datasets: Sequence[Dataset], overwrite: bool
+    folder: Path, datasets: Sequence[Dataset], index: pd.DataFrame, overwrite: bool
 ) -> pd.DataFrame:
     """One CSV a set, or ARFF where there are nominal attributes to declare. Returns the index with `file`."""
     digits = max(3, len(str(len(datasets))))

@@ -44,7 +44,7 @@ def audit_map(
     backdrop(axes, landscape)
     points(axes, real, shortened(real_name, 20), "o", "0.35", 9, facecolors="none", linewidths=0.5)
     points(
-        axes, fillers, "Would fill a gap", "P", COLOURS[0] if learners is None else "0.2", 30, linewidths=0
+        axes, fillers, "Would fill an empty cell", "P", COLOURS[0] if learners is None else "0.2", 30, linewidths=0
     )
     for label, (rows, marker, colour) in groups.items():
         if len(rows):

@@ -50,7 +50,7 @@ class Generated:
 
     def save(self, folder: str | Path, overwrite: bool = False) -> pd.DataFrame:
         """Write a file for each set and `index.csv`, which is also returned."""
-        return write_sets(Path(folder), self.index, self.datasets, overwrite)
+        return write_sets(Path(folder), self.datasets, self.index, overwrite)
 
 
 def make_goal(

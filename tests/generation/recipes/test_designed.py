@@ -52,9 +52,9 @@ def test_a_recipe_is_sampled_by_its_name(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:filled")
-def test_an_audit_fills_gaps_from_it(monkeypatch):
+def test_an_audit_fills_empty_cells_from_it(monkeypatch):
     some = replace(DESIGNED, families=dict(list(DESIGNED.families.items())[:30]))
-    monkeypatch.setattr("datascape.toolkit.empty_cells.collection", lambda name: some)
+    monkeypatch.setattr("datascape.toolkit.auditing.empty_cells.collection", lambda name: some)
     before = datascape.audit("pima", fill_from="designed")
     after = datascape.audit(["pima", *before.fillers(3)])
     assert set(before.gaps.index) <= set(DESIGNED.names)
