@@ -78,6 +78,8 @@ def run(arguments: argparse.Namespace) -> int:
         from datascape.toolkit.measurements import Measurements, real_problems, summary
         from datascape.toolkit.measuring import intervals, measure
 
+        measure([0.5, 0.1], [0, 1], "T2")  # numba loads most of itself on the first call
+
     # The real problems were measured with the defaults.
     ranked = check_settings(**options)._replace(seed=0) == check_settings()
     options |= {"measures": measures, "per_class": arguments.per_class, "threads": arguments.threads}

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape.io.dataset import Dataset
+from datascape.io.dataset import Dataset, as_dataset
 from datascape.measures import _api
 from datascape.measures.inputs import check_settings
 from datascape.measures.registry import FAMILIES, parse_names
 from datascape.measures.uncertainty import with_intervals
-from datascape.toolkit.loading import load
 
 Function = Callable[[Any, Any], float]
 Measures = str | Function | Iterable[str | Function] | None
@@ -78,7 +78,7 @@ def measure(
         "C": C,
         "random_state": random_state,
     }
-    return _measured(load(X, y), X, measures, family, per_class, threads=threads, **options)
+    return _measured(_loaded(X, y), X, measures, family, per_class, threads=threads, **options)
 
 
 def intervals(
@@ -101,7 +101,7 @@ def intervals(
     A row for each measure, or with `per_class` for each class and measure: `value`, `low`, `high`, and the
     `reason` why the last two are NaN, if they are. Its `attrs` are those of `measure`.
     """
-    dataset, settings = load(X, y), check_settings(**options, family=family)
+    dataset, settings = _loaded(X, y), check_settings(**options, family=family)
     values = _measured(dataset, X, measures, family, per_class, threads=threads, **options)
     if per_class:
         parts = {
@@ -113,6 +113,14 @@ def intervals(
         result = with_intervals(dataset, values, family, settings, threads)
     result.attrs = values.attrs
     return result
+
+
+def _loaded(X: Any, y: Any) -> Dataset:
+    if not isinstance(X, str | Path):
+        return as_dataset(X, y)
+    from datascape.toolkit.loading import load  # its recipes and collections would add a tenth to a short run
+
+    return load(X, y)
 
 
 def _against_the_rest(dataset: Dataset, label: object) -> Dataset:
