@@ -88,10 +88,10 @@ learners: {}
 
 evaluation:
   landscape_learners: [C4.5, IB3, NB, PART, RT, SMO]
-  uci_learners: [C4.5, IB3, IBk, NB, PART, RF, RT, SMO]
+  uci_learners: [C4.5, IB3, IBk, NB, PART, WekaRF, RT, SMO]
   # Scored on S1, to find the set that favours each. thesis.yaml adds the four slowest, to make nineteen.
-  pool_learners: [C4.5, IB3, IBk, NB, PART, RF, RT, SMO, Centroid, LDA, Logistic, PolySVM, QDA, RBFSVM, Stump]
-  forest_trees: 10 # RF's trees; it is by far the slowest learner at Weka's 100
+  pool_learners: [C4.5, IB3, IBk, NB, PART, WekaRF, RT, SMO, Centroid, LDA, Logistic, PolySVM, QDA, RBFSVM, Stump]
+  forest_trees: 10 # WekaRF's trees; it is by far the slowest learner at Weka's 100
   protocol:
     name: kfold # or repeated_kfold, holdout, leave_one_out
     folds: 10
@@ -105,7 +105,7 @@ contest:
   time_limit: 3600 # seconds that an entrant has for all of S3
 
 competence:
-  learners: [IBk, RF, SMO] # the three of chapters 2 and 4, from the pool
+  learners: [IBk, WekaRF, SMO] # the three of chapters 2 and 4, from the pool
   collection_size: 20 # data sets in each of chapter 2's collections, at most a third of all
 
 # The claims are judged again on a landscape from the textbook operators.

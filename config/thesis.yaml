@@ -18,7 +18,7 @@ sampling:
 
 evaluation:
   pool_learners:
-    [C4.5, IB3, IBk, NB, PART, RF, RT, SMO, AdaBoost, Bagging, Centroid, GB, LDA, Logistic, MLP, PolySVM, QDA,
+    [C4.5, IB3, IBk, NB, PART, WekaRF, RT, SMO, AdaBoost, Bagging, Centroid, GB, LDA, Logistic, MLP, PolySVM, QDA,
      RBFSVM, Stump]
   forest_trees: 100
 

@@ -79,7 +79,7 @@ def test_isa_writes_the_toolkits_format(command):
     assert all(re.fullmatch(r"algo_\w+", name) for name in table.columns[16:]) and "algo_C4_5" in table
     assert table["instances"].is_unique and table.notna().all(axis=None)
     assert set(table.dtypes.iloc[2:].astype(str)) == {"float64"}
-    pim, stored = table.set_index("instances").loc["pim"], run.scores.set_index(["dataset", "learner"])
+    pim, stored = table.set_index("instances").loc["pim"], run.scores.fits.set_index(["dataset", "learner"])
     assert (pim["source"], pim["algo_NB"]) == ("UCI", pytest.approx(stored.at[("pim", "NB"), "accuracy"]))
     result = datascape.isa(collections="S1,UCI")
     assert "algo_RF" in result.metadata and "AbsPerf=false" in str(result)

@@ -2,6 +2,7 @@
 
 run-format-1.tar.gz is a real run, with its `.written/` records, less the rows of Pima and UCI. Its config is
 in its provenance.json. stored_run.json holds what a8a0276 read from it. Never make either again.
+run-format-1-forest.tar.gz is one of e807456, cut down likewise, in which the thesis's forest is called RF.
 """
 
 import hashlib
@@ -14,6 +15,8 @@ import pytest
 
 import datascape
 from datascape.cli import main
+from datascape.run.folder import Run
+from datascape.run.provenance import upgrade_run
 from datascape.thesis.drawing import draw
 
 HERE = Path(__file__).resolve().parent
@@ -126,3 +129,39 @@ def test_an_edited_file_is_not(run):
     lines = table.read_bytes().splitlines(keepends=True)
     table.write_bytes(b"".join(lines[:-2] + lines[-1:]))
     assert points(draw(table)) == THEN["points"]["fig-7-1.csv"] - 1
+
+
+@pytest.fixture
+def forest(tmp_path):
+    subprocess.run(["tar", "-xf", HERE / "run-format-1-forest.tar.gz"], cwd=tmp_path, check=True)
+    return tmp_path / "forest"
+
+
+@pytest.mark.parametrize("rewritten", [False, True])
+def test_the_rf_of_format_1_is_the_thesiss_forest(forest, rewritten):
+    stored = pd.read_parquet(forest / "scores.parquet").query("learner == 'RF' and dataset == 'iris'")
+    (forest / "transfer").mkdir()
+    (forest / "transfer/ranks.csv").write_text("learner\nRF\n")
+    if rewritten:  # as the workflow does before it writes to the folder
+        upgrade_run(forest)
+        assert json.loads((forest / "provenance.json").read_text())["format_version"] == 2
+    run = Run(forest)
+    assert run.learners_on("S1") == ["IBk", "NB", "WekaRF", "SMO"]
+    assert run.means("accuracy").at["iris", "WekaRF"] == pytest.approx(stored["accuracy"].mean())
+    assert run.config["competence"]["learners"] == ["IBk", "WekaRF", "SMO"]
+    assert run.table("competence/favoured.csv")["learner"].tolist() == ["IBk", "WekaRF", "SMO"]
+    assert "RF" in run.config["transfer"]["learners"]
+    assert run.table("transfer/ranks.csv")["learner"].tolist() == ["RF"]
+
+
+def test_a_users_own_rf_keeps_its_name(forest):
+    record = json.loads((forest / "provenance.json").read_text())
+    record["config"]["learners"]["RF"] = {"class": "mine:Forest"}
+    (forest / "provenance.json").write_text(json.dumps(record))
+    assert "RF" in Run(forest).learners_on("S1")
+
+
+def test_the_contest_of_format_1_names_the_thesiss_forest(forest, tmp_path):
+    assert command("export", forest, "S2", "-o", tmp_path / "contest") == 0
+    card = datascape.score(forest, submit(tmp_path / "contest", tmp_path / "mine"), "S2")
+    assert card.summary["learner"].tolist() == ["(submission)", "NB", "WekaRF"]

@@ -39,7 +39,7 @@ def test_shipped_configs_pass(load, request, name):
         ("generation: {size: 999999}", "generation.size"),
         ("generation: {min_rows: 1200}", "generation.min_rows"),
         ("sampling: {size: 2000}", "sampling.size"),
-        ("sampling: {s4_learners: [NB, RF]}", "sampling.s4_learners: RF"),
+        ("sampling: {s4_learners: [NB, WekaRF]}", "sampling.s4_learners: WekaRF"),
         ("claims: {textbook_runs: 2}", "claims.textbook_size: .* more claims.textbook_runs"),
         ("measures: {C: .nan}", "measures.C"),
         ("name: reference", "name: results/reference"),
@@ -53,7 +53,7 @@ def test_shipped_configs_pass(load, request, name):
         ("evaluation: {uci_learners: [NB, J48]}", "J48"),
         ("learners: {PART: {params: {depth: 1}}}", "learners.PART.*depth"),
         ("learners: {Mine: {class: 'no.such:Class'}}", "learners.Mine.*no.such"),
-        ("statistics: {control: RF}", "statistics.control"),
+        ("statistics: {control: WekaRF}", "statistics.control"),
         ("{statistics: {metric: auc}, evaluation: {metrics: [kappa]}}", "statistics.metric"),
     ],
 )
@@ -70,7 +70,7 @@ def test_proteins_without_their_packages_are_refused(load, monkeypatch):
 
 
 def test_a_learner_that_no_list_names_joins_both(load):
-    config = load("learners: {Ridge: {class: 'sklearn.linear_model:RidgeClassifier'}, RF: {}}")
+    config = load("learners: {Ridge: {class: 'sklearn.linear_model:RidgeClassifier'}, WekaRF: {}}")
     assert learner_names(config, "landscape")[-2:] == ["SMO", "Ridge"]
     assert learner_names(config, "uci")[-1] == "Ridge"
 

@@ -90,7 +90,11 @@ def test_the_tools_take_a_runs_folds_learners_and_map_and_say_that_it_is_small(r
     assert list(assessment.scores.columns[1:]) == learners_on(stored, "S1")
     name = assessment.scores.index[0]
     folds = evaluate(
-        [stored.dataset(name)], [LearnerSpec.from_config("NB")], Protocol(folds=3), ["accuracy"], 7
+        [stored.dataset(name)],
+        [LearnerSpec.from_config("NB")],
+        Protocol(folds=3, by_name=True),
+        ["accuracy"],
+        7,
     )
     assert assessment.scores.at[name, "mine"] == pytest.approx(folds["accuracy"].mean())
     assert "too small to test rules" in " ".join(str(assessment).split())

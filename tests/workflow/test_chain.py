@@ -43,7 +43,7 @@ def test_the_run_holds_what_the_config_asks_for(run):
     assert set(fits["reserved"].index) == set(collections["id"][collections["collection"] != "S1"])
     assert fits["kfold"]["pima"] == 8 * 3
     assert scores["error"].isna().all()
-    assert json.loads((run / "provenance.json").read_text())["format_version"] == 1
+    assert json.loads((run / "provenance.json").read_text())["format_version"] == 2
 
 
 def test_pima_has_its_published_measures(run):

@@ -15,6 +15,7 @@ from datascape.thesis.contest.entrants import entrant
 from datascape.datasets.catalogue import CATALOGUE
 from datascape.generation.plan import seed_kind
 from datascape.io.folders import data_files
+from datascape.io.run_format import read_record
 from datascape.learners.registry import BASELINES
 from datascape.learners.sources import learner_digest
 from datascape.thesis.proteins import settings as psp_settings
@@ -47,7 +48,7 @@ with in_one_line():
     run_config.check_config(config, Path(workflow.basedir, "schemas", "config.schema.yaml"))
     RUN = f"results/{config['name']}"
     # Not in `onstart`, which Snakemake skips when all looks up to date.
-    provenance.check_format(Path(RUN))
+    read_record(Path(RUN))
     PSP_SETS = psp_settings.members(config["psp"], f"{RUN}/data/psp")
 
 # The wildcard {study} is one of these folders. RUN is the first.

@@ -17,7 +17,7 @@ rule score_uci:
         f"{RUN}/logs/score_uci/{{learner}}.log",
     benchmark:
         f"{RUN}/timings/score_uci/{{learner}}.tsv"
-    # RF's is the longest job of all. Started late, it would leave the other cores idle.
+    # WekaRF's is the longest job of all. Started late, it would leave the other cores idle.
     priority: 1
     conda:
         ENVIRONMENT

@@ -1,24 +1,26 @@
-"""A results folder, read. Every scoring job imports this, so it imports no reader, learner or statistic."""
+"""A results folder, read. Every scoring job imports this, so it imports no reader or statistic."""
 
-import json
-from functools import cached_property
+import warnings
+from collections.abc import Sequence
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from datascape._utils.errors import DatascapeError
+from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape.datasets.retrieval import packaged_pima
-from datascape.evaluation.scores import SCORE_KEYS
+from datascape.evaluation.metrics import METRICS
+from datascape.evaluation.scores import Scores
 from datascape.generation.sampling.projection import AXES
 from datascape.generation.store import rebuild, seed_checksum, unpack
 from datascape.io.dataset import Dataset
+from datascape.io.run_format import is_run, migrated, read_record
 from datascape.io.stored import load_dataset
 from datascape.io.tables import load_table
+from datascape.learners.registry import THESIS_LEARNERS
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.map import Map
-from datascape.run.provenance import check_format
 
 # The collection of the real problems, wherever they came from, and that of sets scored besides S1-S4.
 REAL, FURTHER = "UCI", "further"
@@ -29,25 +31,19 @@ class Run:
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
-        check_format(self.folder)
-        if not (self.folder / "masks.parquet").is_file():
+        self.config = read_record(self.folder).get("config", {})
+        if not is_run(self.folder):
             raise DatascapeError(
                 f"{folder} is not a run's folder, such as results/quick: it has no masks.parquet"
             )
         self.masks = self.table("masks.parquet").set_index("id")
         self._seeds: dict[str, Dataset] = {}
-
-    def _file(self, name: str) -> Path:
-        if not (self.folder / name).is_file():
-            raise DatascapeError(f"{self.folder} has no {name}; let the workflow finish first")
-        return self.folder / name
+        self.means = cache(self._means)
 
     def table(self, name: str) -> pd.DataFrame:
-        return load_table(self._file(name))
-
-    @cached_property
-    def config(self) -> dict[str, Any]:
-        return json.loads(self._file("provenance.json").read_bytes()).get("config", {})
+        if not (path := self.folder / name).is_file():
+            raise DatascapeError(f"{self.folder} has no {name}; let the workflow finish first")
+        return migrated(load_table(path), path)
 
     @property
     def ids(self) -> list[str]:
@@ -95,16 +91,42 @@ class Run:
         return Map.fit(self.landscape, *(self.table(f"projection/{n}.csv") for n in ("grid", "components")))
 
     @cached_property
-    def scores(self) -> pd.DataFrame:
-        """A row a fold, with the pool's scores on S1 if the run has them."""
-        names = ["scores.parquet", *["pool.parquet"] * (self.folder / "pool.parquet").is_file()]
-        scores = pd.concat(map(self.table, names), ignore_index=True)
-        return scores.drop_duplicates(scores.columns.intersection(SCORE_KEYS))
+    def scores(self) -> Scores:
+        """With the pool's on S1 if the run has them. The packaged run has one row a mean, and no folds."""
+        fits = self.table("scores.parquet")
+        if "fold" not in fits:
+            return Scores(fits.assign(protocol="mean", repeat=0, fold=0, error=None))
+        pooled = (self.folder / "pool.parquet").is_file()
+        return Scores(fits) + Scores(self.table("pool.parquet")) if pooled else Scores(fits)
+
+    @property
+    def metrics(self) -> list[str]:
+        return [name for name in METRICS if name in self.scores.fits]
+
+    def _means(self, metric: str) -> pd.DataFrame:
+        if metric not in self.metrics:
+            raise DatascapeError(f"there are no scores by {metric!r}; choose from {', '.join(self.metrics)}")
+        # The run has already said on which folds a metric is undefined.
+        with warnings.catch_warnings(action="ignore", category=DatascapeWarning):
+            return self.scores.means(metric).sort_index().sort_index(axis=1)
+
+    def score_table(self, datasets: pd.Index, learners: Sequence[str] | None, metric: str) -> pd.DataFrame:
+        """Data sets × learners, with NaN where there is no score. By default, all learners."""
+        table = self.means(metric)
+        if unknown := [name for name in learners or () if name not in table]:
+            raise DatascapeError(f"there are no scores of {unknown[0]!r}; choose from {', '.join(table)}")
+        return table.reindex(index=datasets, columns=list(learners or table))
+
+    def learners_on(self, *collections: str) -> list[str]:
+        """Those with a score on any of these collections, the thesis's first."""
+        fits = self.scores.fits.dropna(subset="accuracy")
+        scored = set(fits.loc[fits["dataset"].isin(self.collection(*collections).index), "learner"])
+        return [name for name in dict.fromkeys([*THESIS_LEARNERS, *sorted(scored)]) if name in scored]
 
     @cached_property
     def problems(self) -> pd.DataFrame:
         """Each scored problem's collection, family (its seed, if generated), size, measures and place."""
-        sets = self.landscape[self.landscape["id"].isin(self.scores["dataset"])].set_index("id")
+        sets = self.landscape[self.landscape["id"].isin(self.scores.fits["dataset"])].set_index("id")
         sets = sets.assign(
             collection=self.table("collections.csv").set_index("id")["collection"],
             family=sets["seed"],

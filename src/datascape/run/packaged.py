@@ -13,7 +13,6 @@ from datascape.io.stored import save_dataset
 from datascape.io.tables import save_table
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.folder import FURTHER, Run
-from datascape.run.mean_scores import fold_means, run_metrics
 
 FOLDER = Path(__file__).with_name("reference_tables")
 
@@ -35,7 +34,8 @@ def package(run: Run, folder: Path) -> None:
         if (run.folder / name).is_file():
             write_text((run.folder / name).read_text(encoding="utf-8"), folder / name)
     landscape = run.landscape[["id", "seed", "rows", *THESIS_MEASURES, *AXES, "cell"]]
-    means = pd.concat([fold_means(run, metric) for metric in run_metrics(run)], axis=1).reset_index()
+    averaged = (run.scores.averaged(name).set_index(["dataset", "learner"])[name] for name in run.metrics)
+    means = pd.concat(averaged, axis=1).sort_index().reset_index()
     for name, table in (("landscape", landscape), ("masks", run.masks.reset_index()), ("scores", means)):
         save_table(table[table.iloc[:, 0].isin(kept)], folder / f"{name}.parquet")
     run.map.save(folder / "map")

@@ -1,4 +1,4 @@
-"""The record of how a run was made, and the version of its format."""
+"""The record of how a run was made."""
 
 import json
 import platform
@@ -8,11 +8,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
+from datascape.io.run_format import FORMAT_VERSION, RECORD, migrated, read_record
 from datascape.run.digests import DECISIVE, installed_version
-
-FORMAT_VERSION = 1
 
 
 def required_packages() -> list[str]:
@@ -42,13 +40,12 @@ def write_provenance(
         "inputs": inputs,
         "learners": learners,
     }
-    write_text(json.dumps(record, indent=2) + "\n", path)
+    _write(record, path)
 
 
 def changes_since(folder: Path, learners: Mapping[str, str]) -> str:
     """In words, which decisive packages or `learners` are not those that made the run; "" if none."""
-    path = folder / "provenance.json"
-    record = json.loads(path.read_bytes()) if path.exists() else {}
+    record = read_record(folder)
     then, now = record.get("packages", {}), package_versions()
     upgraded = [
         name for name in DECISIVE.values() if name in then and now.get(name, then[name]) != then[name]
@@ -58,20 +55,17 @@ def changes_since(folder: Path, learners: Mapping[str, str]) -> str:
     return " and ".join(changes or [f"the code or packages of {name} changed" for name in edited])
 
 
-def check_format(folder: Path) -> None:
-    """Refuse a run that this version cannot read. A run still under way may have no record yet."""
-    path = folder / "provenance.json"
-    if not path.exists():
-        return
-    try:
-        version = json.loads(path.read_text(encoding="utf-8"))["format_version"]
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise DatascapeError(
-            f"{path} is damaged: it gives no format version. "
-            "If this datascape made the run, delete that file and run the workflow again"
-        ) from error
-    if version != FORMAT_VERSION:
-        raise DatascapeError(
-            f"{path}: format version {version!r} is unknown; this datascape reads version {FORMAT_VERSION}. "
-            "Open the run with the datascape that made it, or make a new one under another name"
-        )
+def upgrade_run(folder: Path) -> None:
+    """Rewrite a run of an earlier format before jobs write to it, so that it never mixes two."""
+    record = read_record(folder)
+    if record and record["format_version"] != FORMAT_VERSION:
+        from datascape.io.tables import load_table, save_table
+
+        for path in (*folder.glob("*.parquet"), *folder.glob("*/*.csv")):
+            if not (new := migrated(old := load_table(path), path)).equals(old):
+                save_table(new, path)
+        _write(record | {"format_version": FORMAT_VERSION}, folder / RECORD)
+
+
+def _write(record: Mapping[str, Any], path: str | Path) -> None:
+    write_text(json.dumps(record, indent=2) + "\n", path)

@@ -68,11 +68,11 @@ class Study:
         return {"protocol": evaluation["protocol"], "metrics": metrics, "seed": self.config["seed"]}
 
     def settings_of(self, learners: Iterable[str]) -> dict[str, Config | None]:
-        """Their entries under `learners`. RF has `forest_trees` trees unless its own says otherwise."""
+        """Their entries under `learners`. WekaRF has `forest_trees` trees unless its own says otherwise."""
         settings = {name: self.config["learners"].get(name) for name in learners}
-        if "RF" in settings and "class" not in (forest := settings["RF"] or {}):
+        if "WekaRF" in settings and "class" not in (forest := settings["WekaRF"] or {}):
             trees = {"n_estimators": self.config["evaluation"]["forest_trees"]}
-            settings["RF"] = {**forest, "params": trees | forest.get("params", {})}
+            settings["WekaRF"] = {**forest, "params": trees | forest.get("params", {})}
         return settings
 
     @cached_property

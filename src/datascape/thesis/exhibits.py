@@ -119,7 +119,7 @@ _ENTRIES = (
         """The best of three learners on each set of the landscape's S1, on the planes of Figure 4.3.""",
         given={"on": "Landscape"}),
     Exhibit("fig-4-4", DOMAINS, "thesis.domains:trees", "plots.domains:domain_trees",
-        """C4.5's trees of where the second learner, by default RF, alone is best. A leaf shows
+        """C4.5's trees of where the second learner, by default WekaRF, alone is best. A leaf shows
         (problems/errors), and a dashed one stands for a subtree deeper than four tests. Table 4.1 says how
         well such trees predict.""", given={"position": 1}),
     Exhibit("fig-4-5", DOMAINS, "thesis.domains:trees", "plots.domains:domain_trees",

@@ -6,12 +6,13 @@ from pathlib import Path
 import pandas as pd
 
 from datascape._utils.files import write_text
+from datascape.io.run_format import migrated
 from datascape.io.spreadsheet import csv_table, plain_table
 from datascape.io.tables import load_tables
 
 
 def load(*paths: str | Path) -> pd.DataFrame:
-    table = load_tables(paths)
+    table = migrated(load_tables(paths), paths[0])
     return plain_table(table) if Path(paths[0]).suffix == ".csv" else table
 
 

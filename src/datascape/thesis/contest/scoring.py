@@ -11,7 +11,6 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, warn
 from datascape.generation.sampling.collections import RESERVED_COLLECTIONS
-from datascape.io.tables import load_table
 from datascape.thesis.contest._predictions import Fault, read_predictions
 from datascape.thesis.contest.problems import Contest, open_contest, parse_collections
 
@@ -124,7 +123,7 @@ def score(
         raise DatascapeError(f"{run_dir} has no set in {', '.join(chosen)}")
     parts = [sets.assign(learner=SUBMISSION)]
     if (path := contest.run.folder / "scores.parquet").exists():
-        parts.append(reserved_accuracies(load_table(path), sets))
+        parts.append(reserved_accuracies(contest.run.table(path.name), sets))
     else:
         warn(f"{path} is missing, so the run's learners are not shown")
     return Scorecard(faults, sets, summarise(pd.concat(parts)))
