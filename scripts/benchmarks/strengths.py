@@ -20,11 +20,13 @@ def main() -> None:
     for count in (23, len(real)):
         found = np.zeros(2)
         for trial in range(trials):
-            traits = real.sample(count, random_state=rng)[["rows", "attributes", *THESIS_MEASURES]]
-            measure = traits[rng.choice(THESIS_MEASURES)]
+            described = real.sample(count, random_state=rng)[["rows", "attributes", *THESIS_MEASURES]]
+            measure = described[rng.choice(THESIS_MEASURES)]
             for kind, chance in enumerate((0.5, np.where(measure > measure.median(), 0.9, 0.1))):
-                leads = pd.DataFrame({"rival": np.where(rng.random(count) < chance, 1.0, -1.0)}, traits.index)
-                strengths = find_strengths(leads, traits, real["family"], trial)
+                leads = pd.DataFrame(
+                    {"rival": np.where(rng.random(count) < chance, 1.0, -1.0)}, described.index
+                )
+                strengths = find_strengths(leads, described, real["family"], trial)
                 found[kind] += strengths.held_out["carries_over"].iloc[0]
         print(f"| {count} | {found[0] / trials:.1%} | {found[1] / trials:.1%} |", flush=True)
 

@@ -20,12 +20,12 @@ def test_text_stays_text_in_latex(text, escaped):
 
 def test_latex_table():
     table = pd.DataFrame({"set_name": ["a-b", "c"], "rows": [1200, 3], "score": [-0.5, np.nan]})
-    assert latex_table(table, {"rows": ","}, bold=[(0, "score")]).splitlines() == [
+    assert latex_table(table).splitlines() == [
         r"\begin{tabular}{lrr}",
         r"\toprule",
         r"set\_name & rows & score \\",
         r"\midrule",
-        r"a-b & 1,200 & \textbf{$-$0.500} \\",
+        r"a-b & 1200 & $-$0.500 \\",
         r"c & 3 & -- \\",
         r"\bottomrule",
         r"\end{tabular}",

@@ -8,7 +8,16 @@ import pytest
 
 from datascape import compare
 
-HOSTILE = ["50% & #1", r"\input{x}", "[a]*_^~$", "ν-SVM", "随机森林", "Gąska--Þór", "W" * 40, "a\x1b|<b>"]
+HOSTILE = [
+    "50% & #1",
+    r"\input{x}",
+    "[a]*_^~$",
+    "ν-SVM",
+    "随机森林",
+    "Gąska--Þór",
+    "HistGradientBoostingClassifier",
+    "a\x1b|<b>",
+]
 
 
 def folds(datasets, learners):
@@ -20,7 +29,7 @@ def test_means_spreads_bests_ranks_and_records():
     scores = folds(["a", "b"], ["A", "B"]).assign(kappa=[0.5, 0.7, 0.8, 0.8, -0.1, -0.1, -0.1, -0.1])
     latex = compare(scores, control="A").table(label="tab:all").replace(r"\ensuremath{\pm}", "±")
     assert r"a & \textbf{0.800}±0.000 & 0.600±0.141 \\" in latex
-    assert latex.count(r"\textbf{\ensuremath{-}0.100}") == 2 and r"\label{tab:all}" in latex
+    assert latex.count(r"& \textbf{\ensuremath{-}0.100}") == 2 and r"\label{tab:all}" in latex
     assert r"Mean rank & \textbf{1.25} & 1.75 \\" in latex and r"W/T/L & 0/1/1 &  \\" in latex
     assert r"a & \textbf{0.600}" in compare(scores, lower_is_better=True).table()
 

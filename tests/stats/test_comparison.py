@@ -7,7 +7,7 @@ from scipy import stats
 
 import datascape
 from datascape import DatascapeError, DatascapeWarning
-from datascape.stats.findings import TESTS
+from datascape.stats.ranking import TESTS
 from datascape.stats.wording import p_text
 from datascape.toolkit.comparison import compare
 

@@ -8,14 +8,19 @@ import pandas as pd
 import pytest
 
 from datascape import DatascapeError, DatascapeWarning, compare
+from datascape.evaluation.score_sources import as_scores
 from datascape.io.scores.headers import lower_is_better
-from datascape.stats.score_tables import tabulate_scores
+from datascape.io.scores.layout import Choices
 
 INPUTS = Path(__file__).parent / "inputs"
 WIDE = pd.read_csv(INPUTS / "scores-clean.csv")
 CLEAN = WIDE.set_index("dataset")
 LONG = WIDE.melt("dataset", var_name="learner", value_name="accuracy")
 RANKS = [7 / 6, 2, 17 / 6]
+
+
+def means_of(scores, **options):
+    return as_scores(scores, Choices(**options), lower_is_better=False).means("score")
 
 
 def below(*rows, table=WIDE):
@@ -50,7 +55,7 @@ def cv_results(**more):
 def read(scores, warning=None, **options):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        table = tabulate_scores(scores, **options).table
+        table = means_of(scores, **options)
     said = " ".join(str(note.message) for note in caught)
     assert warning in said if warning else not said, said
     return table
@@ -190,7 +195,7 @@ def test_a_data_set_named_like_a_summary_can_be_included():
 )
 def test_rows_that_differ_in_a_setting_are_refused_until_an_option_settles_it(scores, column, value):
     with pytest.raises(DatascapeError, match=f"differ in '{column}'.*--where {column}="):
-        tabulate_scores(scores)
+        compare(scores)
     np.testing.assert_allclose(read(scores, where={column: value}), CLEAN)
     np.testing.assert_allclose(read(scores, fold_column=column), 1.5 - CLEAN)
     assert len(read(scores, dataset_column=f"dataset,{column}")) == 12
@@ -202,7 +207,7 @@ def test_a_setting_can_join_the_learners_name():
 
 def test_the_search_of_one_data_set_is_refused():
     with pytest.raises(DatascapeError, match="folds of one data set.*--dataset-column"):
-        tabulate_scores(cv_results().query("dataset == 'ash'").drop(columns="dataset"))
+        compare(cv_results().query("dataset == 'ash'").drop(columns="dataset"))
 
 
 def test_rows_that_may_be_learners_are_questioned():

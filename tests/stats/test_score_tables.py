@@ -4,7 +4,8 @@ import pytest
 from made_up_run import made_up_run
 
 from datascape import DatascapeError, DatascapeWarning
-from datascape.stats.score_tables import tabulate_scores
+from datascape.evaluation.score_sources import as_scores
+from datascape.io.scores.layout import Choices
 from datascape.toolkit.comparison import compare
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -16,6 +17,10 @@ LONG = WIDE.melt("dataset", var_name="learner", value_name="score")
 EXPECTED = WIDE.set_index("dataset")
 
 
+def means_of(scores, **options):
+    return as_scores(scores, Choices(**options), lower_is_better=False).means("score")
+
+
 def folds(**columns):
     return pd.concat(
         [LONG.assign(fold=n, score=LONG["score"] + step, **columns) for n, step in enumerate([-0.05, 0.05])],
@@ -24,7 +29,7 @@ def folds(**columns):
 
 
 def assert_expected(scores, **options):
-    table = tabulate_scores(scores, **options).table
+    table = means_of(scores, **options)
     assert list(table.columns) == list(EXPECTED.columns)
     np.testing.assert_allclose(table, EXPECTED, rtol=1e-12)
 
@@ -92,13 +97,13 @@ def test_columns_can_be_named():
 
 @pytest.mark.parametrize("name", ["model", "SET", "REP", "Index"])
 def test_a_learner_may_bear_the_name_of_a_role(name):
-    assert list(tabulate_scores(WIDE.rename(columns={"dataset": "x", "A": name})).table) == [name, "B", "C"]
+    assert list(means_of(WIDE.rename(columns={"dataset": "x", "A": name}))) == [name, "B", "C"]
 
 
 def test_an_accent_is_one_letter_however_it_is_stored():
     scores = folds().replace({"A": "Na\u00efve"})
     scores.loc[0, "learner"] = "Nai\u0308ve"
-    assert list(tabulate_scores(scores).table) == ["Na\u00efve", "B", "C"]
+    assert list(means_of(scores)) == ["Na\u00efve", "B", "C"]
 
 
 @pytest.mark.parametrize(
@@ -110,7 +115,7 @@ def test_an_accent_is_one_letter_however_it_is_stored():
 )
 def test_a_likely_slip_is_questioned(scores, message):
     with pytest.warns(DatascapeWarning, match=message):
-        assert tabulate_scores(scores).table.shape == (3, 3)
+        assert means_of(scores).shape == (3, 3)
 
 
 @pytest.mark.parametrize(
@@ -150,7 +155,7 @@ def test_a_likely_slip_is_questioned(scores, message):
 )
 def test_bad_tables_are_refused_with_the_cause(scores, options, message):
     with pytest.raises(DatascapeError, match=message):
-        tabulate_scores(scores, **options)
+        compare(scores, **options)
 
 
 def test_noise_in_a_mean_breaks_no_tie():
@@ -174,8 +179,8 @@ def test_one_failed_fold_leaves_its_data_set_out_with_the_reason():
     scores = folds(error=None)
     scores.loc[4, ["score", "error"]] = [np.nan, "singular matrix"]
     with pytest.warns(DatascapeWarning, match=r"data set wine, with no score for B \(singular matrix\)"):
-        found = tabulate_scores(scores)
-    assert list(found.table.index) == ["iris", "zoo"]
+        found = compare(scores)
+    assert list(found.scores.index) == ["iris", "zoo"]
     assert found.left_out.to_numpy().tolist() == [["wine", "B", "singular matrix"]]
 
 
@@ -186,7 +191,7 @@ def test_a_fold_that_is_undefined_for_all_costs_no_data_set():
 
 def test_means_over_unequal_folds_are_announced():
     with pytest.warns(DatascapeWarning, match="different numbers of rows on iris"):
-        tabulate_scores(folds().iloc[1:])
+        compare(folds().iloc[1:])
 
 
 def test_a_runs_scores_default_to_accuracy_and_its_own_protocol():
@@ -202,7 +207,7 @@ def test_a_seed_of_its_own_forgives_no_failed_fit_and_spoils_no_undefined_fold()
     scores = scores.assign(seed=range(len(scores)))
     scores.loc[4, "score"] = np.nan
     with pytest.warns(DatascapeWarning):
-        assert list(tabulate_scores(scores).table.index) == ["iris", "zoo"]
+        assert list(compare(scores).scores.index) == ["iris", "zoo"]
 
 
 def test_each_score_keeps_its_spread():

@@ -8,8 +8,8 @@ from scipy import stats
 from datascape import DatascapeError
 from datascape.datasets.seeds import builtin_seed
 from datascape.io.writing import write
-from datascape.stats.run_statistics import run_statistics
 from datascape.thesis.drawing import draw, draw_files, typeset
+from datascape.thesis.statistics import run_statistics
 from datascape.thesis.storage import load, store
 from datascape.thesis.tabulating import tabulate
 from datascape.thesis.typesetting import ROWS_PER_PAGE

@@ -1,6 +1,6 @@
 from job import logged
 
-from datascape.stats.run_statistics import run_statistics
+from datascape.thesis.statistics import run_statistics
 from datascape.thesis.storage import load, store
 
 with logged(snakemake):

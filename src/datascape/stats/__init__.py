@@ -1,1 +1,1 @@
-"""Tables of scores, and the tests that compare learners."""
+"""Tests, intervals and rules for where a learner wins: numbers in, numbers out."""

@@ -16,20 +16,20 @@ _PAIRED_TESTS = {
 _CONTROL_TESTS = {"bonferroni_dunn": "bonferroni", "holm": "holm", "hommel": "hommel"}
 
 
-def omnibus(merit: np.ndarray, alpha: float) -> pd.DataFrame:
+def omnibus(scores: np.ndarray, alpha: float) -> pd.DataFrame:
     outcomes = {}
-    if merit.shape[1] > 2:
-        outcomes["friedman"] = significance.friedman(merit)
-        outcomes["iman_davenport"] = significance.iman_davenport(merit)
-    outcomes["anova"] = significance.anova(merit)
-    outcomes["anova_greenhouse_geisser"] = significance.anova(merit, greenhouse_geisser=True)
+    if scores.shape[1] > 2:
+        outcomes["friedman"] = significance.friedman(scores)
+        outcomes["iman_davenport"] = significance.iman_davenport(scores)
+    outcomes["anova"] = significance.anova(scores)
+    outcomes["anova_greenhouse_geisser"] = significance.anova(scores, greenhouse_geisser=True)
     table = pd.DataFrame(list(outcomes.values()), dtype=float).assign(test=list(outcomes))
     return table[["test", "statistic", "df1", "df2", "p"]].assign(significant=table["p"] < alpha)
 
 
-def pairs(merit: np.ndarray, ranks: pd.Series, control: int, alpha: float, overall: bool) -> pd.DataFrame:
+def pairs(scores: np.ndarray, ranks: pd.Series, control: int, alpha: float, overall: bool) -> pd.DataFrame:
     """Every test of two learners. A post hoc test finds nothing unless Friedman's (`overall`) did."""
-    n, k = merit.shape
+    n, k = scores.shape
 
     def duels(chosen: Iterable[tuple[int, int]]) -> pd.DataFrame:
         first, second = np.array(list(chosen)).T
@@ -38,19 +38,19 @@ def pairs(merit: np.ndarray, ranks: pd.Series, control: int, alpha: float, overa
             {
                 "learner": ranks.index[first],
                 "other": ranks.index[second],
-                "wins": [(merit[:, i] > merit[:, j]).sum() for i, j in zip(first, second, strict=True)],
-                "ties": [(merit[:, i] == merit[:, j]).sum() for i, j in zip(first, second, strict=True)],
-                "losses": [(merit[:, i] < merit[:, j]).sum() for i, j in zip(first, second, strict=True)],
+                "wins": [(scores[:, i] > scores[:, j]).sum() for i, j in zip(first, second, strict=True)],
+                "ties": [(scores[:, i] == scores[:, j]).sum() for i, j in zip(first, second, strict=True)],
+                "losses": [(scores[:, i] < scores[:, j]).sum() for i, j in zip(first, second, strict=True)],
                 "statistic": z,
                 "p": significance.normal_p(z),
             }
         )
 
     everyone = duels(combinations(range(k), 2))
-    gaps = [significance.differences(merit[:, i], merit[:, j]) for i, j in combinations(range(k), 2)]
+    leads = [significance.differences(scores[:, i], scores[:, j]) for i, j in combinations(range(k), 2)]
     tables = {}
     for name, test in _PAIRED_TESTS.items():
-        statistic, p, *_ = np.array([test(gap) for gap in gaps]).T
+        statistic, p, *_ = np.array([test(lead) for lead in leads]).T
         tables[name] = everyone.assign(statistic=statistic, p=p, p_adjusted=significance.adjust(p, "holm"))
     if k > 2:
         tables["nemenyi"] = everyone.assign(p_adjusted=significance.nemenyi_p(everyone["statistic"], k))

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.streams import stream
-from datascape.stats import significance
-from datascape.toolkit.comparison import Comparison
+from datascape.stats.ranking import Ranking
 
 _BATCH = 500
 
@@ -25,7 +24,7 @@ class Fragility:
         such a choice, `dropped`.
     """
 
-    comparison: Comparison
+    comparison: Ranking
     winners: list[str]
     resamples: int
     change_rate: float
@@ -39,10 +38,8 @@ class Fragility:
         return int(drops.min()) if len(drops) else None
 
 
-def ranks_by_dataset(comparison: Comparison) -> pd.DataFrame:
-    scores = comparison.scores
-    merit = -scores.to_numpy() if comparison.lower_is_better else scores.to_numpy()
-    return pd.DataFrame(significance.ranks(merit), index=scores.index, columns=scores.columns)
+def ranks_by_dataset(comparison: Ranking) -> pd.DataFrame:
+    return comparison.ranks_by_dataset
 
 
 def best_ranked(ranks: pd.DataFrame) -> list[str]:
@@ -68,9 +65,9 @@ def _resampled_totals(ranks: np.ndarray, resamples: int, random_state: int) -> n
     return np.vstack([random.multinomial(n, np.full(n, 1 / n), size) @ ranks for size in sizes])
 
 
-def fragility(comparison: Comparison, resamples: int, random_state: int) -> Fragility:
+def fragility(comparison: Ranking, resamples: int, random_state: int) -> Fragility:
     """Of learners that share the lead, the first stands as the winner."""
-    ranks = ranks_by_dataset(comparison)
+    ranks = comparison.ranks_by_dataset
     totals = _resampled_totals(ranks.to_numpy(), resamples, random_state)
     first = totals == totals.min(axis=1, keepdims=True)
     drops = [overturning_drops((ranks[name] - ranks.iloc[:, 0]).to_numpy()) for name in ranks]

@@ -1,6 +1,6 @@
-"""A domain of competence as a few rules over the measures, and how well they carry over to a new seed."""
+"""A domain of competence as a few rules over meta-features, and how they carry over to unseen problems."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil, inf
 
@@ -14,8 +14,8 @@ from datascape.measures.registry import THESIS_MEASURES
 _DEPTH, _LEAVES = 3, 5
 _LEAST_SETS, _LEAST_SHARE = 5, 0.05
 FEWEST_TO_SPLIT = 2 * _LEAST_SETS
-# Strict, because the sets of a seed are not independent.
-_LUCK = 0.01
+# Strict, since rules learnt from overlapping folds, or from the sets of one seed, make the test generous.
+ALPHA = 0.01
 
 Bounds = dict[str, tuple[float, float]]
 
@@ -84,14 +84,23 @@ def describe_rules(sets: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("sets", ascending=False, kind="stable", ignore_index=True)
 
 
-def covered_when_held_out(sets: pd.DataFrame, measures: Sequence[str] = THESIS_MEASURES) -> pd.Series:
-    """For each set, whether the rules learnt from the other seeds cover it."""
-    covered = pd.Series(False, index=sets.index)
-    for seed in sets["seed"].unique():
-        held = sets["seed"] == seed
-        for rule in learn_rules(sets.loc[~held, list(measures)], sets.loc[~held, "competent"].to_numpy()):
-            covered |= held & rule.covers(sets)
+def covered_when_held_out(
+    meta_features: pd.DataFrame, competent: np.ndarray, folds: np.ndarray
+) -> np.ndarray:
+    """For each problem, whether the rules learnt from the other folds cover it."""
+    covered = np.zeros(len(folds), bool)
+    for held in (folds == fold for fold in np.unique(folds)):
+        for rule in learn_rules(meta_features[~held], competent[~held]):
+            covered |= held & rule.covers(meta_features)
     return covered
+
+
+def chance_of_hits(hits: int, strata: Iterable[tuple[int, int, int]]) -> float:
+    """The chance of so many by picking at random in each stratum: its problems, competent ones and picks."""
+    chances = np.ones(1)
+    for problems, competent, picks in strata:
+        chances = np.convolve(chances, hypergeom.pmf(range(picks + 1), problems, competent, picks))
+    return min(1.0, float(chances[hits:].sum()))
 
 
 def held_out_precision(sets: pd.DataFrame, measures: Sequence[str] = THESIS_MEASURES) -> pd.DataFrame:
@@ -100,7 +109,9 @@ def held_out_precision(sets: pd.DataFrame, measures: Sequence[str] = THESIS_MEAS
     The base rate of "all" weighs each seed by its covered sets. Rules that only tell an easy seed from
     a hard one then gain nothing over it.
     """
-    covered = covered_when_held_out(sets, measures)
+    covered = covered_when_held_out(
+        sets[list(measures)], sets["competent"].to_numpy(), sets["seed"].to_numpy()
+    )
     rates = sets.groupby("seed")["competent"].transform("mean")
 
     def row(seed: str, members: pd.Series) -> dict[str, object]:
@@ -129,15 +140,8 @@ def seeds_above_base_rate(held_out: pd.DataFrame) -> int:
 
 
 def rules_carry_over(held_out: pd.DataFrame) -> bool:
-    """Whether precision beats the base rate in most seeds, and overall by more than luck would give.
-
-    Luck is picking as many sets of each seed at random.
-    """
-    seeds, chances = held_out.iloc[:-1], np.ones(1)
-    for seed in seeds.itertuples():
-        competent = round(seed.sets * seed.base_rate)
-        chances = np.convolve(
-            chances, hypergeom.pmf(range(seed.covered + 1), seed.sets, competent, seed.covered)
-        )
+    """Whether precision beats the base rate in most seeds, and overall by more than chance would give."""
+    seeds = held_out.iloc[:-1]
+    strata = [(seed.sets, round(seed.sets * seed.base_rate), seed.covered) for seed in seeds.itertuples()]
     hits = round((seeds["covered"] * seeds["precision"]).sum())
-    return bool(2 * seeds_above_base_rate(held_out) > len(seeds) and chances[hits:].sum() < _LUCK)
+    return 2 * seeds_above_base_rate(held_out) > len(seeds) and chance_of_hits(hits, strata) < ALPHA

@@ -4,25 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import hypergeom, spearmanr
+from scipy.stats import spearmanr
 
 from datascape._utils.streams import shuffled_by_class, stream
-from datascape.stats.rules import Region, learn_rules
+from datascape.stats.rules import ALPHA, chance_of_hits, covered_when_held_out, learn_rules
 from datascape.stats.significance import adjust
-from datascape.thesis.competence.problems import FAR
 
 FEWEST_FAMILIES = 15
 FOLDS = 10
-# Stricter than usual, since rules learnt from overlapping folds make the test somewhat generous.
-ALPHA = 0.01
+# It stands for an infinite measure, which a tree does not take.
+_FAR = 1e12
 
 
 @dataclass(frozen=True, eq=False)
 class Strengths:
-    """A family counts once throughout, with its mean lead and its median traits.
+    """A family counts once throughout, with its mean lead and its median meta-features.
 
     leads: data sets × rivals; positive where the learner is better.
-    trends: a row per rival and trait: Spearman's `rho` of lead and trait, and `p`, adjusted over all.
+    trends: a row per rival and meta-feature: Spearman's `rho` of lead and it, and `p`, adjusted over all.
     rules: a row per rival and rule learnt from all families: the families it covers, and the wins among them.
     held_out: by rival, the `families` without a tie and the `wins` among them; how many are `covered` by
         rules learnt without them, and the `covered_wins`; `p`, adjusted over the rivals; `carries_over`.
@@ -34,11 +33,13 @@ class Strengths:
     held_out: pd.DataFrame
 
 
-def find_strengths(leads: pd.DataFrame, traits: pd.DataFrame, families: pd.Series, seed: int) -> Strengths:
-    """`traits` and `families` are by data set, as `leads` is."""
+def find_strengths(
+    leads: pd.DataFrame, meta_features: pd.DataFrame, families: pd.Series, seed: int
+) -> Strengths:
+    """`meta_features` and `families` are by data set, as `leads` is."""
     families = families[leads.index]
-    described = traits.loc[leads.index].astype(float).clip(upper=FAR).groupby(families).median()
-    # A rule cannot name a trait that some family lacks.
+    described = meta_features.loc[leads.index].astype(float).clip(upper=_FAR).groupby(families).median()
+    # A rule cannot name a meta-feature that some family lacks.
     complete = described.dropna(axis=1)
     trends, rules, tests = [], [], {}
     for rival, lead in leads.groupby(families).mean().items():
@@ -56,9 +57,10 @@ def find_strengths(leads: pd.DataFrame, traits: pd.DataFrame, families: pd.Serie
     held_out = _adjusted(pd.DataFrame(list(tests.values()), pd.Index(tests, name="rival"), columns))
     return Strengths(
         leads,
-        _adjusted(pd.DataFrame(trends, columns=["rival", "trait", "rho", "p"]))
+        _adjusted(pd.DataFrame(trends, columns=["rival", "meta_feature", "rho", "p"]))
         .dropna()
-        .astype({"rho": float}),
+        .astype({"rho": float})
+        .assign(trait=lambda table: table["meta_feature"]),
         pd.DataFrame(rules, columns=["rival", "rule", "families", "wins"]),
         held_out.assign(carries_over=held_out["p"] < ALPHA),
     )
@@ -79,16 +81,10 @@ def _trend(values: pd.Series, lead: pd.Series) -> tuple[float, float]:
     return result.statistic, result.pvalue
 
 
-def _covered(rules: list[Region], traits: pd.DataFrame) -> np.ndarray:
-    return np.any([np.zeros(len(traits), bool), *(rule.covers(traits) for rule in rules)], axis=0)
-
-
-def _held_out(traits: pd.DataFrame, won: np.ndarray, seed: int) -> tuple[int, int, float]:
+def _held_out(meta_features: pd.DataFrame, won: np.ndarray, seed: int) -> tuple[int, int, float]:
     """The families covered when held out, the wins among them, and the chance of as many by luck."""
     folds = np.empty(len(won), int)
     folds[shuffled_by_class(won, stream(seed, "strengths"))] = np.arange(len(won)) % FOLDS
-    covered = np.zeros(len(won), bool)
-    for held in (folds == fold for fold in range(FOLDS)):
-        covered[held] = _covered(learn_rules(traits[~held], won[~held]), traits[held])
-    hits = int(won[covered].sum())
-    return int(covered.sum()), hits, float(hypergeom.sf(hits - 1, len(won), won.sum(), covered.sum()))
+    covered = covered_when_held_out(meta_features, won, folds)
+    picks, hits = int(covered.sum()), int(won[covered].sum())
+    return picks, hits, chance_of_hits(hits, [(len(won), won.sum(), picks)])

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from datascape.reports.latex import latex_text
-from datascape.stats.findings import Findings
-from datascape.stats.score_tables import tabulate_scores
+from datascape.stats.ranking import Ranking
 from datascape.thesis.competence.problems import Problems
 from datascape.thesis.competence.winners import chance_of_winning, pick_collections
 from datascape.thesis.typesetting import TOO_FEW, Float, bold, header_line, percent
@@ -20,7 +19,7 @@ USUAL_TEST_BED = 8
 class Collection(NamedTuple):
     favourite: str
     accuracy: pd.DataFrame
-    comparison: Findings
+    comparison: Ranking
 
     def long(self) -> pd.DataFrame:
         return self.accuracy.reset_index().melt("dataset", var_name="learner", value_name="accuracy")
@@ -42,8 +41,7 @@ def picked(real: Problems, collection_size: int, alpha: float) -> dict[int, Coll
     collections = {}
     for number, (favourite, names) in enumerate(members.items(), 1):
         accuracy = real.accuracy.loc[sorted(names, key=str.lower)]
-        scores = tabulate_scores(accuracy.reset_index(), dataset_column="dataset", include=names)
-        comparison = Findings.of(scores, alpha, lower_is_better=False)
+        comparison = Ranking(accuracy, alpha, post_hoc="nemenyi")
         collections[number] = Collection(favourite, accuracy, comparison)
     return collections
 
@@ -112,7 +110,7 @@ def one_latex(table: pd.DataFrame) -> Float:
     return Float(caption, "lrrr", [header_line("Data set", *map(latex_text, learners["learner"]))], rows)
 
 
-def _significant_winner(comparison: Findings) -> str | None:
+def _significant_winner(comparison: Ranking) -> str | None:
     """The best ranked, if Friedman's test and then Bonferroni-Dunn's set it apart from all the rest."""
     against_rest = comparison.pairs[comparison.pairs["test"] == "bonferroni_dunn"]
     return comparison.control if against_rest["significant"].all() else None

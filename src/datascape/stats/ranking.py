@@ -1,119 +1,74 @@
-"""What the tests find in a table of scores. `Comparison` adds files, reports and figures."""
+"""The ranks of learners over data sets, and which of them the tests tell apart."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
+from math import inf
 from numbers import Real
 from string import ascii_letters
-from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
-from datascape.io.scores.metrics import direction
 from datascape.stats import _bars, _outcomes, significance
 from datascape.stats.bayesian import posterior, probabilities
-from datascape.stats.conclusions import sentences
-from datascape.stats.score_tables import ScoreTable
 from datascape.stats.wording import POST_HOC
 
 TESTS = ("paired_t", "wilcoxon", "sign", "anova", "friedman", "nemenyi", "bonferroni_dunn", "holm", "hommel")
 SMALLEST_ALPHA = 1e-9
+# Demšar (2006) gives more than ten data sets as the rule of thumb for Friedman's χ².
+FEW_DATASETS = 10
 _AGAINST_CONTROL = ("holm", "bonferroni_dunn")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Findings:
-    """Ranks and tests of some learners over the same data sets.
+class Ranking:
+    """Ranks and tests of some learners over the same data sets. The arguments are `compare`'s.
 
     scores: data sets × learners, folds averaged, learners from the best mean rank to the worst.
-    spreads: the standard deviation over the folds of each score; NaN without folds.
-    ranks: the mean rank by learner; 1 is the best.
+    ranks: the mean rank by learner; 1 is the best. `ranks_by_dataset` has what it is the mean of.
     omnibus: a row per test of all learners at once: test, statistic, df1, df2, p, significant.
     pairs: a row per test and pair: test, learner, other, wins, ties, losses (of `learner`),
         statistic, p, p_adjusted (for the test's number of pairs), significant.
-    left_out: what was not compared: dataset, learner, reason.
-    taken: in words, what was taken as datasets, learners, metric and direction.
     control: the learner that is set against each of the rest; `named_control` if the user chose it.
     post_hoc: the test of pairs that the conclusion rests on.
     critical_difference, control_difference: Nemenyi's and Bonferroni-Dunn's; None for two learners.
     """
 
-    scores: pd.DataFrame
-    spreads: pd.DataFrame
-    ranks: pd.Series
-    omnibus: pd.DataFrame
-    pairs: pd.DataFrame
-    left_out: pd.DataFrame
-    taken: dict[str, str]
-    metric: str | None
-    protocol: str | None
-    alpha: float
-    lower_is_better: bool
-    control: str
-    named_control: bool
-    post_hoc: str
-    critical_difference: float | None
-    control_difference: float | None
-    rope: float | None
-    random_state: int
-
-    @classmethod
-    def of(
-        cls,
-        found: ScoreTable,
-        alpha: float,
-        lower_is_better: bool | None = None,
+    def __init__(
+        self,
+        means: pd.DataFrame,
+        alpha: float = 0.05,
+        lower_is_better: bool = False,
         control: str | None = None,
         post_hoc: str | None = None,
         rope: float | None = None,
         random_state: int = 0,
-        file: str = "",
-    ) -> Self:
-        """The arguments are `compare`'s. The name of the scores' `file` may hint at their direction."""
-        check_alpha(alpha)
-        if control is not None and str(control) not in found.table.columns:
-            raise DatascapeError(f"the control {control!r} is not among the learners {listing(found.table)}")
-        if rope and rope >= np.ptp(found.table.to_numpy()) > 0:
+    ) -> None:
+        if control is not None and str(control) not in means.columns:
+            raise DatascapeError(f"the control {control!r} is not among the learners {listing(means)}")
+        if rope and rope >= np.ptp(means.to_numpy()) > 0:
             warn(f"a rope of {rope:g} spans all the scores; give it in their unit, such as 0.01 for shares")
-        grounds = "as given"
-        if lower_is_better is None:
-            lower_is_better, grounds = direction(found.metric, found.table, file)
+        (n, k), sign = means.shape, -1 if lower_is_better else 1
+        gains = significance.restore_ties(sign * means.to_numpy(dtype=float))
+        ranks = pd.DataFrame(significance.ranks(gains), means.index, means.columns)
+        self.ranks = ranks.mean().sort_values(kind="stable").rename("rank")
+        names = self.ranks.index
+        gains = gains[:, means.columns.get_indexer(names)]
+        self.ranks_by_dataset, self.scores = ranks[names], pd.DataFrame(sign * gains, means.index, names)
 
-        n, k = found.table.shape
-        sign = -1 if lower_is_better else 1
-        merit = significance.restore_ties(sign * found.table.to_numpy(dtype=float))
-        mean_ranks = significance.ranks(merit).mean(axis=0)
-        order = np.argsort(mean_ranks, kind="stable")
-        merit, names = merit[:, order], found.table.columns[order]
-        ranks = pd.Series(mean_ranks[order], index=names, name="rank")
-        chosen = names[0] if control is None else str(control)
-        omnibus = _outcomes.omnibus(merit, alpha)
-        overall = k > 2 and bool(omnibus.loc[omnibus["test"] == "friedman", "significant"].iloc[0])
-        return cls(
-            scores=pd.DataFrame(sign * merit, index=found.table.index, columns=names),
-            spreads=found.spreads[names],
-            ranks=ranks,
-            omnibus=omnibus,
-            pairs=_outcomes.pairs(merit, ranks, names.get_loc(chosen), alpha, overall),
-            left_out=found.left_out,
-            taken=found.taken
-            | {"direction": f"{'lower' if lower_is_better else 'higher'} is better, {grounds}"},
-            metric=found.metric,
-            protocol=found.protocol,
-            alpha=float(alpha),
-            lower_is_better=bool(lower_is_better),
-            control=chosen,
-            named_control=control is not None,
-            post_hoc="wilcoxon-holm" if k == 2 else post_hoc or ("nemenyi" if control is None else "holm"),
-            critical_difference=significance.nemenyi_difference(k, n, alpha) if k > 2 else None,
-            control_difference=significance.bonferroni_dunn_difference(k, n, alpha) if k > 2 else None,
-            rope=None if rope is None else float(rope),
-            random_state=random_state,
-        )
+        self.alpha, self.lower_is_better = float(alpha), bool(lower_is_better)
+        self.rope, self.random_state = None if rope is None else float(rope), random_state
+        self.named_control = control is not None
+        self.control: str = names[0] if control is None else str(control)
+        self.post_hoc = "wilcoxon-holm" if k == 2 else post_hoc or ("nemenyi" if control is None else "holm")
+        self.critical_difference = significance.nemenyi_difference(k, n, alpha) if k > 2 else None
+        self.control_difference = significance.bonferroni_dunn_difference(k, n, alpha) if k > 2 else None
+        self.omnibus = _outcomes.omnibus(gains, alpha)
+        overall = k > 2 and self.significant
+        self.pairs = _outcomes.pairs(gains, self.ranks, names.get_loc(self.control), alpha, overall)
 
     @property
     def friedman_p(self) -> float | None:
@@ -141,8 +96,8 @@ class Findings:
         return "holm" if self.post_hoc == "nemenyi" else POST_HOC[self.post_hoc]
 
     def _lead(self, learner: str, other: str) -> np.ndarray:
-        gap = significance.differences(self.scores[learner].to_numpy(), self.scores[other].to_numpy())
-        return -gap if self.lower_is_better else gap
+        lead = significance.differences(self.scores[learner].to_numpy(), self.scores[other].to_numpy())
+        return -lead if self.lower_is_better else lead
 
     def _apart(self, test: str) -> list[tuple[str, str]]:
         """Wilcoxon's test weighs wins by their size, so it can favour the learner that ranks lower."""
@@ -189,10 +144,6 @@ class Findings:
     def groups(self) -> list[list[str]]:
         """The longest runs of the ranking in which no two differ significantly: the diagram's bars."""
         return _bars.runs(self.ranks.index, self.different)
-
-    @property
-    def conclusion(self) -> str:
-        return " ".join(sentences(self))
 
     @cached_property
     def posteriors(self) -> dict[str, np.ndarray]:
@@ -249,6 +200,14 @@ def check_alpha(alpha: float) -> None:
         raise DatascapeError(
             f"alpha must be at least {SMALLEST_ALPHA:g} and below 1, as 0.05 is, not {alpha}"
         )
+
+
+def check_settings(alpha: float, post_hoc: str | None, rope: float | None, random_state: int) -> None:
+    check_alpha(alpha)
+    check_choice("post_hoc", post_hoc, POST_HOC)
+    require_count("random_state", random_state, 0)
+    if rope is not None and not (isinstance(rope, Real) and 0 <= rope < inf):
+        raise DatascapeError(f"rope must be a difference of scores of 0 or more, such as 0.01, not {rope!r}")
 
 
 def check_choice(name: str, value: str | None, choices: Collection[str]) -> None:

@@ -6,9 +6,9 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
-from datascape.evaluation.scores import Scores, usual_protocols
-from datascape.stats.findings import TESTS, Findings
-from datascape.stats.score_tables import tabulate_scores
+from datascape.evaluation.scores import Scores
+from datascape.stats.ranking import TESTS
+from datascape.toolkit.comparison import Comparison, compare
 
 _KEYS = ["collection", "subset", "descriptive"]
 _COLUMNS = {
@@ -23,32 +23,25 @@ _COMPANIONS = {"friedman": "iman_davenport", "anova": "anova_greenhouse_geisser"
 
 
 def _subsets(
-    means: pd.DataFrame, metric: str, uci: pd.DataFrame, landscape: pd.DataFrame, collections: pd.DataFrame
-) -> Iterator[tuple[tuple[str, str, bool], pd.DataFrame]]:
-    real = means[means["dataset"].isin(uci["dataset"])]
-    yield ("uci", "sets", False), real
+    scores: Scores, metric: str, uci: pd.DataFrame, landscape: pd.DataFrame, collections: pd.DataFrame
+) -> Iterator[tuple[tuple[str, str, bool], Scores]]:
+    def on(datasets: pd.Series) -> Scores:
+        return Scores(scores.fits[scores.fits["dataset"].isin(datasets)])
+
+    yield ("uci", "sets", False), (real := on(uci["dataset"]))
     if uci["family"].duplicated().any():
-        # Near copies count once. Sets that some learner failed on stay out of their family's mean.
-        scored = real[real.groupby("learner")[metric].transform("count") > 0]
-        whole = scored[~scored[metric].isna().groupby(scored["dataset"]).transform("any")]
-        families = whole["dataset"].map(uci.set_index("dataset")["family"])
-        yield (
-            ("uci", "families", False),
-            whole.assign(dataset=families)
-            .groupby(["dataset", "learner"], sort=False, as_index=False)[metric]
-            .mean(),
-        )
+        families = dict(zip(uci["dataset"], uci["family"], strict=True))
+        yield ("uci", "families", False), Scores(real.fits, families=families).by_family(metric)
 
     # S4 was picked where one learner wins, so it would tilt every test.
     picked = collections.loc[collections["collection"] == "S4", "id"]
-    generated = means[means["dataset"].isin(landscape["id"]) & ~means["dataset"].isin(picked)]
-    seeds = generated["dataset"].map(landscape.set_index("id")["seed"].astype(str))
+    generated = landscape[~landscape["id"].isin(picked)]
     for seed in sorted(landscape["seed"].astype(str).unique()):
-        yield ("landscape", seed, False), generated[seeds == seed]
-    yield ("landscape", "pooled", True), generated
+        yield ("landscape", seed, False), on(generated.loc[generated["seed"].astype(str) == seed, "id"])
+    yield ("landscape", "pooled", True), on(generated["id"])
 
 
-def _description(comparison: Findings) -> str:
+def _description(comparison: Comparison) -> str:
     ranks = ", ".join(f"{learner} {rank:.2f}" for learner, rank in comparison.ranks.items())
     return (
         f"Mean ranks over {len(comparison.scores)} sets: {ranks}. This only describes them: sets cut from "
@@ -56,7 +49,7 @@ def _description(comparison: Findings) -> str:
     )
 
 
-def _tables(comparison: Findings, tests: Collection[str], descriptive: bool) -> dict[str, pd.DataFrame]:
+def _tables(comparison: Comparison, tests: Collection[str], descriptive: bool) -> dict[str, pd.DataFrame]:
     chosen = [*tests, *(_COMPANIONS[test] for test in tests if test in _COMPANIONS)]
     n, k = comparison.scores.shape
     conclusion = {
@@ -92,19 +85,18 @@ def run_statistics(
     """
     if unknown := [test for test in tests if test not in TESTS]:
         raise DatascapeError(f"unknown test {unknown[0]!r}; the tests are {listing(TESTS, len(TESTS))}")
-    means = Scores(scores).averaged(metric)
-    if control is not None and control not in set(means["learner"]):
-        raise DatascapeError(f"the control {control!r} is not among {listing(means['learner'].unique(), 20)}")
-    settings = {"metric": metric, "protocol": usual_protocols(scores["protocol"])[0], "alpha": alpha}
+    run = Scores(scores).select(protocol=Scores(scores).protocol)
+    if control is not None and control not in (learners := list(run.means(metric))):
+        raise DatascapeError(f"the control {control!r} is not among {listing(learners, 20)}")
+    settings = {"metric": metric, "protocol": run.protocol, "alpha": alpha}
 
     records: dict[str, list[dict]] = {name: [] for name in _COLUMNS}
-    for keys, rows in _subsets(means, metric, uci, landscape, collections):
-        present = control if control in set(rows.dropna(subset=metric)["learner"]) else None
+    for keys, subset in _subsets(run, metric, uci, landscape, collections):
+        present = control if control and control in subset.means(metric).dropna(axis=1, how="all") else None
         if present != control:
             warn(f"{keys[0]}, {keys[1]}: {control} has no score here, so the best ranked is the control")
         try:
-            found = tabulate_scores(rows, metric=metric, include=rows["dataset"].unique())
-            tables = _tables(Findings.of(found, alpha, control=present), tests, keys[2])
+            tables = _tables(compare(subset, alpha, metric=metric, control=present), tests, keys[2])
         except DatascapeError as error:
             warn(f"{keys[0]}, {keys[1]}: not compared: {error}")
             tables = {"conclusions": pd.DataFrame([{"conclusion": f"Not compared: {error}."}])}

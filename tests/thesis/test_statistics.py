@@ -4,7 +4,7 @@ from made_up_run import made_up_run
 from scipy import stats
 
 from datascape import DatascapeError, DatascapeWarning
-from datascape.stats.run_statistics import run_statistics
+from datascape.thesis.statistics import run_statistics
 
 
 def statistics(run, **settings):
