@@ -41,7 +41,7 @@ def scored_rows(source: datascape.Dataset) -> pd.DataFrame:
     noisy = datascape.Dataset(clean.X, pd.Series(labels, dtype="category"))
 
     ours, table = datascape.hardness(noisy), encode(noisy)
-    forest, labels = out_of_fold(Engine(0), table, [MODERN["RF"]], 0), table.classes
+    forest, labels = out_of_fold(Engine(0), noisy, [MODERN["RF"]], 0), table.classes
     flagged = find_label_issues(labels, forest, n_jobs=1)
     default = CleanLearning(seed=0, find_label_issues_kwargs={"n_jobs": 1}).find_label_issues(
         Fold(table, rows, rows[:0]).matrices("standard")[0], labels

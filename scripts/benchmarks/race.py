@@ -16,10 +16,10 @@ import pandas as pd
 from scipy import stats
 
 import datascape
+from datascape.evaluation.elimination import DropCriterion
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol, Split
 from datascape.evaluation.race import ORDER, race
-from datascape.evaluation.racing import DropCriterion
 from datascape.evaluation.validation import score_learners, score_splits
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import BASELINES, MODERN
@@ -52,7 +52,7 @@ def problems(mirror: str | None) -> Iterator[tuple[str, Dataset, Split]]:
     for name, family in pd.Series(ucipp.families).drop_duplicates().sort_values().items():
         data = ucipp[name]
         share = max(1 / 3, 1 - SEEN / len(data))
-        split = next(Protocol("holdout", test_share=share).splits(data.y.array.codes, 0, name))
+        split = next(Protocol("holdout", test_share=share).splits(data))
         yield family, data, split._replace(test=np.random.default_rng(0).permutation(split.test)[:UNSEEN])
 
 

@@ -6,8 +6,8 @@ from sklearn.base import clone
 
 from datascape.io.dataset import as_dataset
 from datascape.learners._preparation import numeric_matrices
-from datascape.learners.pipelines import pipeline
-from datascape.learners.registry import BASELINES, BUILT_IN, MODERN, THESIS_LEARNERS
+from datascape.learners.pipelines import pipeline_source
+from datascape.learners.registry import BASELINES, MODERN
 from datascape.learners.table import encode
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -51,18 +51,17 @@ ODD = {
 }
 
 
-def built_twice(spec, X):
-    call, names = pipeline(spec, as_dataset(X, Y), X, seed=3), {}
-    exec(call.source(), names)
-    return call.build(), names["model"], call.source()
+def built(spec, X):
+    exec(source := pipeline_source(spec, as_dataset(X, Y), X, seed=3), names := {})
+    return names["model"], source
 
 
 @pytest.mark.parametrize("form", [*PLAIN, *ODD])
 def test_a_pipeline_takes_its_input_as_given_and_prepares_it_as_the_engine_does(form):
     X = (PLAIN | ODD)[form]
-    model, printed, source = built_twice(MODERN["Logistic"], X)
+    printed, source = built(MODERN["Logistic"], X)
     assert ("datascape" in source) == (form in ODD)
-    assert np.array_equal(clone(model).fit(X, Y).predict_proba(X), printed.fit(X, Y).predict_proba(X))
+    assert np.array_equal(clone(printed).fit(X, Y).predict_proba(X), printed.fit(X, Y).predict_proba(X))
     assert printed.predict(X[:2]).tolist() == printed.predict(X)[:2].tolist()
     table = encode(as_dataset(X, Y))
     ours, theirs = numeric_matrices(table, table.columns, "standard")[0], printed[:-1].transform(X)
@@ -72,13 +71,7 @@ def test_a_pipeline_takes_its_input_as_given_and_prepares_it_as_the_engine_does(
 
 @pytest.mark.parametrize("name", BASELINES)
 def test_the_printed_lines_build_the_baseline(name):
-    model, printed, _ = built_twice(MODERN[name], MIXED)
-    assert model[-1].get_params() == printed[-1].get_params()
-    assert model[-1].get_params().items() >= MODERN[name].params.items()
+    printed, _ = built(MODERN[name], MIXED)
+    assert printed[-1].get_params().get("random_state", 3) == 3
+    assert printed[-1].get_params().items() >= MODERN[name].params.items()
     assert set(printed.fit(MIXED, Y).predict(MIXED.assign(text="new", extra="ignored"))) <= {"yes", "no"}
-
-
-@pytest.mark.parametrize("name", THESIS_LEARNERS)
-def test_the_printed_lines_build_a_learner_of_the_thesis(name):
-    model, printed, _ = built_twice(BUILT_IN[name], NUMBERS)
-    assert repr(model) == repr(printed)

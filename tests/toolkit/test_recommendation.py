@@ -1,89 +1,69 @@
 import json
-import warnings
-from dataclasses import replace
+from math import inf
 
 import numpy as np
 import pandas as pd
 import pytest
+from figure_checks import assert_fits_a_page
 
 import datascape
 from datascape import DatascapeError, DatascapeWarning
-from datascape.datasets.retrieval import packaged_pima
-from datascape.learners.registry import THESIS_LEARNERS
-from datascape.run.mean_scores import score_table
-from datascape.run.packaged import packaged_run
-from datascape.toolkit.recommender import regrets, track_record
+from datascape.evaluation.race import ORDER
+from datascape.learners.registry import BASELINES
+
+RANDOM = np.random.default_rng(0)
+X = pd.DataFrame(RANDOM.normal(size=(150, 3)), columns=list("abc"))
+Y = np.where(X.sum(axis=1) + RANDOM.normal(0, 0.3, 150) > 2.2, "gone", "kept")
+X = X.assign(plan=RANDOM.choice(["basic", "plus", None], 150), a=X["a"].mask(X.index % 30 == 0))
 
 
 @pytest.fixture(scope="module")
-def pima():
-    with warnings.catch_warnings(action="error", category=DatascapeWarning):
-        return datascape.recommend(packaged_pima(), budget=0)
+def result():
+    with pytest.warns(DatascapeWarning, match="accuracy misleads"):
+        return datascape.recommend(X, Y, budget=inf, jobs=0)
 
 
-def test_the_ranking_follows_from_its_evidence(pima):
-    assert pima.neighbours.index[0] == "pim" and pima.neighbours["family"].is_unique
-    means = pima.neighbours[list(THESIS_LEARNERS)].mean()
-    assert means[pima.learner] == pytest.approx(means.max())
-    assert pima.ranking["regret"].is_monotonic_increasing
-    assert json.loads(json.dumps(pima.to_dict(), allow_nan=False))["learner"] == pima.learner
-    assert pima.plot().get_suptitle() == pima.verdict
+def test_the_report_gives_the_pick_and_what_to_expect(result):
+    race, said = result.race, " ".join(str(result).split())
+    assert sorted(race.standings.index) == sorted(ORDER) == sorted(BASELINES)
+    assert race.finished and race.majority == np.mean(Y == "kept")
+    assert race.expected.low < race.expected.value <= race.standings["score"].iloc[0] < race.expected.high
+    assert f"use {result.learner}. Expect accuracy of {race.expected.value:.3f}" in said
+    assert "Caution: accuracy misleads" in said and "<table" in result._repr_html_()
+    stored = json.loads(json.dumps(result.to_dict(), allow_nan=False))
+    assert stored["learner"] == stored["race"]["standings"][0]["learner"] == result.learner
+    assert_fits_a_page(result.plot(), 7)
 
 
-def test_the_regret_equals_a_plain_recount(pima):
-    run = packaged_run()
-    known = run.collection("UCI", "S1")
-    scores = score_table(run, known.index, THESIS_LEARNERS, "accuracy").to_numpy()
-    points, families = run.map.standardised(known), known["family"].to_numpy()
-    real = np.flatnonzero(known["collection"] == "UCI")
-    means = {family: scores[real[families[real] == family]].mean(axis=0) for family in set(families[real])}
-    found = {family: [] for family in means}
-    for row in real:
-        witnesses = {}
-        for other in np.argsort(np.linalg.norm(points - points[row], axis=1), kind="stable"):
-            if families[other] != families[row] and len(witnesses) < 10:
-                witnesses.setdefault(families[other], scores[other])
-        rest = [mean for family, mean in means.items() if family != families[row]]
-        choices = [np.mean(group, axis=0).argmax() for group in (list(witnesses.values()), rest)]
-        found[families[row]].append(scores[row].max() - scores[row, choices])
-    expected = np.mean([np.mean(pairs, axis=0) for pairs in found.values()], axis=0)
-    assert (pima.track_record.regret, pima.track_record.baseline_regret) == pytest.approx(expected)
-
-
-def record_of(places, a_wins, families):
-    merit = pd.DataFrame({"A": np.where(a_wins, 0.9, 0.7), "B": 0.8})
-    distances = pd.DataFrame(np.abs(places[:, None] - places))
-    return track_record(distances, regrets(merit), pd.Series(families))
-
-
-def test_the_verdict_says_whether_the_baseline_is_beaten(pima):
-    places = np.arange(60.0)
-    telling = record_of(places, places < 25, np.arange(60))
-    assert telling.beats_baseline and telling.best_single == "B"
-    assert "NOT" not in str(replace(pima, track_record=telling))
-    # Each family is alike within, which would be a perfect guide if it were not held out.
-    families = np.arange(240) // 12
-    assert not record_of(np.arange(240.0), families % 2 == 0, families).beats_baseline
-    for change, words in (({"p": 0.2}, "NOT significantly beat"), ({"regret": 1.0}, "NOT beat")):
-        assert words in str(replace(pima, track_record=replace(telling, **change)))
-
-
-def test_unfamiliar_data_bring_warnings():
-    X = np.random.default_rng(0).random((9, 400))
-    with pytest.warns(DatascapeWarning) as caught:
-        result = datascape.recommend(X, np.arange(9) % 3, budget=0)
-    said = " ".join(str(warning.message) for warning in caught)
-    assert "3 classes" in said and "attributes 400" in said and "Caution" in str(result)
+def test_the_printed_lines_build_the_estimator(result):
+    names = {}
+    exec(str(result).partition("IN SCIKIT-LEARN")[2], names)
+    assert repr(names["model"][-1]) == repr(result.estimator[-1])
+    assert np.array_equal(names["model"].fit(X, Y).predict(X), result.estimator.fit(X, Y).predict(X))
 
 
 @pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
-@pytest.mark.parametrize(
-    ("values", "caution"), [([1, 2, 1, 2], "without N2"), ([0, 1, 1e6, 1e6 + 1], "unlike anything known")]
-)
-def test_odd_measures_bring_a_caution(values, caution):
-    assert caution in " ".join(datascape.recommend(values, list("aabb"), budget=0).cautions)
+def test_the_seed_decides_whatever_the_form_of_the_data_and_the_workers(result, tmp_path):
+    X.assign(label=Y).to_parquet(tmp_path / "mine.parquet")
+    again = datascape.recommend(tmp_path / "mine.parquet", budget=inf, jobs=2)
+    pd.testing.assert_frame_equal(*(each.race.standings.drop(columns="seconds") for each in (again, result)))
+    assert again.race.expected == result.race.expected
 
 
-def test_classes_are_needed():
-    with pytest.raises(DatascapeError, match="classes y"):
-        datascape.recommend(np.eye(3))
+def test_a_budget_too_small_for_any_fit_says_so():
+    with pytest.warns(DatascapeWarning, match="no fit ended within"):
+        hurried = datascape.recommend(X, Y, budget=1e-9, jobs=0)
+    assert hurried.learner == ORDER[0] and not hurried.race.finished and "no fit ended" in str(hurried)
+    assert json.dumps(hurried.to_dict(), allow_nan=False) and hurried.plot().axes
+
+
+def test_a_class_too_rare_to_judge_is_named():
+    with pytest.warns(DatascapeWarning) as caught:
+        datascape.recommend(X, X.index < 2, budget=1e-9, jobs=0)
+    assert any("a class has only 2 rows" in str(warning.message) for warning in caught)
+
+
+@pytest.mark.parametrize("budget", [0, -1, np.nan, "soon", None])
+def test_a_bad_budget_is_refused(budget):
+    with pytest.raises(DatascapeError, match="the budget must be"):
+        datascape.recommend(X, Y, budget=budget)

@@ -30,13 +30,12 @@ def run(arguments: argparse.Namespace) -> int:
     from datascape.io.source import naming
     from datascape.io.spreadsheet import csv_table
     from datascape.measures.leaks import warn_of_leaks
-    from datascape.reports.hardness import render
-    from datascape.toolkit.hard_rows import hardness, plane
+    from datascape.toolkit.hard_rows import HardRows, hardness, plane
 
     with naming(arguments.file):
         rows = hardness(dataset, random_state=arguments.random_state, threads=arguments.threads)
     warn_of_leaks(dataset)
-    print(render(rows, dataset, arguments.top))
+    print(HardRows(dataset, rows, arguments.top))
     if arguments.output:
         write_text(csv_table(rows), arguments.output)
     if arguments.plot:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
-from datascape.cli._results import add_output_options, add_run_option, options, show
+from datascape.cli._results import add_output_options, options, show
 from datascape.io.folders import dataset_names
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="a data set, as for `measure`")
     parser.add_argument("--metric", metavar="NAME", default="accuracy", help="(default: accuracy)")
-    purpose = "how long the race may take; 0 ranks by the known problems, with no fit (default: 30)"
+    purpose = "how long the race may take; inf sets no limit (default: 30)"
     parser.add_argument("--budget", metavar="SECONDS", type=float, default=30, help=purpose)
     parser.add_argument(
         "--jobs", metavar="N", type=whole_number(0, 1024), help="worker processes (default: every core)"
@@ -20,8 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--random-state", metavar="N", type=whole_number(0), default=0, help="the seed (default: 0)"
     )
-    add_run_option(parser)
-    add_output_options(parser, "the race, or with no budget the nearest known problems,")
+    add_output_options(parser, "the race")
     add_reading_options(parser)
 
 
@@ -32,8 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     from datascape.measures.leaks import warn_of_leaks
     from datascape.toolkit.recommendation import recommend
 
-    if arguments.budget:
-        warn_of_leaks(dataset)
-    chosen = options(arguments, "budget", "metric", "run", "jobs", "random_state")
+    warn_of_leaks(dataset)
+    chosen = options(arguments, "budget", "metric", "jobs", "random_state")
     show(recommend(dataset, **chosen), arguments)
     return 0

@@ -1,4 +1,4 @@
-"""Racing the modern baselines on one data set, and what the race shows."""
+"""Elimination the modern baselines on one data set, and what the race shows."""
 
 from dataclasses import dataclass
 from math import inf, nan
@@ -9,10 +9,10 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from datascape._utils.streams import stream
+from datascape.evaluation.elimination import FAILED, OUT_OF_TIME, Candidate, DropCriterion, Elimination
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.metrics import direction, score
-from datascape.evaluation.racing import FAILED, SLOW, DropCriterion, Entrant, Racing
-from datascape.evaluation.uncertainty import JackknifeScore, after_picking
+from datascape.evaluation.uncertainty import JackknifeScore, bias_corrected
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import MODERN
 
@@ -20,18 +20,7 @@ from datascape.learners.registry import MODERN
 ORDER = ("ExtraTrees", "RF", "NeuralNet", "Logistic", "HistGB", "RBFSVM", "kNN", "CART")
 _RULE = DropCriterion()
 _RANGES = {"kappa": (-1, 1), "log_loss": (0, inf), "brier": (0, 2)}
-_COLUMNS = [
-    "score",
-    "balanced_accuracy",
-    "lead",
-    "low",
-    "high",
-    "trained",
-    "tested",
-    "status",
-    "seconds",
-    "error",
-]
+_SCORES = ["score", "balanced_accuracy", "lead", "low", "high"]
 
 
 class Estimate(NamedTuple):
@@ -46,7 +35,6 @@ class Estimate(NamedTuple):
 class Race:
     """A lead or a gain is positive when it is for the better, whatever the metric.
 
-    sizes: the rows of each class.
     standings: by learner, the pick first: its `score` and `balanced_accuracy` on the rows `tested`, when
         `trained` on so many; its `lead` over the pick on the same rows, from `low` to `high`; its `status`,
         the `seconds` of its fits, and any `error`.
@@ -56,7 +44,7 @@ class Race:
     gain: from the last step of that curve.
     """
 
-    sizes: np.ndarray
+    metric: str
     standings: pd.DataFrame
     expected: Estimate
     majority: float
@@ -70,7 +58,7 @@ class Race:
     @property
     def finished(self) -> bool:
         """Whether the budget had no say in the pick, which the seed then decides."""
-        return not (self.standings["status"] == SLOW).any()
+        return not (self.standings["status"] == OUT_OF_TIME).any()
 
     @property
     def tied(self) -> list[str]:
@@ -92,26 +80,27 @@ def race(
     rule: DropCriterion = _RULE,
 ) -> Race:
     """`deadline` is a `time.monotonic()`. If no fit ends by then, the pick is the first in `ORDER`."""
-    racing = Racing(dataset, [MODERN[name] for name in ORDER], metric, seed, rule)
-    racing.run(engine, deadline)
-    pick, sizes = racing.leader(), np.bincount(racing.table.classes)
-    rows = {each.name: _standing(racing, each, pick) for each in racing.entrants}
-    standings = pd.DataFrame(list(rows.values()), pd.Index(rows, name="learner"), _COLUMNS)
-    standings = standings.sort_values("lead", ascending=False, kind="stable")
+    rounds = Elimination(dataset, [MODERN[name] for name in ORDER], metric, seed, rule)
+    rounds.run(engine, deadline)
+    pick = rounds.leader()
+    standings = pd.DataFrame(_standing(rounds, each, pick) for each in rounds.candidates).set_index("learner")
     if pick is None:
-        return Race(sizes, standings, Estimate(), nan, pd.Series(dtype=float), Estimate())
-    standings = standings.loc[[pick.name, *standings.index.drop(pick.name)]]
-    return Race(sizes, standings, _expected(racing, pick), _majority(racing, pick), *_learning(racing, pick))
+        return Race(metric, standings, Estimate(), nan, pd.Series(dtype=float), Estimate())
+    others = standings.drop(pick.name).sort_values("lead", ascending=False, kind="stable")
+    standings = standings.loc[[pick.name, *others.index]]
+    return Race(metric, standings, _expected(rounds, pick), _majority(rounds, pick), *_learning(rounds, pick))
 
 
 def _lead(one: JackknifeScore, other: JackknifeScore, comparisons: int = 1) -> Estimate:
     lead, error = one.lead(other)
-    reach = float(stdtrit(len(one.parts) - 1, 1 - 0.025 / comparisons)) * error
+    reach = float(stdtrit(len(one.pseudo_values) - 1, 1 - 0.025 / comparisons)) * error
     return Estimate(lead, lead - reach, lead + reach)
 
 
-def _standing(racing: Racing, each: Entrant, pick: Entrant | None) -> dict[str, Any]:
+def _standing(rounds: Elimination, each: Candidate, pick: Candidate | None) -> dict[str, Any]:
     row = {
+        "learner": each.name,
+        **dict.fromkeys(_SCORES, nan),
         "trained": each.size,
         "tested": 0,
         "status": each.status,
@@ -120,35 +109,35 @@ def _standing(racing: Racing, each: Entrant, pick: Entrant | None) -> dict[str, 
     }
     if pick is None or not each.folds or each.status == FAILED:
         return row
-    truth, predictions = racing.tested(each)
-    scores = score([racing.metric, "balanced_accuracy"], truth, *predictions.filled(racing.table.n_classes))
+    truth, predictions = rounds.tested(each)
+    scores = score([rounds.metric, "balanced_accuracy"], truth, *predictions.filled(rounds.table.n_classes))
     # One that was dropped on a sample is set against the pick on that sample.
-    size = each.size if each.size in pick.answers else pick.size
-    folds = min(each.folds, len(pick.answers[size]))
-    lead = _lead(racing.merit(each, folds), racing.merit(pick, folds, size), len(ORDER) - 1)
+    size = each.size if each.size in pick.predictions else pick.size
+    folds = min(each.folds, len(pick.predictions[size]))
+    lead = _lead(rounds.score(each, folds), rounds.score(pick, folds, size), len(ORDER) - 1)
     numbers = [*scores, *(Estimate(0.0) if each is pick else lead)]
-    return row | dict(zip(_COLUMNS, numbers, strict=False)) | {"tested": len(truth)}
+    return row | dict(zip(_SCORES, numbers, strict=True)) | {"tested": len(truth)}
 
 
-def _expected(racing: Racing, pick: Entrant) -> Estimate:
-    rivals = [racing.merit(each, pick.folds) for each in racing.contenders() if each.folds >= pick.folds]
-    values = direction(racing.metric) * np.array(after_picking(rivals, stream(racing.seed, "picking")))
-    value, *ends = values.clip(*_RANGES.get(racing.metric, (0, 1))).tolist()
+def _expected(rounds: Elimination, pick: Candidate) -> Estimate:
+    rivals = [rounds.score(each, pick.folds) for each in rounds.contenders() if each.folds >= pick.folds]
+    values = direction(rounds.metric) * np.array(bias_corrected(rivals, stream(rounds.seed, "picking")))
+    value, *ends = values.clip(*_RANGES.get(rounds.metric, (0, 1))).tolist()
     return Estimate(value, *sorted(ends))
 
 
-def _majority(racing: Racing, pick: Entrant) -> float:
-    truth, _ = racing.tested(pick)
-    shares = np.tile(np.bincount(racing.table.classes) / len(racing.table.classes), (len(truth), 1))
-    return score([racing.metric], truth, shares.argmax(axis=1), shares, shares)[0]
+def _majority(rounds: Elimination, pick: Candidate) -> float:
+    truth, _ = rounds.tested(pick)
+    shares = np.tile(np.bincount(rounds.table.classes) / len(rounds.table.classes), (len(truth), 1))
+    return score([rounds.metric], truth, shares.argmax(axis=1), shares, shares)[0]
 
 
-def _learning(racing: Racing, pick: Entrant) -> tuple[pd.Series, Estimate]:
-    sizes = sorted(pick.answers)
-    folds = min(map(len, pick.answers.values()))
-    values = [direction(racing.metric) * racing.merit(pick, folds, size).value for size in sizes]
+def _learning(rounds: Elimination, pick: Candidate) -> tuple[pd.Series, Estimate]:
+    sizes = sorted(pick.predictions)
+    folds = min(map(len, pick.predictions.values()))
+    values = [direction(rounds.metric) * rounds.score(pick, folds, size).value for size in sizes]
     curve = pd.Series(values, pd.Index(sizes, name="rows"), name="score")
     if len(sizes) < 2:
         return curve, Estimate()
-    folds = len(pick.answers[sizes[-2]])
-    return curve, _lead(racing.merit(pick, folds), racing.merit(pick, folds, sizes[-2]))
+    folds = len(pick.predictions[sizes[-2]])
+    return curve, _lead(rounds.score(pick, folds), rounds.score(pick, folds, sizes[-2]))

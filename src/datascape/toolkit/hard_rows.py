@@ -1,6 +1,7 @@
 """`hardness`: which rows are hard to classify, and whose label is probably wrong."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listing, shown
 from datascape._utils.streams import derive_seed
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.fits import Fit, FitSpec
@@ -21,13 +23,17 @@ from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Detail, Learner
 from datascape.learners.folds import Fold
 from datascape.learners.registry import BUILT_IN, LearnerSpec, specify
-from datascape.learners.table import Table, encode
-from datascape.measures.instances import instance_measures, labelled_rows
+from datascape.learners.table import encode
+from datascape.measures.instances import instance_measures
 from datascape.measures.threads import usable_threads
+from datascape.reports.blocks import Paragraph, Section, Table
+from datascape.reports.report import Report
+from datascape.reports.text import counted
+from datascape.toolkit.loading import load
 
 # Leaves of three rows keep one wrong label from deciding a region. The third learner is smooth.
 _TREES = {"n_estimators": 50, "min_samples_leaf": 3}
-JUDGES = (
+LEARNERS = (
     specify("sklearn.ensemble:RandomForestClassifier", "forest", _TREES),
     specify("ExtraTrees", "extra trees", _TREES | {"max_features": 0.33}),
     specify(make_pipeline(Nystroem(n_components=200), LogisticRegression(C=10, tol=1e-3)), "kernel logistic"),
@@ -35,6 +41,37 @@ JUDGES = (
 FOLDS, MOST_TRAINING_ROWS = 5, 20_000
 _RIVAL_ODDS, _SHARE_OF_USUAL = 3, 0.1
 _CELLS_WORTH_WORKERS = 50_000
+_COLUMNS = {
+    "line": ("line", "d"),
+    **{name: (name, "") for name in ("class", "predicted", "suspect")},
+    **{name: (name, ".2f") for name in ("hardness", "kDN", "N1", "N2", "LSC", "CL")},
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class HardRows(Report):
+    """The `top` hardest of the `rows` that `hardness` gave for a data set."""
+
+    dataset: Dataset
+    rows: pd.DataFrame
+    top: int = 15
+
+    def sections(self) -> list[Section]:
+        rows, hardest = self.rows, self.rows.nlargest(self.top, "hardness")
+        sizes = rows.loc[rows["suspect"], "class"].value_counts()
+        classes = listing((f"{size:,} of {shown(name)}" for name, size in sizes[sizes > 0].items()), 5)
+        found = Paragraph(
+            f"{self.dataset.name}: {len(rows):,} rows, {counted(self.dataset.X.shape[1], 'attribute')},",
+            f"{rows['class'].nunique()} classes in {shown(self.dataset.y.name)}.",
+            f"{counted(sizes.sum(), 'suspect label')}{f': {classes}' if classes else ''}.",
+        )
+        table = Table(hardest.assign(suspect=np.where(hardest["suspect"], "yes", "no")), _COLUMNS)
+        legend = Paragraph(
+            f"These are the {len(hardest):,} hardest rows; -o writes them all. Hardness is 1 minus the",
+            "probability of the row's class, by learners that did not see the row. The measures also run",
+            "from 0, easy, to 1. Where classes overlap, a suspect label may well be right.",
+        )
+        return [Section("", found, table, legend)]
 
 
 def hardness(X: Any, y: Any = None, *, random_state: int = 0, threads: int | None = None) -> pd.DataFrame:
@@ -54,11 +91,13 @@ def hardness(X: Any, y: Any = None, *, random_state: int = 0, threads: int | Non
     kDN, N1, N2, LSC, CL : its instance measures, from 0 to 1 and high for a hard row
     """
     require_count("random_state", random_state, least=0)
-    dataset, threads = labelled_rows(X, y), usable_threads() if threads is None else threads
+    dataset, threads = load(X, y), usable_threads() if threads is None else threads
     measures, table = instance_measures(dataset, threads), encode(dataset)
     large = table.columns.size > _CELLS_WORTH_WORKERS
-    with Engine(min(threads, FOLDS * len(JUDGES)) if large and threads > 1 else 0, progress=large) as engine:
-        probabilities = out_of_fold(engine, dataset, JUDGES, random_state)
+    with Engine(
+        min(threads, FOLDS * len(LEARNERS)) if large and threads > 1 else 0, progress=large
+    ) as engine:
+        probabilities = out_of_fold(engine, dataset, LEARNERS, random_state)
     present = np.unique(dataset.y.array.codes)
     result = pd.DataFrame(
         {
@@ -67,7 +106,7 @@ def hardness(X: Any, y: Any = None, *, random_state: int = 0, threads: int | Non
             "hardness": np.clip(1 - _own(probabilities, table.classes), 0, 1),
             "suspect": _suspects(probabilities, table.classes),
             **measures,
-            "CL": 1 - _own(_likelihoods(table), table.classes),
+            "CL": 1 - _own(_likelihoods(dataset), table.classes),
         }
     )
     if dataset.lines is not None:
@@ -113,9 +152,9 @@ def _suspects(probabilities: np.ndarray, classes: np.ndarray) -> np.ndarray:
     return (probabilities.max(axis=1) > _RIVAL_ODDS * own) & (own < limits[classes])
 
 
-def _likelihoods(table: Table) -> np.ndarray:
+def _likelihoods(dataset: Dataset) -> np.ndarray:
     """Naive Bayes on all rows, with its priors divided out."""
-    rows = np.arange(len(table.classes))
+    table, rows = encode(dataset), np.arange(len(dataset))
     posteriors = Learner(BUILT_IN["NB"]).fit(Fold(table, rows, rows), 0).predict(Detail.CONFIDENCE)
     likelihoods = posteriors.filled(table.n_classes)[1] / (np.bincount(table.classes) + 1)
     return likelihoods / likelihoods.sum(axis=1, keepdims=True)

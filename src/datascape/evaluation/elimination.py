@@ -15,7 +15,7 @@ from datascape.evaluation.engine import Engine
 from datascape.evaluation.fits import TIMED_OUT, Fit
 from datascape.evaluation.metrics import direction
 from datascape.evaluation.protocols import Protocol, Split
-from datascape.evaluation.uncertainty import JackknifeScore, merit
+from datascape.evaluation.uncertainty import JackknifeScore, jackknife
 from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Predictions
 from datascape.learners.folds import Fold
@@ -26,7 +26,7 @@ TEST_ROWS = 10_000
 SMALLEST_SAMPLE, GROWTH = 500, 4
 # Of the matrix that a learner is given, in which each category is a column.
 MOST_CELLS = 50_000_000
-FINISHED, DROPPED, SLOW, FAILED = "finished", "dropped", "out of time", "failed"
+FINISHED, DROPPED, OUT_OF_TIME, FAILED = "finished", "dropped", "out of time", "failed"
 
 
 class DropCriterion(NamedTuple):
@@ -40,34 +40,34 @@ class DropCriterion(NamedTuple):
 
 
 @dataclass(eq=False)
-class Entrant:
-    """`answers` has its predictions fold by fold, for each number of training rows."""
+class Candidate:
+    """`predictions` has its predictions fold by fold, for each number of training rows."""
 
     name: str
     status: str = FINISHED
     behind: bool = False
     error: str | None = None
-    answers: dict[int, list[Predictions]] = field(default_factory=dict)
+    predictions: dict[int, list[Predictions]] = field(default_factory=dict)
     seconds: float = 0.0
     last_seconds: float = 0.0
 
     @property
     def size(self) -> int:
-        return max(self.answers, default=0)
+        return max(self.predictions, default=0)
 
     @property
     def folds(self) -> int:
-        return len(self.answers.get(self.size, ()))
+        return len(self.predictions.get(self.size, ()))
 
 
-class Racing:
-    """A race under way. All that depends on the clock marks a learner as `SLOW`."""
+class Elimination:
+    """A race under way. All that depends on the clock marks a learner as `OUT_OF_TIME`."""
 
     def __init__(
         self, dataset: Dataset, learners: Sequence[LearnerSpec], metric: str, seed: int, rule: DropCriterion
     ) -> None:
         self.metric, self.seed, self._rule = metric, seed, rule
-        self.entrants = [Entrant(spec.name) for spec in learners]
+        self.candidates = [Candidate(spec.name) for spec in learners]
         self._dataset, self._protocol = dataset, Protocol(folds=FOLDS)
         self._aggregator = Aggregator(learners, metric, self._protocol, seed)
         self.table = self._aggregator.encoded(dataset).table
@@ -76,7 +76,7 @@ class Racing:
             split._replace(test=np.sort(stream(seed, "tested").permutation(split.test)[:TEST_ROWS]))
             for split in splits[: ceil(TEST_ROWS / len(splits[0].test))]
         ]
-        self._merits: dict[tuple[str, int, int], JackknifeScore] = {}
+        self._scores: dict[tuple[str, int, int], JackknifeScore] = {}
 
     def run(self, engine: Engine, deadline: float) -> None:
         """The first fold on ever larger samples, then the other folds, then the leader on half its rows."""
@@ -87,22 +87,23 @@ class Racing:
             limit = (deadline - time.monotonic()) / min(3, len(rounds) - position)
             running = [
                 each
-                for each in self.entrants
+                for each in self.candidates
                 if each.status != FAILED and not each.behind and each.folds >= fold
             ]
             # The best go first, in case time runs out.
-            running.sort(key=lambda each: -self.merit(each).value if each.folds else np.inf)
+            running.sort(key=lambda each: -self.score(each).value if each.folds else np.inf)
             # One that was too slow for a larger sample goes on with the one that it managed.
             sizes = {each: each.size if fold else size for each in running}
             due = {
                 each: rows
                 for each, rows in sizes.items()
-                if (fold or each.status != SLOW) and each.last_seconds * rows / (each.size or 1) < limit
+                if (fold or each.status != OUT_OF_TIME)
+                and each.last_seconds * rows / (each.size or 1) < limit
             }
             self._fit(engine, due, fold, limit, deadline)
             for each in running:
-                if each.status == FINISHED and len(each.answers.get(size, ())) <= fold:
-                    each.status = SLOW
+                if each.status == FINISHED and len(each.predictions.get(size, ())) <= fold:
+                    each.status = OUT_OF_TIME
             if position < len(rounds) - 1 and (position or not samples):
                 self._drop(max(len(samples) - position, 0))
         if len(self._splits) == 1:
@@ -114,8 +115,8 @@ class Racing:
 
     def _spend_the_rest(self, engine: Engine, full: int, deadline: float) -> None:
         """If the best two stopped at a sample, give them the largest that there is still time for."""
-        best = sorted(self.contenders(), key=lambda each: -self.merit(each).value)[:2]
-        if best and all(each.status == SLOW for each in best):
+        best = sorted(self.contenders(), key=lambda each: -self.score(each).value)[:2]
+        if best and all(each.status == OUT_OF_TIME for each in best):
             left = deadline - time.monotonic()
             size = int(min(0.8 * left / sum(each.last_seconds / each.size for each in best), full))
             self._fit(engine, {each: size for each in best if size > 1.5 * each.size}, 0, left, deadline)
@@ -140,16 +141,18 @@ class Racing:
         split = Split(0, fold, used.searchsorted(split.train), used.searchsorted(split.test))
         return self._aggregator.fits(self._dataset, Fold(self.table.take(used), used, used), split)
 
-    def _fit(self, engine: Engine, due: dict[Entrant, int], fold: int, limit: float, deadline: float) -> None:
+    def _fit(
+        self, engine: Engine, due: dict[Candidate, int], fold: int, limit: float, deadline: float
+    ) -> None:
         fits = {size: self._fits(fold, size) for size in set(due.values())}
-        tagged = [fits[size][self.entrants.index(each)]._replace(tag=each) for each, size in due.items()]
+        tagged = [fits[size][self.candidates.index(each)]._replace(tag=each) for each, size in due.items()]
         engine.time_limit = limit
         with suppress(TimeoutError):
             for fit, outcome in engine.run(tagged, deadline=deadline):
                 each, size = fit.tag, due[fit.tag]
                 each.seconds += outcome.seconds
-                if outcome.predictions and len(each.answers.get(size, ())) == fold:
-                    each.answers.setdefault(size, []).append(outcome.predictions)
+                if outcome.predictions and len(each.predictions.get(size, ())) == fold:
+                    each.predictions.setdefault(size, []).append(outcome.predictions)
                     each.last_seconds = outcome.seconds
                 elif outcome.error and outcome.status != TIMED_OUT and size >= each.size:
                     each.status, each.error = FAILED, outcome.error
@@ -159,47 +162,49 @@ class Racing:
             return
         for each in self.contenders():
             folds = min(each.folds, leader.folds)
-            best = self.merit(leader, folds)
-            behind, error = best.lead(self.merit(each, folds))
+            best = self.score(leader, folds)
+            behind, error = best.lead(self.score(each, folds))
             if samples_left:  # it may catch up, at the pace at which it has been closing the gap
                 behind -= samples_left * max(self._last_gain(each) - self._last_gain(leader), 0)
             else:
                 behind += self._rule.share * (max(direction(self.metric), 0) - best.value)
             if each is not leader and behind > self._rule.errors * error:
-                each.behind, each.status = True, SLOW if each.status == SLOW else DROPPED
+                each.behind, each.status = True, OUT_OF_TIME if each.status == OUT_OF_TIME else DROPPED
 
-    def _last_gain(self, entrant: Entrant) -> float:
-        values = [self.merit(entrant, 1, size).value for size in sorted(entrant.answers)[-2:]]
+    def _last_gain(self, candidate: Candidate) -> float:
+        values = [self.score(candidate, 1, size).value for size in sorted(candidate.predictions)[-2:]]
         return values[-1] - values[0]
 
-    def contenders(self) -> list[Entrant]:
-        return [each for each in self.entrants if each.folds and each.status != FAILED and not each.behind]
+    def contenders(self) -> list[Candidate]:
+        return [each for each in self.candidates if each.folds and each.status != FAILED and not each.behind]
 
-    def finalists(self) -> list[Entrant]:
+    def finalists(self) -> list[Candidate]:
         """The contenders that were tested on the most folds."""
         most = max((each.folds for each in self.contenders()), default=0)
         return [each for each in self.contenders() if each.folds == most]
 
-    def leader(self) -> Entrant | None:
+    def leader(self) -> Candidate | None:
         """The best finalist, the earlier in a tie; or one with fewer folds that clearly beat it on those."""
-        leader = max(self.finalists(), key=lambda each: round(self.merit(each).value, 12), default=None)
+        leader = max(self.finalists(), key=lambda each: round(self.score(each).value, 12), default=None)
         for each in self.contenders():
             if leader and each.folds < leader.folds:
-                ahead, error = self.merit(each).lead(self.merit(leader, each.folds))
+                ahead, error = self.score(each).lead(self.score(leader, each.folds))
                 leader = each if ahead > self._rule.errors * error else leader
         return leader
 
-    def tested(self, entrant: Entrant, folds: int = 0, size: int = 0) -> tuple[np.ndarray, Predictions]:
+    def tested(self, candidate: Candidate, folds: int = 0, size: int = 0) -> tuple[np.ndarray, Predictions]:
         """The first folds' classes, shuffled, and its predictions; by default all that it has."""
-        answers = entrant.answers[size or entrant.size][: folds or None]
-        rows = np.concatenate([split.test for split in self._splits[: len(answers)]])
+        predictions = candidate.predictions[size or candidate.size][: folds or None]
+        rows = np.concatenate([split.test for split in self._splits[: len(predictions)]])
         order = stream(self.seed, "groups").permutation(len(rows))
-        joined = Predictions.joined(answers, self.table.n_classes)
+        joined = Predictions.joined(predictions, self.table.n_classes)
         shuffled = Predictions(joined.classes[order], *(p if p is None else p[order] for p in joined[1:]))
         return self.table.classes[rows[order]], shuffled
 
-    def merit(self, entrant: Entrant, folds: int = 0, size: int = 0) -> JackknifeScore:
-        key = entrant.name, folds or entrant.folds, size or entrant.size
-        if key not in self._merits:
-            self._merits[key] = merit(self.metric, *self.tested(entrant, *key[1:]), self.table.n_classes)
-        return self._merits[key]
+    def score(self, candidate: Candidate, folds: int = 0, size: int = 0) -> JackknifeScore:
+        key = candidate.name, folds or candidate.folds, size or candidate.size
+        if key not in self._scores:
+            self._scores[key] = jackknife(
+                self.metric, *self.tested(candidate, *key[1:]), self.table.n_classes
+            )
+        return self._scores[key]

@@ -5,12 +5,19 @@ import numpy as np
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 
+from datascape.evaluation.elimination import (
+    DROPPED,
+    FAILED,
+    FINISHED,
+    OUT_OF_TIME,
+    DropCriterion,
+    Elimination,
+)
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.fits import TIMED_OUT, Outcome
 from datascape.evaluation.metrics import METRICS
 from datascape.evaluation.protocols import Protocol
-from datascape.evaluation.racing import DROPPED, FAILED, FINISHED, SLOW, DropCriterion, Racing
-from datascape.evaluation.uncertainty import after_picking, merit
+from datascape.evaluation.uncertainty import bias_corrected, jackknife
 from datascape.evaluation.validation import evaluate
 from datascape.io.dataset import as_dataset
 from datascape.learners.fitting import Predictions
@@ -45,79 +52,83 @@ def board(rows, cells=2):
 
 
 def raced(dataset, learners, engine=None, deadline=inf, metric="accuracy"):
-    racing = Racing(dataset, specify_all(learners), metric, 0, DropCriterion())
-    racing.run(engine or Engine(jobs=0), deadline)
-    return racing, *racing.entrants
+    rounds = Elimination(dataset, specify_all(learners), metric, 0, DropCriterion())
+    rounds.run(engine or Engine(jobs=0), deadline)
+    return rounds, *rounds.candidates
 
 
 def test_the_winner_is_cross_validated_as_the_engine_would_and_a_loser_goes_at_once():
-    racing, linear, tree = raced(board(300), ["Logistic", "CART"])
+    rounds, linear, tree = raced(board(300), ["Logistic", "CART"])
     assert (linear.status, linear.folds, tree.status, tree.folds) == (DROPPED, 1, FINISHED, 5)
     plain = evaluate([board(300)], [MODERN["CART"]], Protocol(folds=5))["accuracy"].mean()
-    assert racing.leader() is tree and racing.merit(tree).value == pytest.approx(plain)
-    assert sorted(tree.answers) == [120, 240]
+    assert rounds.leader() is tree and rounds.score(tree).value == pytest.approx(plain)
+    assert sorted(tree.predictions) == [120, 240]
 
 
 @pytest.mark.parametrize("metric", METRICS)
 def test_every_metric_picks_the_better_learner(metric):
-    racing, _, near = raced(board(300), ["Logistic", "kNN"], metric=metric)
-    assert racing.leader() is near
+    rounds, _, near = raced(board(300), ["Logistic", "kNN"], metric=metric)
+    assert rounds.leader() is near
 
 
 def test_a_large_table_starts_on_samples_that_spare_a_slow_starter():
-    racing, stump, near, linear = raced(board(12_000, 30), ["Stump", "kNN", "Logistic"])
-    assert racing.leader() is near and sorted(near.answers) == [600, 2400, 4800, 9600]
+    rounds, stump, near, linear = raced(board(12_000, 30), ["Stump", "kNN", "Logistic"])
+    assert rounds.leader() is near and sorted(near.predictions) == [600, 2400, 4800, 9600]
     assert [(each.status, each.size) for each in (stump, linear)] == [(DROPPED, 2400)] * 2
 
 
 def test_a_sample_holds_even_the_rarest_class():
     X = np.random.default_rng(0).random((12_000, 1))
-    racing = Racing(as_dataset(X, np.arange(12_000) < 3), [MODERN["CART"]], "accuracy", 0, DropCriterion())
-    assert np.bincount(racing._fits(0, 600)[0].fold.train.classes).tolist() == [598, 2]
+    rounds = Elimination(
+        as_dataset(X, np.arange(12_000) < 3), [MODERN["CART"]], "accuracy", 0, DropCriterion()
+    )
+    assert np.bincount(rounds._fits(0, 600)[0].fold.train.classes).tolist() == [598, 2]
 
 
 def test_a_learner_too_slow_for_all_rows_can_win_on_its_sample():
     engine = Impatient(lambda name, rows, _: name == "kNN" and rows > 600)
-    racing, _, near = raced(board(3000), ["Logistic", "kNN"], engine)
-    assert racing.leader() is near and (near.status, near.size, near.folds) == (SLOW, 600, 5)
+    rounds, _, near = raced(board(3000), ["Logistic", "kNN"], engine)
+    assert rounds.leader() is near and (near.status, near.size, near.folds) == (OUT_OF_TIME, 600, 5)
 
 
 def test_time_left_over_goes_to_a_last_sample():
     engine = Impatient(lambda name, _, count: count == 2)
     _, tree = raced(board(50_000), ["CART"], engine)
-    assert tree.status == SLOW and sorted(tree.answers) == [625, 20_000, 40_000]
+    assert tree.status == OUT_OF_TIME and sorted(tree.predictions) == [625, 20_000, 40_000]
 
 
 def test_a_learner_that_ran_out_of_time_keeps_a_clear_lead():
     engine = Impatient(lambda name, _, count: name == "CART" and count > 1)
-    racing, linear, tree = raced(board(300), ["Logistic", "CART"], engine)
-    assert racing.leader() is tree and (tree.status, tree.folds) == (SLOW, 1) and linear.status == DROPPED
+    rounds, linear, tree = raced(board(300), ["Logistic", "CART"], engine)
+    assert (
+        rounds.leader() is tree and (tree.status, tree.folds) == (OUT_OF_TIME, 1) and linear.status == DROPPED
+    )
 
 
 def test_a_failure_costs_one_learner():
-    racing, near, tree = raced(as_dataset([1, 2, 3, 4], list("aabb")), ["kNN", "CART"])
-    assert racing.leader() is tree and near.status == FAILED and "n_neighbors" in near.error
+    rounds, near, tree = raced(as_dataset([1, 2, 3, 4], list("aabb")), ["kNN", "CART"])
+    assert rounds.leader() is tree and near.status == FAILED and "n_neighbors" in near.error
 
 
 @pytest.mark.parametrize("jobs", [0, 1])
 def test_the_deadline_ends_the_race(jobs):
     with Engine(jobs) as engine:
-        racing, asleep = raced(board(40), [Asleep()], engine, time.monotonic() + 0.3 * jobs)
-    assert racing.leader() is None and asleep.status == SLOW
+        rounds, asleep = raced(board(40), [Asleep()], engine, time.monotonic() + 0.3 * jobs)
+    assert rounds.leader() is None and asleep.status == OUT_OF_TIME
 
 
-def test_the_parts_of_accuracy_are_its_groups_means():
+def test_the_pseudo_values_of_accuracy_are_its_groups_means():
     truth, said = np.random.default_rng(0).integers(0, 3, (2, 200))
-    parts = merit("accuracy", truth, Predictions(said), 3).parts
-    assert parts == pytest.approx((truth == said).reshape(4, 50).mean(axis=0))
+    pseudo_values = jackknife("accuracy", truth, Predictions(said), 3).pseudo_values
+    assert pseudo_values == pytest.approx((truth == said).reshape(4, 50).mean(axis=0))
 
 
 def test_the_best_of_eight_guessers_is_expected_to_guess():
     random, found = np.random.default_rng(0), []
     for _ in range(60):
         truth, *guesses = random.integers(0, 2, (9, 200))
-        merits = [merit("accuracy", truth, Predictions(guess), 2) for guess in guesses]
-        found.append((max(each.value for each in merits), *after_picking(merits, random)))
+        scores = [jackknife("accuracy", truth, Predictions(guess), 2) for guess in guesses]
+        found.append((max(each.value for each in scores), *bias_corrected(scores, random)))
     best, expected, low, high = np.transpose(found)
     assert best.mean() > 0.54 and expected.mean() == pytest.approx(0.5, abs=0.012)
     assert np.mean((low < 0.5) & (high > 0.5)) >= 0.95
