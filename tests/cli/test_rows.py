@@ -39,7 +39,7 @@ def test_intervals_in_text_json_and_a_figure(capsys):
     words = ["measure", "set.csv", "--intervals", "--measures", "N3,T2"]
     _, low, high, _ = datascape.intervals("set.csv", measures="N3").loc["N3"]
     assert main([*words, "--per-class", "--plot", "bars.svg"]) == 0
-    text = capsys.readouterr().out
+    text = " ".join(capsys.readouterr().out.split())
     assert f"{low:.3f} to {high:.3f}" in text and "No interval for T2: the table's shape" in text
     assert "set: =$hi$" in Path("bars.svg").read_text()
     assert main([*words, "--format", "json"]) == 0

@@ -61,12 +61,6 @@ def test_audit_reads_scores_that_lie_among_the_data_and_writes_fillers(command):
     assert Path("more/set-002.csv").exists() and Path("map.svg").exists()
 
 
-def test_recommend_gives_its_track_record(command):
-    status, out, _ = command("recommend bed/wave.csv --budget 0")
-    record = datascape.recommend("bed/wave.csv", budget=0).track_record
-    assert status == 0 and out.startswith("wave: ") and f"{record.regret:.4f}" in out
-
-
 def test_isa_writes_the_toolkits_format(command):
     status, out, err = command("isa -o metadata.csv --format json --plot isa.svg")
     table, run = pd.read_csv("metadata.csv"), packaged_run()

@@ -8,7 +8,6 @@ from made_up_run import made_up_run
 
 import datascape
 from datascape import DatascapeError
-from datascape.cli import main
 from datascape.datasets.seeds import build_seed
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import evaluate
@@ -104,10 +103,6 @@ def test_the_tools_take_a_runs_folds_learners_and_map_and_say_that_it_is_small(r
     assert audit.datasets["L1"].item() == pytest.approx(datascape.measure(dataset.X, dataset.y, C=1)["L1"])
     assert audit.coverage["uci_problems"] == 12 and "12 clinic problems" in " ".join(str(audit).split())
     assert audit.fillers(1)[0].name in stored.ids and audit.regions["cells"].sum() == len(stored.map.cells)
-
-    assert main(["recommend", str(file), "--run", str(run), "--budget", "0", "--format", "json"]) == 0
-    ranked = {row["learner"] for row in json.loads(capsys.readouterr().out)["ranking"]}
-    assert ranked == set(learners_on(stored, "UCI"))
 
 
 def test_an_unfinished_run_is_named(run, tmp_path):

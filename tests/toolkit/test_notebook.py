@@ -16,7 +16,7 @@ def test_every_result_shows_as_a_table_in_which_names_stay_text():
     named = [
         datascape.assess("NB", name=NAME, sets=10, against="NB", progress=False),
         datascape.audit([dataset], scores, resamples=10),
-        datascape.recommend(dataset, budget=0),
+        datascape.recommend(dataset, budget=1e-9, jobs=0),
     ]
     for result in named:
         html = result._repr_html_()

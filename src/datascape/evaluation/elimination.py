@@ -139,7 +139,7 @@ class Elimination:
         # A worker is sent only the rows that it needs.
         used = np.sort(np.concatenate([split.train, split.test]))
         split = Split(0, fold, used.searchsorted(split.train), used.searchsorted(split.test))
-        return self._aggregator.fits(self._dataset, Fold(self.table.take(used), used, used), split)
+        return self._aggregator.fits(self._dataset.take(used), Fold(self.table.take(used), used, used), split)
 
     def _fit(
         self, engine: Engine, due: dict[Candidate, int], fold: int, limit: float, deadline: float

@@ -30,10 +30,10 @@ class JackknifeScore(NamedTuple):
 
 def jackknife(metric: str, truth: np.ndarray, predictions: Predictions, n_classes: int) -> JackknifeScore:
     """The rows must be in random order."""
-    predictions = (truth, *predictions.filled(n_classes))
+    arrays = (truth, *predictions.filled(n_classes))
 
     def on(rows: np.ndarray | slice) -> float:
-        return direction(metric) * score([metric], *(part[rows] for part in predictions))[0]
+        return direction(metric) * score([metric], *(part[rows] for part in arrays))[0]
 
     value, count = on(slice(None)), min(_GROUPS, len(truth))
     if count == 1:
@@ -50,9 +50,8 @@ def bias_corrected(scores: list[JackknifeScore], random: np.random.Generator) ->
     correction of Tsamardinos, Greasidou and Borboudakis (2018).
     """
     pseudo_values = np.transpose([each.pseudo_values for each in scores])
-    drawn = random.multinomial(
-        len(pseudo_values), np.full(len(pseudo_values), 1 / len(pseudo_values)), _RESAMPLES
-    )
+    count = len(pseudo_values)
+    drawn = random.multinomial(count, np.full(count, 1 / count), _RESAMPLES)
     drawn = drawn[(drawn == 0).any(axis=1)]
     left_out = pseudo_values.T[(drawn @ pseudo_values).argmax(axis=1)].mean(axis=1, where=drawn == 0)
     expected = min(left_out.mean(), max(each.value for each in scores))

@@ -39,18 +39,16 @@ def pipeline_source(spec: LearnerSpec, dataset: Dataset, X: Any, seed: int) -> s
     nominal, numeric = labels[dataset.nominal].tolist(), labels[~dataset.nominal].tolist()
     # With the columns named, a table that has others besides, such as an identifier, will do too.
     listed = named and count <= _MOST_NAMES
-    parts = [f"(numbers, {numeric!r})"] * bool(listed and numeric) + [f"(categories, {nominal!r})"] * bool(
-        nominal
-    )
-    parts += ["remainder=numbers"] * bool(numeric and not listed)
+    parts = [f"(categories, {nominal!r})"] if nominal else []
+    if numeric:
+        parts.append(f"(numbers, {numeric!r})" if listed else "remainder=numbers")
     steps = [_call("make_column_transformer", parts) if nominal or listed else "numbers"]
     if not plain:
         steps.insert(0, f"FunctionTransformer(plain_columns, kw_args={{'nominal': {nominal!r}}})")
     module, name = spec.target.split(":")
-    params = {
-        **spec.params,
-        **({"random_state": seed} if "random_state" in spec.build().get_params() else {}),
-    }
+    params = dict(spec.params)
+    if "random_state" in spec.build().get_params():
+        params["random_state"] = seed
     steps.append(f"{name}({', '.join(f'{key}={value!r}' for key, value in params.items())})")
     lines = [_NUMBERS] * bool(numeric) + [_CATEGORIES] * bool(nominal)
     body = "\n".join([*lines, f"model = {_call('make_pipeline', steps)}"])

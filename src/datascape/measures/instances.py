@@ -1,13 +1,10 @@
 """The neighbourhood measures of each row, on the distance and the rule for ties of N1 to N3."""
 
-from pathlib import Path
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from datascape._utils.messages import warn
-from datascape.io.dataset import Dataset, as_dataset
+from datascape.io.dataset import Dataset
 from datascape.measures._kernels.distance import ROW, embed
 from datascape.measures._kernels.local_sets import count_nearer
 from datascape.measures._remarks import extreme_cells, values_filled
@@ -19,12 +16,6 @@ from datascape.measures.threads import Workers
 
 NEIGHBOURS = 5
 _ROWS_A_TASK = 256
-
-
-def labelled_rows(X: Any, y: Any) -> Dataset:
-    import datascape
-
-    return datascape.read(X) if isinstance(X, str | Path) else as_dataset(X, y)
 
 
 def instance_measures(dataset: Dataset, threads: int = 1) -> pd.DataFrame:

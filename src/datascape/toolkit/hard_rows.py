@@ -26,10 +26,11 @@ from datascape.learners.registry import BUILT_IN, LearnerSpec, specify
 from datascape.learners.table import encode
 from datascape.measures.instances import instance_measures
 from datascape.measures.threads import usable_threads
-from datascape.reports.blocks import Paragraph, Section, Table
+from datascape.reports.blocks import Paragraph, Section, Table, Verbatim
 from datascape.reports.report import Report
 from datascape.reports.text import counted
 from datascape.toolkit.loading import load
+from datascape.toolkit.measurements import heading, summary
 
 # Leaves of three rows keep one wrong label from deciding a region. The third learner is smooth.
 _TREES = {"n_estimators": 50, "min_samples_leaf": 3}
@@ -60,18 +61,16 @@ class HardRows(Report):
         rows, hardest = self.rows, self.rows.nlargest(self.top, "hardness")
         sizes = rows.loc[rows["suspect"], "class"].value_counts()
         classes = listing((f"{size:,} of {shown(name)}" for name, size in sizes[sizes > 0].items()), 5)
-        found = Paragraph(
-            f"{self.dataset.name}: {len(rows):,} rows, {counted(self.dataset.X.shape[1], 'attribute')},",
-            f"{rows['class'].nunique()} classes in {shown(self.dataset.y.name)}.",
-            f"{counted(sizes.sum(), 'suspect label')}{f': {classes}' if classes else ''}.",
-        )
+        found = f"{counted(sizes.sum(), 'suspect label')}{f': {classes}' if classes else ''}"
+        header = Verbatim(heading({self.dataset.name: summary(self.dataset, [found])}))
         table = Table(hardest.assign(suspect=np.where(hardest["suspect"], "yes", "no")), _COLUMNS)
         legend = Paragraph(
-            f"These are the {len(hardest):,} hardest rows; -o writes them all. Hardness is 1 minus the",
-            "probability of the row's class, by learners that did not see the row. The measures also run",
-            "from 0, easy, to 1. Where classes overlap, a suspect label may well be right.",
+            f"These are the {len(hardest):,} hardest of {len(rows):,} rows; -o writes them all.",
+            "Hardness is 1 minus the probability of the row's class, by learners that did not see the row.",
+            "The measures also run from 0, easy, to 1.",
+            "Where classes overlap, a suspect label may well be right.",
         )
-        return [Section("", found, table, legend)]
+        return [Section("", header, table, legend)]
 
 
 def hardness(X: Any, y: Any = None, *, random_state: int = 0, threads: int | None = None) -> pd.DataFrame:

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from datascape.toolkit.measurements import heading, summary
-
-__all__ = ["heading", "summary"]
