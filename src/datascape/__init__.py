@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from datascape.thesis.contest.scoring import score
     from datascape.toolkit.assessment import assess
     from datascape.toolkit.auditing import audit
-    from datascape.toolkit.benchmarking import benchmark
+    from datascape.toolkit.benchmark.running import benchmark
     from datascape.toolkit.collections import collection
     from datascape.toolkit.comparison import compare
     from datascape.toolkit.designing import design
@@ -63,7 +63,7 @@ _HOMES = {
     "score": "datascape.thesis.contest.scoring",
     "assess": "datascape.toolkit.assessment",
     "audit": "datascape.toolkit.auditing",
-    "benchmark": "datascape.toolkit.benchmarking",
+    "benchmark": "datascape.toolkit.benchmark.running",
     "collection": "datascape.toolkit.collections",
     "isa": "datascape.toolkit.instance_space",
     "recommend": "datascape.toolkit.recommendation",

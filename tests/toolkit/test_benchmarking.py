@@ -13,7 +13,7 @@ import datascape
 from datascape import DatascapeError, DatascapeWarning
 from datascape.cli import main
 from datascape.io.dataset import as_dataset
-from datascape.toolkit.benchmark_plan import plan_benchmark
+from datascape.toolkit.benchmark.plan import plan_benchmark
 
 MINE, ODD = r"<b>A&B_$x$</b> \relax 50%", "</script><img src=x onerror=alert(1)>"
 QUICK = {"folds": 3, "jobs": 0, "progress": False}
@@ -179,7 +179,7 @@ def test_bad_arguments_are_named(options, cause):
 
 def test_results_may_lie_among_the_data(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("datascape.toolkit.benchmarking._save_reports", lambda *_: None)
+    monkeypatch.setattr("datascape.toolkit.benchmark.result.Benchmark.save_reports", lambda *_: None)
     datascape.write(as_dataset(*problem(1, True)), tmp_path / "bed/one.csv")
     line = "benchmark NB --on bed --against LDA --folds 2 --jobs 0 -o bed"
     for _ in range(2):

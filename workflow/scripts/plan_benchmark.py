@@ -5,15 +5,15 @@ from job import logged
 from job_benchmark import arguments
 
 from datascape._utils.files import atomic_write
-from datascape.toolkit.benchmark_plan import plan_benchmark
+from datascape.toolkit.benchmark.plan import plan_benchmark
 
 with logged(snakemake) as job:
     plan = plan_benchmark(**arguments(job))
     # Dealt out in this order, each job gets its share of every learner, and of the large problems.
-    problems = sorted(plan.problems, key=lambda problem: problem.X.size)
+    problems = sorted(plan.datasets, key=lambda problem: problem.X.size)
     # The metrics are left to each job, since a user's scorer may not pickle.
     parts = [
-        replace(plan, learners=[learner], problems=[problem], metrics=())
+        replace(plan, learners=[learner], datasets=[problem], metrics=())
         for learner in plan.learners
         for problem in problems
     ]

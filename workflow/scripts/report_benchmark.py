@@ -4,7 +4,7 @@ from job import logged
 from job_benchmark import arguments
 
 from datascape._utils.files import write_text
-from datascape.toolkit.benchmarking import benchmark
+from datascape.toolkit.benchmark.running import benchmark
 
 with logged(snakemake) as job:
     engine = {"jobs": job.threads, "time_limit": job.params.settings["time_limit"], "progress": False}

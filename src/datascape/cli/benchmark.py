@@ -81,7 +81,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from datascape.learners.registry import specify
-    from datascape.toolkit.benchmarking import benchmark
+    from datascape.toolkit.benchmark.running import benchmark
 
     first, *others = arguments.learners
     if arguments.output.is_file():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -68,6 +69,10 @@ class Picture:
     name: str
     draw: Callable[[], "Figure"]
     caption: str
+
+    @cached_property
+    def figure(self) -> "Figure":
+        return self.draw()
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ def template(name: str, package: str = "datascape.reports") -> Any:
 
 
 def _image(picture: Picture) -> str:
-    picture.draw().savefig(buffer := BytesIO(), format="svg", dpi=150, metadata={"Date": None})
+    picture.figure.savefig(buffer := BytesIO(), format="svg", dpi=150, metadata={"Date": None})
     return f"data:image/svg+xml;base64,{b64encode(buffer.getvalue()).decode()}"
 
 

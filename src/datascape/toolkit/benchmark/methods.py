@@ -1,11 +1,14 @@
-"""How a `Benchmark` was run, as a paper's methods paragraph. `[@key]` cites templates/references.bib."""
+"""How a benchmark was run, as a paper's methods paragraph. `[@key]` cites templates/references.bib."""
 
 import re
-from typing import Any
+from collections import Counter
 
-from datascape.reports.benchmark import setting
-from datascape.reports.latex import latex_text
+from datascape.learners.base import TableClassifier
+from datascape.learners.building import wants_dataframe
+from datascape.learners.registry import LearnerSpec
 from datascape.reports.text import counted
+from datascape.toolkit.benchmark.plan import Plan
+from datascape.toolkit.comparison import Comparison
 
 _SOURCES = {
     "packaged": "from the UCI repository, each with two classes, most as KEEL distributes them [@alcala2011]",
@@ -17,20 +20,37 @@ _SOURCES = {
     "recipes": "drawn from known distributions of our own design",
 }
 _SCALINGS = {"standard": "standardised", "range": "scaled to the range 0 to 1", "none": "left unscaled"}
-_CITATION = r" \[@([a-z]+20\d\d|ucipp)\]"
+CITATION = re.compile(r" \[@([a-z]+20\d\d|ucipp)\]")
 
 
-def _learner(spec: Any) -> str:
+def setting(plan: Plan) -> str:
+    protocol, metric = plan.protocol, plan.metrics[0]
+    times = f"{protocol.repeats} times " if protocol.name == "repeated_kfold" else ""
+    how = f"{times}{protocol.folds}-fold stratified cross-validation"
+    said = (
+        f"{plan.name} and {counted(len(plan.learners) - 1, 'rival')} were scored by {metric.name} "
+        f"({'lower' if metric.lower_is_better else 'higher'} is better) on "
+        f"{counted(len(plan.datasets), 'data set')}, with "
+        f"{how if protocol.splitter is None else type(protocol.splitter).__name__} on the same folds."
+    )
+    if cut := sum(bool(dataset.sampled_from) for dataset in plan.datasets):
+        was = "was" if cut == 1 else "were each"
+        said += f" {counted(cut, 'data set')} {was} cut to a stratified sample of {plan.max_rows:,} rows."
+    return said
+
+
+def _learner(spec: LearnerSpec) -> str:
     settings = ", ".join(f"{key}={value!r}" for key, value in spec.params.items())
     built = spec.target.replace(":", ".").rpartition(".")[2]
     described = [*([built] if built != spec.name else []), *([settings] if settings else [])]
     return f"{spec.name} ({': '.join(described)})" if described else spec.name
 
 
-def _preparation(result: Any) -> list[str]:
+def _preparation(plan: Plan) -> list[str]:
     by_scaling: dict[str | None, list[str]] = {}
-    for name, scaling in result.plan.inputs.items():
-        by_scaling.setdefault(scaling, []).append(name)
+    for spec in plan.learners:
+        as_it_is = isinstance(model := spec.build(), TableClassifier) or wants_dataframe(model)
+        by_scaling.setdefault(None if as_it_is else spec.scaling, []).append(spec.name)
     raw = by_scaling.pop(None, [])
     said = [f"The attributes were given as they are to {', '.join(raw)}."] if raw else []
     if by_scaling:
@@ -39,22 +59,22 @@ def _preparation(result: Any) -> list[str]:
             for scaling, names in by_scaling.items()
         )
         said.append(
-            f"For {'the others' if raw else 'every learner'}, gaps were filled with the mean or the mode, "
+            f"For {'the others' if raw else 'every learner'}, missing values were filled with the mean or the mode, "
             f"nominal attributes were one-hot encoded, and numeric ones were {numbers}, all from the "
             "training rows alone."
         )
     return said
 
 
-def _sentences(result: Any) -> list[str]:
-    plan, counts = result.plan, result.datasets["source"].value_counts(sort=False)
+def sentences(plan: Plan, comparison: Comparison | None) -> list[str]:
+    counts = Counter(dataset.source for dataset in plan.datasets)
     sources = (
         f"{counted(count, 'data set')} {_SOURCES.get(name, f'from {name}')}" for name, count in counts.items()
     )
     tuned = [spec for spec in plan.learners if spec.tune]
     said = [
         f"We used {'; and '.join(sources)}.",
-        setting(result),
+        setting(plan),
         f"We set {_learner(plan.learners[0])} against {', '.join(map(_learner, plan.learners[1:]))}.",
         f"In each training fold, the best of up to {tuned[0].tune} settings of "
         f"{', '.join(spec.name for spec in tuned)} was picked by random search, "
@@ -62,11 +82,11 @@ def _sentences(result: Any) -> list[str]:
         if tuned
         else "The built-in learners were not tuned.",
         "Settings that are not named were the defaults.",
-        *_preparation(result),
+        *_preparation(plan),
     ]
-    if result.comparison:
-        tests = f"Friedman's test, followed by Holm's with {result.name} as the control"
-        tests = tests if len(result.comparison.ranks) > 2 else "Wilcoxon's signed-ranks test"
+    if comparison:
+        tests = f"Friedman's test, followed by Holm's with {plan.name} as the control"
+        tests = tests if len(comparison.ranks) > 2 else "Wilcoxon's signed-ranks test"
         said.append(
             f"The means over the folds were compared by {tests}, at α = {plan.alpha:g} [@demsar2006]."
         )
@@ -81,18 +101,5 @@ def _sentences(result: Any) -> list[str]:
     ]
 
 
-def methods_text(result: Any) -> str:
-    return re.sub(_CITATION, "", " ".join(_sentences(result)))
-
-
-def methods_latex(result: Any) -> str:
-    """A sentence a line."""
-    parts = (re.split(_CITATION, sentence) for sentence in _sentences(result))
-    return "".join(
-        "".join(
-            rf"~\cite{{{part}}}" if at % 2 else " " * part.startswith(" ") + latex_text(part)
-            for at, part in enumerate(pieces)
-        )
-        + "\n"
-        for pieces in parts
-    )
+def without_citations(sentences: list[str]) -> str:
+    return CITATION.sub("", " ".join(sentences))

@@ -1,21 +1,7 @@
 "use strict";
 
-for (const heading of document.querySelectorAll("th")) {
-  heading.addEventListener("click", () => {
-    const body = heading.closest("table").tBodies[0];
-    const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    const value = (row) => row.cells[heading.cellIndex].dataset.value;
-    const order = heading.classList.contains("number") ? (a, b) => a - b : (a, b) => a.localeCompare(b);
-    // Gaps go last either way.
-    const rows = [...body.rows].sort((a, b) => !value(a) - !value(b) || direction * order(value(a), value(b)));
-    body.append(...rows);
-    for (const other of heading.parentNode.cells) other.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-  });
-}
-
 const data = JSON.parse(document.getElementById("data").textContent);
-const [rival, trait] = ["rival", "trait"].map((id) => document.getElementById(id));
+const [rival, feature] = ["rival", "feature"].map((id) => document.getElementById(id));
 
 // Plotly reads some HTML in its labels.
 const plain = (text) => text.replace(/[&<>%$]/g, (letter) => `&#${letter.charCodeAt(0)};`);
@@ -58,7 +44,7 @@ function draw() {
   const placed = traces(of("pc1"), of("pc2"), (row) => 9 + (14 * Math.abs(leads[row])) / widest);
   show("map", [backdrop, ...placed], ...data.axes.map((text) => ({ title: { text }, zeroline: false })));
 
-  const [key, title] = data.traits[trait.value];
+  const [key, title] = data.features[feature.value];
   const values = data.problems.map((problem) => problem[key]).filter((value) => value !== null);
   const span = Math.min(...values) > 0 ? Math.max(...values) / Math.min(...values) : 1;
   const logarithmic = { type: "log", minorloglabels: "complete", dtick: span > 1000 ? 1 : "D2" };
@@ -70,9 +56,8 @@ function draw() {
   );
 }
 
-if (data) {
-  rival.append(...data.rivals.map((name, at) => new Option(name, at)));
-  trait.append(...data.traits.map(([, title], at) => new Option(title, at)));
-  for (const select of [rival, trait]) select.addEventListener("change", draw);
-  draw();
-}
+rival.append(...data.rivals.map((name, at) => new Option(name, at)));
+feature.append(...data.features.map(([, title], at) => new Option(title, at)));
+for (const select of [rival, feature]) select.addEventListener("change", draw);
+addEventListener("pageshow", draw);
+draw();

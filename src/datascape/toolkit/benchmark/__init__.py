@@ -1,0 +1,1 @@
+"""`datascape.benchmark`: a classifier beside rivals on many problems, written up for a paper."""
