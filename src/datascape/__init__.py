@@ -11,10 +11,8 @@ if TYPE_CHECKING:
     from datascape.io.dataset import Dataset
     from datascape.io.reading import read
     from datascape.io.writing import write
-    from datascape.measures import measure
-    from datascape.measures.uncertainty import intervals
     from datascape.thesis.contest.scoring import score
-    from datascape.toolkit.assessment import assess
+    from datascape.toolkit.assessment.running import assess
     from datascape.toolkit.auditing import audit
     from datascape.toolkit.benchmark.running import benchmark
     from datascape.toolkit.collections import collection
@@ -23,6 +21,7 @@ if TYPE_CHECKING:
     from datascape.toolkit.generating import generate
     from datascape.toolkit.hard_rows import hardness
     from datascape.toolkit.instance_space import isa
+    from datascape.toolkit.measuring import intervals, measure
     from datascape.toolkit.recommendation import recommend
 
 __all__ = [
@@ -53,15 +52,15 @@ _HOMES = {
     "Dataset": "datascape.io.dataset",
     "read": "datascape.io.reading",
     "write": "datascape.io.writing",
-    "measure": "datascape.measures",
-    "intervals": "datascape.measures.uncertainty",
+    "measure": "datascape.toolkit.measuring",
+    "intervals": "datascape.toolkit.measuring",
     "hardness": "datascape.toolkit.hard_rows",
     "generate": "datascape.toolkit.generating",
     "design": "datascape.toolkit.designing",
     "Recipe": "datascape.generation.recipes.recipe",
     "compare": "datascape.toolkit.comparison",
     "score": "datascape.thesis.contest.scoring",
-    "assess": "datascape.toolkit.assessment",
+    "assess": "datascape.toolkit.assessment.running",
     "audit": "datascape.toolkit.auditing",
     "benchmark": "datascape.toolkit.benchmark.running",
     "collection": "datascape.toolkit.collections",

@@ -105,7 +105,7 @@ def test_composite_estimators_are_copied_and_score_like_their_core():
         (3, {}, "not a scikit-learn estimator"),
         (make_pipeline(SVC(C=-1)), {}, "'C'"),
         (GridSearchCV, {}, "GridSearchCV cannot be built"),
-        (DummyClassifier(strategy="constant"), {}, "failed on every set"),
+        (DummyClassifier(strategy="constant"), {}, "no score on any data set"),
         (SVC(), {"sets": 3}, "at least 10"),
         (SVC(), {"against": "J48"}, "no scores of 'J48'"),
         (SVC(), {"metric": "speed"}, "no scores by 'speed'"),

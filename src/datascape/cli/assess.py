@@ -6,9 +6,7 @@ from contextlib import redirect_stdout
 
 from datascape.cli._inputs import add_parameter_option, whole_number
 from datascape.cli._results import add_output_options, add_run_option, options, show
-from datascape.learners.registry import BUILT_IN, SCALINGS, THESIS_LEARNERS
-
-_RUNS_LEARNERS = ",".join(THESIS_LEARNERS)
+from datascape.learners.registry import BUILT_IN, SCALINGS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,13 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--against",
         metavar="A,B,...",
-        default=_RUNS_LEARNERS,
         help="the learners to set it against (default: the run's, which for the thesis are eight)",
     )
     add("--metric", metavar="NAME", default="accuracy", help="(default: accuracy)")
     add(
         "--margin",
-        metavar="GAP",
+        metavar="LEAD",
         type=float,
         default=0.01,
         help="how far behind the best rival still counts as competent (default: 0.01)",
@@ -49,11 +46,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from datascape.learners.registry import specify
-    from datascape.toolkit.assessment import assess
+    from datascape.toolkit.assessment.running import assess
 
     chosen = options(arguments, "sets", "metric", "margin", "scaling", "alpha", "run", "jobs", "time_limit")
-    if arguments.against is not _RUNS_LEARNERS:
-        chosen["against"] = arguments.against
+    chosen["against"] = arguments.against
     # What the user's code prints must not end up in the report.
     with redirect_stdout(sys.stderr):
         spec = specify(arguments.classifier, params=dict(arguments.param))

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 __all__ = ["measure", "warm_up"]
 
 # Loaded on first use, so that reading the registry costs no numba or pandas.
-_HOMES = {"measure": "datascape.toolkit.measuring", "warm_up": "datascape.measures.subsets"}
+_HOMES = {"measure": "datascape.measures._api", "warm_up": "datascape.measures.subsets"}
 
 
 def __getattr__(name: str) -> Any:

@@ -108,9 +108,3 @@ def bounds(values: pd.Series, halves: np.ndarray, family: str, rows: int) -> np.
             margin = np.sqrt(pull * max(value * (1 - value), 0) + pull**2 / 4) / (1 + pull)
         ends[at] = np.clip(centre - margin, least, value), np.clip(centre + margin, value, most)
     return ends
-
-
-def __getattr__(name: str) -> object:
-    if name != "intervals":
-        raise AttributeError(name)
-    return __import__("datascape.toolkit.measuring", fromlist=[name]).intervals

@@ -1,4 +1,4 @@
-"""One learner's lead over a rival: on the map, and against the traits of the problems."""
+"""One learner's lead over a rival: on the map, and against the meta-features of the problems."""
 
 from typing import Any
 
@@ -23,17 +23,17 @@ _LOOKS: dict[int, dict[str, Any]] = {
 }
 
 
-def _against(axes: Axes, problems: pd.DataFrame, trait: str) -> None:
+def _against(axes: Axes, problems: pd.DataFrame, feature: str) -> None:
     axes.axhline(0, color="0.6", linewidth=0.6, zorder=0)
     for sign, rows in problems.groupby(np.sign(problems["lead"])):
-        axes.scatter(rows[trait], rows["lead"], s=20, **_LOOKS[int(sign)])
-    values = problems[trait].replace(np.inf, np.nan)
+        axes.scatter(rows[feature], rows["lead"], s=20, **_LOOKS[int(sign)])
+    values = problems[feature].replace(np.inf, np.nan)
     if values.min() > 0 and values.max() > 12 * values.min():
         axes.set_xscale("log")
         axes.xaxis.set_major_locator(LogLocator(numticks=5))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.set_xlabel(META_FEATURE_TITLES.get(trait, trait))
+    axes.set_xlabel(META_FEATURE_TITLES.get(feature, feature))
 
 
 @styled
@@ -46,7 +46,7 @@ def lead_panels(
     rival: str,
     metric: str,
 ) -> Figure:
-    """`problems` has pc1, pc2, the traits and the `lead`. `trends` is Spearman's ρ by trait, where known."""
+    """`problems` has pc1, pc2, the meta-features and the `lead`. `trends` is Spearman's ρ by meta-feature, where known."""
     figure = Figure(figsize=(PAGE_WIDTH, 3.7))
     panels = figure.subplot_mosaic("mab;mcd", width_ratios=(2.1, 1, 1))
     open_map(panels["m"], grid, problems)
@@ -59,11 +59,11 @@ def lead_panels(
             panels["m"].scatter([], [], s=24, label=f"{label} ({len(rows)})", **_LOOKS[sign])
     title(panels["m"], 0, "The wider the lead, the larger the marker")
     strongest = trends.filter(THESIS_MEASURES).abs().nlargest(1).index
-    for position, (key, trait) in enumerate(
+    for position, (key, feature) in enumerate(
         zip("abcd", [next(iter(strongest), "N1"), *_COUNTS], strict=True), 1
     ):
-        _against(panels[key], problems, trait)
-        title(panels[key], position, f"ρ = {trends[trait]:.2f}".replace("-", "−") if trait in trends else "")
+        _against(panels[key], problems, feature)
+        title(panels[key], position, f"ρ = {trends[feature]:.2f}".replace("-", "−") if feature in trends else "")
         panels[key].sharey(panels["a"])
         panels[key].tick_params(labelleft=key in "ac")
     for key in "ac":

@@ -26,7 +26,7 @@ MAX_ROWS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """The first of `learners` is set against the others and the `stored` rivals, by the first of `metrics`."""
+    """The first of `learners` meets the others and the `stored` rivals, by the first of `metrics`."""
 
     learners: list[LearnerSpec]
     datasets: list[Dataset]

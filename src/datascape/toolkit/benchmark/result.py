@@ -134,7 +134,7 @@ class Benchmark(Report):
         rival = leads.columns[0] if rival is None else rival
         if rival not in leads:
             raise DatascapeError(f"{rival!r} is not among the rivals {', '.join(leads)}")
-        trends = self.strengths.trends.query("rival == @rival").set_index("trait")["rho"]
+        trends = self.strengths.trends.query("rival == @rival").set_index("meta_feature")["rho"]
         problems = self.datasets.loc[leads.index].assign(lead=leads[rival])
         figure = lead_panels(place.grid, place.spots, problems, trends, self.name, rival, self.metric)
         return saved(figure, path)

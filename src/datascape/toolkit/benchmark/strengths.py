@@ -1,7 +1,8 @@
 """Where a benchmark's learner wins, in words."""
 
 from datascape.reports.blocks import Table
-from datascape.stats.strengths import ALPHA, FEWEST_FAMILIES, Strengths
+from datascape.stats.rules import ALPHA
+from datascape.stats.strengths import FEWEST_FAMILIES, Strengths
 from datascape.stats.wording import p_statement
 
 
@@ -31,7 +32,7 @@ def describe(strengths: Strengths | None, name: str, alpha: float) -> str:
     trends = strengths.trends[strengths.trends["p"] < alpha].sort_values("p", kind="stable")
     found = "; ".join(
         f"over {trend.rival} {'grows' if trend.rho > 0 else 'shrinks'} with "
-        f"{'class imbalance' if trend.trait == 'imbalance' else trend.trait} (ρ = {trend.rho:.2f})"
+        f"{'class imbalance' if trend.meta_feature == 'imbalance' else trend.meta_feature} (ρ = {trend.rho:.2f})"
         for trend in trends.drop_duplicates("rival").itertuples()
     )
     nothing = "No measure, size or class balance goes significantly with its lead."

@@ -1,0 +1,1 @@
+"""`datascape.assess`: a benchmark against a run's stored rivals, on its sample of the landscape."""
