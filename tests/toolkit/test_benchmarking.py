@@ -93,10 +93,11 @@ def test_the_page_works_in_a_browser(result, folder):
         assert page.text_content("#leads .hovertext").startswith(f"{ODD}90 rows")
         assert f"LDA: {result.means.at[ODD, 'LDA']:.3f}" in page.text_content("#leads .hovertext")
 
+        datasets = page.locator("table").last
         for expected in (range(90, 114), range(113, 89, -1)):
-            page.click("#datasets th:nth-child(2)")
-            assert page.locator("#datasets td:nth-child(2)").all_inner_texts() == list(map(str, expected))
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True, True]
+            datasets.locator("th:nth-child(2)").click()
+            assert datasets.locator("td:nth-child(2)").all_inner_texts() == list(map(str, expected))
+        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
     assert events == [(folder / "report.html").as_uri()]
 
 

@@ -76,8 +76,8 @@ class Assessment(Report):
 
     def sections(self) -> list[Section]:
         subject = (
-            f"{self.name} against {', '.join(self.scores.columns[1:])}, by {self.metric} on the same folds of "
-            f"{len(self.sets)} generated sets from {counted(self.sets['seed'].nunique(), 'seed problem')}."
+            f"{self.name} against {', '.join(self.scores.columns[1:])}, by {self.metric} on the same folds "
+            f"of {len(self.sets)} generated sets from {counted(self.sets['seed'].nunique(), 'seed problem')}."
         )
         values = {name: getattr(self, name) for name in ("name", "metric", "margin", "alpha")}
         values["sets"] = self.sets.assign(scores=plain(self.scores.rename_axis(None)))
@@ -148,7 +148,7 @@ class Assessment(Report):
                 f"Held out, {_precision(self.held_out)}.",
                 "So such rules carry over to a new seed."
                 if rules.rules_carry_over(self.held_out)
-                else "So the rules are NOT shown to carry over to a new seed: read them as a description only.",
+                else "So the rules are NOT shown to carry over to a new seed: they only describe.",
                 f"On those same sets, the best single rival wins or is close on {share:.0%}{easy}."
                 if share >= 0
                 else "",
@@ -214,6 +214,6 @@ def _precision(held_out: pd.DataFrame) -> str:
         return "no set is covered"
     return (
         f"precision is {overall['precision']:.0%} on {counted(overall['covered'], 'set')} against a "
-        f"base rate of {overall['base_rate']:.0%}, and above it in {rules.seeds_above_base_rate(held_out)} of "
-        f"{len(held_out) - 1} seeds"
+        f"base rate of {overall['base_rate']:.0%}, and above it in {rules.seeds_above_base_rate(held_out)} "
+        f"of {len(held_out) - 1} seeds"
     )

@@ -23,7 +23,7 @@ from datascape.learners.registry import specify
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.folder import REAL, Run
 from datascape.run.packaged import chosen_run
-from datascape.stats.findings import check_alpha
+from datascape.stats.ranking import check_alpha
 from datascape.toolkit.assessment.result import Assessment
 from datascape.toolkit.benchmark.plan import Plan
 from datascape.toolkit.comparison import compare

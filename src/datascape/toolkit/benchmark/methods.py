@@ -59,8 +59,8 @@ def _preparation(plan: Plan) -> list[str]:
             for scaling, names in by_scaling.items()
         )
         said.append(
-            f"For {'the others' if raw else 'every learner'}, missing values were filled with the mean or the mode, "
-            f"nominal attributes were one-hot encoded, and numeric ones were {numbers}, all from the "
+            f"For {'the others' if raw else 'every learner'}, missing values were filled with the mean or the "
+            f"mode, nominal attributes were one-hot encoded, and numeric ones were {numbers}, all from the "
             "training rows alone."
         )
     return said

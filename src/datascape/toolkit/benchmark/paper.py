@@ -48,8 +48,9 @@ def _float(picture: Picture, folder: Path) -> str:
     from datascape.plots.style import save
 
     save(picture.figure, folder / f"{picture.name}.pdf")
+    width = min(1, picture.figure.get_figwidth() / 5)
     return (
         "\\begin{figure}[htbp]\n\\centering\n"
-        rf"\includegraphics[width={min(1, picture.figure.get_figwidth() / 5):.2g}\linewidth]{{{picture.name}}}"
+        rf"\includegraphics[width={width:.2g}\linewidth]{{{picture.name}}}"
         f"\n\\caption{{{latex_text(picture.caption)}}}\\label{{fig:{picture.name}}}\n\\end{{figure}}\n"
     )

@@ -18,7 +18,7 @@ from datascape.io.dataset import Dataset
 from datascape.io.reading import read
 from datascape.learners.naming import specify_all
 from datascape.learners.registry import BASELINES, LearnerSpec
-from datascape.stats.findings import check_alpha
+from datascape.stats.ranking import check_alpha
 from datascape.toolkit.loading import Reader, load_all
 
 MAX_ROWS = 2000

@@ -154,8 +154,7 @@ class Benchmark(Report):
 
     def sections(self) -> list[Section]:
         pictures = self._pictures
-        values = {"name": self.name, "metric": self.metric, "versions": self.plan.versions}
-        values |= {"comparison": self.comparison, "by_family": self.by_family, "audit": self.audit}
+        values = {key: getattr(self, key) for key in ("name", "metric", "comparison", "by_family", "audit")}
         conclusion = Paragraph(self.conclusion, key="conclusion")
         return [
             Section(
@@ -164,15 +163,15 @@ class Benchmark(Report):
                 conclusion,
                 self._summary_table(),
                 pictures.get("diagram"),
-                values=values,
+                values=values | {"versions": self.plan.versions},
             ),
             failure_section(self.fits),
             Section(
                 "Where it wins",
                 Paragraph(self._where_it_wins(), key="where_it_wins"),
                 pictures.get("leads"),
-                self.strengths and Widget(self._explorer),
-                self.strengths and strengths.held_out_table(self.strengths),
+                Widget(self._explorer) if self.strengths else None,
+                strengths.held_out_table(self.strengths) if self.strengths else None,
                 values={name: getattr(self.strengths, name, []) for name in ("held_out", "rules", "trends")},
             ),
             Section("Scores", self._scores_table(), page_only=True),
@@ -203,10 +202,10 @@ class Benchmark(Report):
                 "significantly from it."
             )
             leads = (
-                f"The lead of {self.name} over {self.strengths.leads.columns[0]}, its best ranked rival: (a) on "
-                "the first two principal components of the complexity measures, and (b-e) against a measure, "
-                "size and class balance. Where there are enough families of problems, ρ is Spearman's over "
-                "them, and (b) shows the measure that goes most with the lead."
+                f"The lead of {self.name} over {self.strengths.leads.columns[0]}, its best ranked rival: "
+                "(a) on the first two principal components of the complexity measures, and (b-e) against a "
+                "measure, size and class balance. Where there are enough families of problems, ρ is "
+                "Spearman's over them, and (b) shows the measure that goes most with the lead."
             )
             pictures += [
                 Picture("diagram", self.comparison.plot, diagram),
@@ -284,5 +283,5 @@ class Benchmark(Report):
             f"The data sets lie in {cells['yours']} of the {cells['landscape']} cells that the landscape of "
             f"generated problems occupies. The smallest class holds from {shares.min():.1%} to "
             f"{shares.max():.1%} of the rows, with a median of {shares.median():.1%}.",
-            fragility and f"The winner changes in {fragility.change_rate:.0%} of resamples of the data sets.",
+            f"The winner changes in {fragility.change_rate:.0%} of resamples." if fragility else None,
         )

@@ -32,7 +32,7 @@ def describe(strengths: Strengths | None, name: str, alpha: float) -> str:
     trends = strengths.trends[strengths.trends["p"] < alpha].sort_values("p", kind="stable")
     found = "; ".join(
         f"over {trend.rival} {'grows' if trend.rho > 0 else 'shrinks'} with "
-        f"{'class imbalance' if trend.meta_feature == 'imbalance' else trend.meta_feature} (ρ = {trend.rho:.2f})"
+        f"{trend.meta_feature.replace('imbalance', 'class imbalance')} (ρ = {trend.rho:.2f})"
         for trend in trends.drop_duplicates("rival").itertuples()
     )
     nothing = "No measure, size or class balance goes significantly with its lead."
