@@ -49,7 +49,8 @@ class Recommendation(Report):
     @property
     def estimator(self) -> Any:
         """That learner, unfitted, behind the steps that prepare `X` as it was given."""
-        exec(self.code, names := {})  # so that the object and its printed source cannot differ
+        names: dict[str, Any] = {}
+        exec(self.code, names)  # so that the object and its printed source cannot differ
         return names["model"]
 
     @property
@@ -64,7 +65,11 @@ class Recommendation(Report):
 
     def sections(self) -> list[Section]:
         race, said = self.race, [*self._answer(), *(f"Caution: {each}." for each in self.cautions)]
-        values = {"dataset": self.dataset.name, "metric": race.metric, "learner": race.learner}
+        values: dict[str, Any] = {
+            "dataset": self.dataset.name,
+            "metric": race.metric,
+            "learner": race.learner,
+        }
         values["cautions"] = self.cautions
         values["race"] = {
             **{name: getattr(race, name) for name in ("majority", "finished", "tied", "more_rows_help")},
