@@ -39,7 +39,7 @@ def plain_loop(
     rows = []
     for dataset in datasets:
         table = encode(dataset)  # an array, which scikit-learn takes faster than a DataFrame
-        folds = [(split.train, split.test) for split in protocol.splits(table.classes, 0, dataset.name)]
+        folds = [(split.train, split.test) for split in protocol.splits(dataset)]
         indicators = OneHotEncoder(drop="if_binary", handle_unknown="ignore", sparse_output=False)
         preparation = make_column_transformer(
             (make_pipeline(SimpleImputer(), StandardScaler()), np.flatnonzero(table.levels == 0)),
@@ -60,8 +60,7 @@ def on_engine(
     datasets: Sequence[Dataset], specs: Sequence[LearnerSpec], protocol: Protocol, jobs: int, store: str
 ) -> pd.DataFrame:
     with Engine(jobs, store=store) as engine:
-        result = score_learners(engine, datasets, specs, protocol)
-    return result.scores.assign(seconds=result.times["seconds"])
+        return score_learners(engine, datasets, specs, protocol).fits
 
 
 def main() -> None:

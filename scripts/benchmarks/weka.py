@@ -25,11 +25,12 @@ from datascape._utils.files import atomic_write
 from datascape._utils.streams import derive_seed
 from datascape.datasets.catalogue import collection_entries
 from datascape.datasets.retrieval import retrieve
+from datascape.evaluation.fits import FitSpec
 from datascape.evaluation.protocols import Protocol
-from datascape.learners.fitting import Detail, Learner
+from datascape.learners.fitting import Detail
 from datascape.learners.folds import Fold
 from datascape.learners.registry import LearnerSpec
-from datascape.learners.table import Table, encode
+from datascape.learners.table import EncodedTable, encode
 
 CATALOGUE = Path(__file__).resolve().parents[2] / "config" / "datasets.tsv"
 COMMANDS = {
@@ -105,7 +106,7 @@ class Weka:
             self.process.communicate()
 
 
-def arff(table: Table) -> str:
+def arff(table: EncodedTable) -> str:
     """The table under plain names, so that no quoting rule can come between the two programs."""
 
     def choices(prefix: str, count: int) -> str:
@@ -125,8 +126,8 @@ def arff(table: Table) -> str:
 def compare(dataset: Dataset, names: list[str], weka: Weka) -> pd.DataFrame:
     """For each learner, the percentages of test rows that agree, and that each side gets right."""
     table, rows = encode(dataset), []
-    learners = {name: Learner(LearnerSpec.from_config(name)) for name in names}
-    for split in Protocol().splits(table.classes, 0, dataset.name):
+    learners = {name: FitSpec(LearnerSpec.from_config(name)) for name in names}
+    for split in Protocol(by_name=True).splits(dataset):
         fold = Fold(table, split.train, split.test)
         train, test, truth = arff(fold.train), arff(fold.test), fold.test.classes
         for name, learner in learners.items():
@@ -144,11 +145,11 @@ def report(results: pd.DataFrame, names: list[str]) -> None:
     print("|---|--:|--:|--:|--:|--:|---|")
     for name in names:
         own = results[results["learner"] == name].set_index("dataset")
-        gaps = own["ours"] - own["weka"]
-        widest, identical = gaps.abs().idxmax(), (own["agree"] == 100).sum()
+        leads = own["ours"] - own["weka"]
+        widest, identical = leads.abs().idxmax(), (own["agree"] == 100).sum()
         print(
             f"| {name} | {own['agree'].mean():.2f} | {identical} | {own['ours'].mean():.2f} "
-            f"| {own['weka'].mean():.2f} | {gaps.mean():+.2f} | {gaps[widest]:+.1f} (`{widest}`) |"
+            f"| {own['weka'].mean():.2f} | {leads.mean():+.2f} | {leads[widest]:+.1f} (`{widest}`) |"
         )
 
 

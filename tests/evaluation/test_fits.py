@@ -14,7 +14,6 @@ from datascape import DatascapeWarning
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol, Split
 from datascape.evaluation.validation import evaluate, score_learners
-from datascape.learners.building import build
 from datascape.learners.registry import BASELINES, MODERN, specify
 
 FOLDS = Protocol(folds=3)
@@ -41,8 +40,8 @@ def test_resampling_touches_only_the_training_rows(labelled):
 
 @pytest.mark.parametrize("metric", ["accuracy", "brier", "f1"])
 def test_tuning_mends_a_bad_default_in_each_metrics_direction(labelled, metric):
-    spec = replace(specify("kNN", params={"n_neighbors": 36}), space={"n_neighbors": [7, 999]}).tuned(3)
-    result = score_learners(Engine(0), [labelled(well=60, ill=24)], [spec], FOLDS, metric)
+    spec = replace(specify("kNN", params={"n_neighbors": 45}), space={"n_neighbors": [7, 999]}).tuned(3)
+    result = score_learners(Engine(0), [labelled(well=90, ill=24)], [spec], FOLDS, metric)
     assert {"n_neighbors": 7} in list(map(json.loads, result.times["tuned"]))
     assert "999" not in "".join(result.times["tuned"]) and result.scores["error"].isna().all()
 
@@ -63,4 +62,4 @@ def test_tuning_is_blind_to_the_test_rows_and_keeps_the_defaults_in_a_tie(labell
 @pytest.mark.parametrize("name", BASELINES)
 def test_every_value_in_a_space_is_allowed(name):
     for key, values in MODERN[name].space.items():
-        assert [getattr(build(MODERN[name].target, {key: value}), key) for value in values] == values
+        assert [getattr(specify(name, params={key: value}).build(), key) for value in values] == values

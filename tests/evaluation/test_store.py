@@ -38,7 +38,7 @@ def run(labelled, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path[:])
 
     def run(learners=("Logistic", "RT"), datasets=None, metrics="accuracy", store="fits", folds=2, seed=0):
-        datasets = datasets or [labelled("p"), labelled("q").take(np.arange(1, 20))]
+        datasets = datasets or [labelled("p"), labelled("q", well=36, ill=24)]
         protocol = Protocol(folds=folds)
         return score_learners(
             Engine(0, store=store), datasets, specify_all(learners), protocol, metrics, seed
@@ -61,7 +61,7 @@ def test_a_second_call_fits_nothing_even_for_other_metrics(run):
 
 def test_a_change_redoes_just_what_it_touches(run, labelled, monkeypatch):
     run()
-    changed = labelled("q")
+    changed = labelled("q", well=36, ill=24)
     changed.X.iloc[0, 0] += 1
     assert redone(run(datasets=[labelled("p"), changed])) == {"qLogistic", "qRT"}
     assert redone(run([specify("Logistic", params={"C": 2}), "RT"])) == {"pLogistic", "qLogistic"}
@@ -101,8 +101,8 @@ def test_a_class_in_a_notebook_is_known_by_its_code(run, old, new):
 
 
 def test_parts_merge_and_a_cut_line_costs_one_fit(run, labelled):
-    for name in "pq":
-        run(datasets=[labelled(name)], store=name)
+    for name, sizes in {"p": {}, "q": {"well": 36, "ill": 24}}.items():
+        run(datasets=[labelled(name, **sizes)], store=name)
         shutil.copytree(name, "fits", dirs_exist_ok=True)
     file = next(Path("fits/v1").iterdir())
     file.write_bytes(file.read_bytes()[:-30])

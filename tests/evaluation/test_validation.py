@@ -125,7 +125,7 @@ def test_random_trees_score_as_in_scikit_learn_and_a_given_seed_is_kept(name, pa
 
 
 @pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
-def test_every_built_in_learner_learns_from_categories_gaps_and_three_classes():
+def test_every_built_in_learner_learns_from_categories_missing_values_and_three_classes():
     data = blobs((40, 40, 40), gap=5)
     data.X["colour"] = pd.Categorical(["red", "green", "blue", None] * 30)
     data.X.loc[::15, "a"] = np.nan

@@ -5,12 +5,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
 from datascape.learners._preparation import numeric_matrices
-from datascape.learners.table import Table
+from datascape.learners.table import EncodedTable
 
 
 def table(columns, levels):
     columns = np.array(columns, dtype=float)
-    return Table(columns, np.array(levels), np.zeros(columns.shape[1], dtype=int), 1)
+    return EncodedTable(columns, np.array(levels), np.zeros(columns.shape[1], dtype=int), 1)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_numbers_match_a_pipeline_fitted_on_the_training_rows(scaling, scaler):
     np.testing.assert_allclose(np.vstack(ours), pipeline.transform(X), atol=1e-12)
 
 
-def test_categories_become_indicators_and_a_gap_takes_the_commonest():
+def test_categories_become_indicators_and_a_missing_value_takes_the_commonest():
     train = table([[0, 1, 1, 2], [0, 0, 1, np.nan]], [4, 2])
     _, test = numeric_matrices(train, np.array([[np.nan, 3], [1, np.nan]]), "range")
     assert test.tolist() == [[0, 1, 0, 1], [0, 0, 0, 0]]

@@ -4,7 +4,6 @@ import sys
 import pytest
 
 from datascape import DatascapeError
-from datascape.learners.building import build
 from datascape.learners.registry import POOL, THESIS_LEARNERS, LearnerSpec
 
 
@@ -21,13 +20,13 @@ def test_params_are_laid_over_the_defaults():
 @pytest.mark.parametrize("path", ["sklearn.svm:SVC", "sklearn.svm.SVC"])
 def test_a_class_is_found_by_either_path(path):
     spec = LearnerSpec.from_config("mine", {"class": path, "params": {"C": 3}})
-    assert build(spec.target, spec.params).C == 3
+    assert spec.build().C == 3
 
 
 def test_a_parameter_can_be_an_estimator():
     inner = {"class": "datascape.learners:C45", "params": {"min_leaf": 7}}
     spec = LearnerSpec.from_config("Bagging", {"params": {"estimator": inner}})
-    assert build(spec.target, spec.params).estimator.min_leaf == 7
+    assert spec.build().estimator.min_leaf == 7
 
 
 @pytest.mark.parametrize(

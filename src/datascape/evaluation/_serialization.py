@@ -62,6 +62,6 @@ def _unpack(content: bytes) -> FitSpec:
     os.environ.update(environment | ENVIRONMENT)
     importlib.invalidate_caches()
     spec: FitSpec = pickle.loads(pickled)
-    spec.learner.warm_up()
+    spec.warm_up()
     gc.freeze()  # or the collector would search all that was imported, again and again
     return spec

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import joblib
 import numpy as np
 
 from datascape import learners
@@ -81,12 +82,11 @@ class Store:
         if fit.fold not in self._folds:
             self._folds[fit.fold] = _fold_digest(fit.fold)
         facts = [_own_code(), self._digests(fit.spec)[0], self._folds[fit.fold], fit.seed]
-        if fit.spec.learner.wants_dataframe and fit.fold.frame is not None:
+        if fit.spec.wants_dataframe and fit.fold.frame is not None:
             kinds = fit.fold.frame.dtypes.items()
             facts.append([(name, list(getattr(kind, "categories", ()))) for name, kind in kinds])
-        search = fit.spec.search
-        if search and search.metric.scorer is not None:
-            facts.append(np.asarray(fit.fold.labels).tolist())
+        if fit.spec.guide:
+            facts.append([np.asarray(fit.fold.labels).tolist(), joblib.hash(fit.fold.inner)])
         return hashlib.sha256(repr(facts).encode()).hexdigest().encode()
 
     def _metric_keys(self, fit: Fit) -> dict[str, str]:
@@ -97,7 +97,7 @@ class Store:
         """Of the learner, and by name of each metric that needs the model."""
         if spec not in self._specs:
             metrics = {metric.name: _digest(metric.scorer) for metric in spec.model_metrics}
-            self._specs[spec] = _digest((spec.learner, spec.search, spec.config)), metrics
+            self._specs[spec] = _digest((spec.learner, spec.model, spec.guide, spec.config)), metrics
         return self._specs[spec]
 
 

@@ -47,7 +47,8 @@ class Aggregator:
                 raise DatascapeError(f"learner {name!r} is listed {times} times")
         self._metrics = as_metrics(metrics)
         self._specs = [FitSpec(spec, self._metrics) for spec in specs]
-        self._streams = [spec.stream or spec.name for spec in specs]
+        # The published runs drew the seeds of the thesis's forest under the name RF.
+        self._streams = ["RF" if spec.name == "WekaRF" else spec.name for spec in specs]
         self._protocol, self._seed = protocol, seed
         self._positions = count()
         self._rare: list[str] = []
@@ -66,7 +67,7 @@ class Aggregator:
     def encoded(self, dataset: Dataset) -> Fold:
         """All the rows, in the forms that the learners and metrics need."""
         rows = np.arange(len(dataset))
-        wanted = any(spec.learner.wants_dataframe for spec in self._specs)
+        wanted = any(spec.wants_dataframe for spec in self._specs)
         whole = Fold(encode(dataset), rows, rows, dataset.X if wanted else None)
         if any(metric.scorer is not None for metric in self._metrics):
             whole.labels = dataset.y.cat.remove_unused_categories().cat.categories.to_numpy()
@@ -75,6 +76,8 @@ class Aggregator:
 
     def fits(self, dataset: Dataset, whole: Fold, split: Split, position: int = 0) -> list[Fit]:
         fold, name = whole.with_rows(split.train, split.test), self._protocol.stream_name(dataset)
+        if any(spec.guide for spec in self._specs) and len(fold.trained_classes) > 1:
+            fold.inner = [inner[2:] for inner in self._protocol.inner(dataset, split.train, self._seed)]
         return [
             Fit(
                 spec,

@@ -107,6 +107,7 @@ class Engine:
                 # The freed worker gets its next fit first, so that it does not wait for the caller.
                 ended = self._pool.collect(deadline) if self._pool.running == self.jobs else []
                 bare = fit.fold.with_rows(fit.fold.train_rows, fit.fold.test_rows)
+                bare.inner = fit.fold.inner
                 arguments = (payload.content, bare, fit.seed, self._store is not None)
                 self._pool.submit(fit, prepare, arguments, payload.foreign, self.time_limit)
                 yield from (settle(*each) for each in ended)

@@ -6,11 +6,11 @@ import time
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from copy import copy, deepcopy
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from sklearn import config_context, get_config
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import ParameterGrid
@@ -18,10 +18,10 @@ from threadpoolctl import ThreadpoolController
 
 from datascape._utils.importing import one_line
 from datascape._utils.streams import stream
-from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.scorers import Metric, rate, rate_model
-from datascape.io.dataset import Dataset
-from datascape.learners.fitting import Detail, Learner, Predictions
+from datascape.learners.base import takes_attributes
+from datascape.learners.building import parts, wants_dataframe
+from datascape.learners.fitting import Detail, Fitted, Predictions, fit_model
 from datascape.learners.folds import Fold
 from datascape.learners.registry import LearnerSpec
 
@@ -46,12 +46,35 @@ class FitSpec:
     """A learner, and what must be learnt of each of its fits. The first metric guides any tuning."""
 
     def __init__(self, spec: LearnerSpec, metrics: Sequence[Metric] = ()) -> None:
-        self.learner = Learner(spec)
-        self.target = spec.target
+        self.learner, self.model = spec, spec.build()
+        self.wants_dataframe = wants_dataframe(self.model)
         self.config = get_config()  # such as transform_output, which a worker must share
-        self.search = _Search(spec.space, spec.tune, metrics[0]) if spec.tune > 1 else None
+        self.guide = metrics[0] if spec.tune > 1 else None
         self.model_metrics = [metric for metric in metrics if metric.needs_model]
         self.detail = max((metric.detail for metric in metrics), default=Detail.CLASSES)
+        self._is_flat = bool(spec.preset) and len(parts(self.model)) == 1
+        self._free_seeds = [
+            name
+            for name, value in self.model.get_params(deep=True).items()
+            if name.rpartition("__")[2] == "random_state" and value is None
+        ]
+
+    def warm_up(self) -> None:
+        """Load or compile our kernels, so that no fit is charged for it."""
+        if takes_attributes(self.model):
+            rows = np.arange(12)
+            copy(self.model).fit(rows[:, None], rows // 6).predict(rows[:, None])
+
+    def fit(self, fold: Fold, seed: int, params: Mapping[str, Any] | None = None) -> Fitted:
+        """A seeded copy of the learner, with any `params`, fitted on the fold's training rows."""
+        changes = {**dict.fromkeys(self._free_seeds, seed), **(params or {})}
+        if self._is_flat:  # the usual way would cost a fifth of a small fit
+            vars(model := copy(self.model)).update(changes)
+        else:
+            model = deepcopy(self.model)
+            if changes:
+                model.set_params(**changes)
+        return fit_model(model, self.learner, fold, self.wants_dataframe, whole=bool(self.model_metrics))
 
     def attempt(self, fold: Fold, seed: int, thorough: bool = False) -> Outcome:
         """Fit and predict. A `thorough` attempt also asks for what other metrics might need later."""
@@ -72,8 +95,8 @@ class FitSpec:
 
     def _answer(self, fold: Fold, seed: int, thorough: bool) -> Outcome:
         start = time.perf_counter()
-        params = self.search.best(self.learner, fold, seed) if self.search else None
-        fitted = self.learner.fit(fold, seed, params, whole=bool(self.model_metrics))
+        params = self._tune(self.guide, fold, seed) if self.guide else None
+        fitted = self.fit(fold, seed, params)
         predictions, detail = None, self.detail
         if thorough:
             with suppress(Exception):  # what no metric needs yet must not cost the score
@@ -84,11 +107,30 @@ class FitSpec:
         tuned = "" if params is None else json.dumps(params, default=str)
         return Outcome(ANSWERED, seconds, None, predictions, detail, values, tuned)
 
+    def _tune(self, metric: Metric, fold: Fold, seed: int) -> dict[str, Any]:
+        """The parameters to change, by random search. The defaults go first, and win a tie."""
+
+        def merit(params: Mapping[str, Any]) -> float:
+            try:
+                fitted = self.fit(inner, seed, params)
+                if metric.needs_model:
+                    value = rate_model(metric, fitted)
+                else:
+                    value = rate([metric], inner, fitted.predict(metric.detail))[metric.name]
+            except ValueError:  # such as more neighbours than rows
+                return -np.inf
+            return -np.inf if np.isnan(value) else -value if metric.lower_is_better else value
+
+        if not fold.inner:
+            return {}
+        inner, grid = fold.with_rows(*fold.inner[0]), ParameterGrid(dict(self.learner.space))
+        drawn = stream(seed, "tuning").permutation(len(grid))[: self.learner.tune - 1]
+        with warnings.catch_warnings(action="ignore"):
+            return max([{}, *(grid[position] for position in drawn.tolist())], key=merit)
+
     def _explain(self, error: BaseException) -> str:
         text = one_line(error)
-        if not self.learner.wants_dataframe and (
-            "dataframe" in text.lower() or "attribute 'columns'" in text
-        ):
+        if not self.wants_dataframe and ("dataframe" in text.lower() or "attribute 'columns'" in text):
             return f"{text} (to get the DataFrame, set wants_dataframe = True on the estimator)"
         return text
 
@@ -102,43 +144,10 @@ class Fit(NamedTuple):
     tag: Any = None
 
 
-class _Search(NamedTuple):
-    """A random search that sees only the training rows, and judges on a third of them."""
-
-    space: Mapping[str, Sequence[Any]]
-    candidates: int
-    metric: Metric
-
-    def best(self, learner: Learner, fold: Fold, seed: int) -> dict[str, Any]:
-        """The parameters to change. The defaults go first, and keep their place in a tie."""
-        if len(fold.trained_classes) == 1:
-            return {}
-        labels = pd.Series(fold.train.classes, dtype="category")
-        split = next(Protocol("holdout").splits(Dataset(pd.DataFrame(index=labels.index), labels), seed))
-        inner = fold.with_rows(fold.train_rows[split.train], fold.train_rows[split.test])
-        grid = ParameterGrid(dict(self.space))
-        drawn = stream(seed, "tuning").permutation(len(grid))[: self.candidates - 1]
-        candidates: list[dict[str, Any]] = [{}, *(grid[position] for position in drawn.tolist())]
-        with warnings.catch_warnings(action="ignore"):
-            return max(candidates, key=lambda params: self._merit(learner, inner, seed, params))
-
-    def _merit(self, learner: Learner, fold: Fold, seed: int, params: Mapping[str, Any]) -> float:
-        metric = self.metric
-        try:
-            fitted = learner.fit(fold, seed, params, whole=metric.needs_model)
-            if metric.needs_model:
-                value = rate_model(metric, fitted)
-            else:
-                value = rate([metric], fold, fitted.predict(metric.detail))[metric.name]
-        except ValueError:  # such as more neighbours than rows
-            return -np.inf
-        return -np.inf if np.isnan(value) else -value if metric.lower_is_better else value
-
-
 @contextmanager
 def conditions(spec: FitSpec) -> Iterator[None]:
     """What every attempt runs under: one thread, and no second check of parameters."""
-    pools, config = _thread_pools(spec.target), spec.config | {"skip_parameter_validation": True}
+    pools, config = _thread_pools(spec.learner.target), spec.config | {"skip_parameter_validation": True}
     states = random.getstate(), np.random.get_state()  # noqa: NPY002
     try:
         with pools.limit(limits=1), config_context(**config):

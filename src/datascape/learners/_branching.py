@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from datascape._utils.jit import inlined, part
+from datascape._utils.jit import part, step
 
 
-@inlined
+@step
 def branch_of(value: float, threshold: float) -> int:
     """The branch that a known value takes. A nominal test has a NaN threshold."""
     return int(value) if np.isnan(threshold) else int(value > threshold)

@@ -6,7 +6,7 @@ from datascape._utils.jit import kernel, part
 from datascape.learners._branching import spread, spread_order, tally, total_and_errors
 from datascape.learners._pruning import SLACK, deviate, expected_errors
 from datascape.learners._splits import TOLERANCE, choose_test, information, threshold_between, xlogx_table
-from datascape.learners.table import Table
+from datascape.learners.table import EncodedTable
 from datascape.learners.tree import Tree
 
 # In `Tree.attribute`: a leaf, and a node that a partial tree never looked into.
@@ -16,7 +16,7 @@ LEAF, UNEXPLORED = -1, -2
 class Grower:
     """Grows trees on a table's rows, which it sorts only once."""
 
-    def __init__(self, table: Table, min_leaf: float, confidence: float) -> None:
+    def __init__(self, table: EncodedTable, min_leaf: float, confidence: float) -> None:
         n_rows = len(table.classes)
         ranks = table.columns[table.levels == 0].argsort(axis=1, kind="stable")
         self._order = np.empty((len(ranks) + 1, n_rows), dtype=np.uint32)

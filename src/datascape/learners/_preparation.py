@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from datascape.learners.table import Table, unit_range
+from datascape.learners.table import EncodedTable, unit_range
 
 
-def numeric_matrices(train: Table, test_columns: np.ndarray, scaling: str) -> tuple[np.ndarray, np.ndarray]:
+def numeric_matrices(
+    train: EncodedTable, test_columns: np.ndarray, scaling: str
+) -> tuple[np.ndarray, np.ndarray]:
     """The training and test rows as (rows, features), with no value missing.
 
-    A gap takes the mean or the commonest category. Numbers are then scaled. A nominal attribute
+    A missing value takes the mean or the commonest category. Numbers are then scaled. A nominal attribute
     becomes a 0/1 feature per category seen in training, or a single one if there are two.
     """
     n_train = len(train.classes)

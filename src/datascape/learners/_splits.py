@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from datascape._utils.jit import inlined, part
+from datascape._utils.jit import part, step
 
 # Weights and gains closer than this are equal, so that rounding decides nothing.
 TOLERANCE = 1e-6
@@ -18,7 +18,7 @@ def xlogx_table(n_rows: int) -> np.ndarray:
     return whole * np.log2(np.maximum(whole, 1.0))
 
 
-@inlined
+@step
 def _xlogx(x: float, xlogx: np.ndarray) -> float:
     if x < TOLERANCE:
         return 0.0

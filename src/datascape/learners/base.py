@@ -10,19 +10,19 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
 from datascape._utils.errors import DatascapeError
-from datascape.learners.table import Schema, Table
+from datascape.learners.table import EncodedTable, Schema
 
 
 class TableClassifier(ClassifierMixin, BaseEstimator):
-    """A classifier that works on a `Table`.
+    """A classifier that works on a `EncodedTable`.
 
     Cross-validation encodes a data set once and calls `_fit_table` and `_probabilities` directly.
     """
 
-    def _validate_params(self) -> None:
+    def _check_params(self) -> None:
         """Raise `DatascapeError` for a parameter out of its range."""
 
-    def _fit_table(self, table: Table) -> None:
+    def _fit_table(self, table: EncodedTable) -> None:
         raise NotImplementedError
 
     def _probabilities(self, columns: np.ndarray) -> np.ndarray:
@@ -36,8 +36,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         self._fit_table(self._training_table(X, y))
         return self
 
-    def _training_table(self, X: Any, y: Any) -> Table:
-        self._validate_params()
+    def _training_table(self, X: Any, y: Any) -> EncodedTable:
+        self._check_params()
         if isinstance(X, pd.DataFrame):
             validate_data(self, X, y, skip_check_array=True)
             if X.empty:
@@ -52,7 +52,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             columns = np.array(values.T, order="C")
         self.classes_, classes = _encode_classes(y)
         check_consistent_length(columns.T, classes)
-        return Table(columns, self.schema_.levels, classes, len(self.classes_))
+        return EncodedTable(columns, self.schema_.levels, classes, len(self.classes_))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probability of each of `classes_`. A category unknown to `fit` counts as missing."""
@@ -72,6 +72,11 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def takes_attributes(model: Any) -> bool:
+    """Whether it is ours, and no subclass of a user's whose own methods the direct way would skip."""
+    return isinstance(model, TableClassifier) and type(model).__module__.startswith("datascape.learners.")
 
 
 def most_probable(probabilities: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import log_ndtr, softmax
 
 from datascape.learners.base import TableClassifier
-from datascape.learners.table import Table
+from datascape.learners.table import EncodedTable
 
 # One wild value cannot rule a class out for good.
 _LEAST_LOG_PROBABILITY = np.log(1e-75)
@@ -14,7 +14,7 @@ class NaiveBayes(TableClassifier):
     """Naive Bayes with a normal distribution per numeric attribute and class, like Weka's.
 
     Classes and categories are counted with Laplace's correction, and missing values are left out.
-    A number stands for an interval as wide as the mean gap between its attribute's distinct values,
+    A number stands for an interval as wide as the mean step between its attribute's distinct values,
     so an attribute that is constant within a class cannot overrule the rest.
 
     Attributes
@@ -23,7 +23,7 @@ class NaiveBayes(TableClassifier):
         The class labels, sorted.
     """
 
-    def _fit_table(self, table: Table) -> None:
+    def _fit_table(self, table: EncodedTable) -> None:
         columns, levels, classes, n_classes = table
         members = (classes[:, None] == np.arange(n_classes)).astype(np.float64)
         self.log_prior_ = np.log(members.sum(axis=0) + 1)
@@ -36,10 +36,10 @@ class NaiveBayes(TableClassifier):
             self.log_shares_[attribute] = np.log(counts / counts.sum(axis=0))
 
         ranked = np.sort(columns, axis=1)
-        n_gaps = (ranked[:, 1:] > ranked[:, :-1]).sum(axis=1)
-        self.numeric_ = np.flatnonzero((levels == 0) & (n_gaps > 0))
+        n_steps = (ranked[:, 1:] > ranked[:, :-1]).sum(axis=1)
+        self.numeric_ = np.flatnonzero((levels == 0) & (n_steps > 0))
         ranked = ranked[self.numeric_]
-        self.steps_ = ((np.fmax.reduce(ranked, axis=1) - ranked[:, 0]) / n_gaps[self.numeric_])[:, None]
+        self.steps_ = ((np.fmax.reduce(ranked, axis=1) - ranked[:, 0]) / n_steps[self.numeric_])[:, None]
         values = np.rint(columns[self.numeric_] / self.steps_)
         known = ~np.isnan(values)
         sizes = known @ members
@@ -59,8 +59,8 @@ class NaiveBayes(TableClassifier):
             scores[known] += log_shares[columns[attribute, known].astype(np.int64)]
         values = np.rint(columns[self.numeric_] / self.steps_)
         for label in range(scores.shape[1]):
-            gaps, deviations = np.abs(values - self.means_[:, [label]]), self.deviations_[:, [label]]
-            near, far = log_ndtr((0.5 - gaps) / deviations), log_ndtr((-0.5 - gaps) / deviations)
+            offsets, deviations = np.abs(values - self.means_[:, [label]]), self.deviations_[:, [label]]
+            near, far = log_ndtr((0.5 - offsets) / deviations), log_ndtr((-0.5 - offsets) / deviations)
             with np.errstate(divide="ignore", invalid="ignore"):
                 interval = np.fmax(near + np.log(-np.expm1(far - near)), _LEAST_LOG_PROBABILITY)
             scores[:, label] += np.where(np.isnan(values), 0.0, interval).sum(axis=0)

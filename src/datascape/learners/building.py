@@ -1,6 +1,7 @@
 """Making an unfitted classifier from a class, a factory or an object, or from the name of one."""
 
 import sys
+import warnings
 from collections.abc import Mapping
 from contextlib import redirect_stdout
 from typing import Any
@@ -11,13 +12,12 @@ from sklearn.utils import get_tags
 from datascape._utils.errors import DatascapeError
 from datascape._utils.importing import import_object, one_line
 from datascape.learners.base import TableClassifier
-from datascape.learners.presets import PRESETS
 
 
 def build(source: Any, params: Mapping[str, Any]) -> Any:
     """The unfitted classifier, with the parameters of all its parts checked as far as they allow."""
     with redirect_stdout(sys.stderr):  # what the user's code prints is no result
-        estimator = _estimator(source, params)
+        estimator = make(source, params)
     # A class that leaves ClassifierMixin out, or lists it last, declares no type.
     declared = getattr(_tags(estimator), "estimator_type", None)
     if not hasattr(estimator, "predict") or declared not in ("classifier", None):
@@ -35,11 +35,13 @@ def needs_positive_input(estimator: Any) -> bool:
 
 
 def wants_dataframe(estimator: Any) -> bool:
-    return any(getattr(part, "wants_dataframe", False) is True for part in _parts(estimator))
+    return any(getattr(part, "wants_dataframe", False) is True for part in parts(estimator))
 
 
-def _parts(estimator: Any) -> list[Any]:
-    return [estimator, *estimator.get_params(deep=True).values()]
+def parts(estimator: Any) -> list[Any]:
+    """The estimator, and those that it holds at any depth."""
+    inner = estimator.get_params(deep=True).values()
+    return [estimator, *(value for value in inner if _is_estimator(value) and not isinstance(value, type))]
 
 
 def _tags(estimator: Any) -> Any:
@@ -53,12 +55,10 @@ def _is_estimator(value: Any) -> bool:
     return hasattr(value, "fit") and hasattr(value, "get_params")
 
 
-def _estimator(source: Any, params: Mapping[str, Any]) -> Any:
+def make(source: Any, arguments: Mapping[str, Any]) -> Any:
+    """Like `build`, for an estimator of any kind."""
     name = name_of(source)
-    if isinstance(source, str) and source in PRESETS:
-        source, params = PRESETS[source].target, {**PRESETS[source].params, **params}
     found = import_object(source) if isinstance(source, str) else source
-    arguments = {key: _argument(value) for key, value in params.items()}
     try:
         if isinstance(found, type) and _is_estimator(found):
             estimator = found(**arguments)
@@ -68,10 +68,8 @@ def _estimator(source: Any, params: Mapping[str, Any]) -> Any:
             estimator = _unfitted_copy(found, name)
             if arguments:
                 estimator.set_params(**arguments)
-        for part in _parts(estimator):
-            checkable = hasattr(part, "_parameter_constraints") or isinstance(part, TableClassifier)
-            if checkable and not isinstance(part, type):
-                part._validate_params()
+        for part in parts(estimator):
+            _check_params(part)
     except (Exception, SystemExit) as error:  # the user's constructor or factory may raise anything
         cause = error if isinstance(error, DatascapeError) else f"{name} cannot be built: {one_line(error)}"
         raise DatascapeError(cause) from error
@@ -90,14 +88,14 @@ def _unfitted_copy(estimator: Any, name: str) -> Any:
     return copy
 
 
-def _argument(value: Any) -> Any:
-    """A parameter's value, in which a mapping with a `class` is an estimator of its own."""
-    if isinstance(value, Mapping) and "class" in value:
-        if set(value) - {"class", "params"} or not isinstance(value.get("params") or {}, Mapping):
-            raise DatascapeError(
-                f"an inner estimator takes a class and a mapping of params, not {dict(value)!r}"
-            )
-        return _estimator(value["class"], value.get("params") or {})
-    if isinstance(value, list):
-        return [_argument(item) for item in value]
-    return value
+def _check_params(part: Any) -> None:
+    """scikit-learn checks parameters as `fit` starts, so a fit on nothing gets that far and no further."""
+    if isinstance(part, TableClassifier):
+        part._check_params()
+    elif all(type(each).__module__.startswith(("sklearn.", "imblearn.")) for each in parts(part)):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                clone(part).fit(None, None)
+        except Exception as error:
+            if type(error).__name__ == "InvalidParameterError":
+                raise

@@ -13,7 +13,7 @@ from datascape.learners._growth import Grower
 from datascape.learners._parameter_checks import require_confidence, require_flag
 from datascape.learners._pruning import collapse, deviate, prune
 from datascape.learners.base import TableClassifier
-from datascape.learners.table import Table
+from datascape.learners.table import EncodedTable
 from datascape.learners.tree import tree_probabilities
 
 
@@ -60,7 +60,7 @@ class C45(TableClassifier):
         self.subtree_raising = subtree_raising
         self.max_depth = max_depth
 
-    def _validate_params(self) -> None:
+    def _check_params(self) -> None:
         require_confidence(self.confidence)
         require_count("min_leaf", self.min_leaf)
         require_flag("prune", self.prune)
@@ -84,7 +84,7 @@ class C45(TableClassifier):
             self._fit_table(table.take(rows), weights[rows] / min(weights[rows].mean(), 1.0))
         return self
 
-    def _fit_table(self, table: Table, weights: np.ndarray | None = None) -> None:
+    def _fit_table(self, table: EncodedTable, weights: np.ndarray | None = None) -> None:
         complete = weights is None and not np.isnan(table.columns).any()
         weights = np.ones(len(table.classes)) if weights is None else weights
         tree = Grower(table, self.min_leaf, self.confidence).grow(weights, False, self.max_depth)

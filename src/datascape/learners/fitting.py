@@ -1,22 +1,20 @@
 """Fitting any learner on one fold, with as little overhead as it allows."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from copy import copy, deepcopy
+from collections.abc import Sequence
+from copy import copy
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import check_random_state
 
-from datascape.learners._forests import Boosting, Forest, is_plain_boosting, is_plain_forest
-from datascape.learners.base import TableClassifier, most_probable
-from datascape.learners.building import needs_positive_input, wants_dataframe
+from datascape.learners.base import most_probable, takes_attributes
+from datascape.learners.building import needs_positive_input
 from datascape.learners.folds import Fold
 from datascape.learners.registry import LearnerSpec
-from datascape.learners.table import Table
 
 
 class Detail(IntEnum):
@@ -59,7 +57,6 @@ class Fitted(NamedTuple):
     model: Any  # None if the training rows hold one class
     test: Any
     fold: Fold
-    takes_tables: bool = False
 
     def predict(self, detail: Detail, X: Any = None) -> Predictions:
         """What it says of `X`, or of the test rows, in terms of all the data set's classes."""
@@ -67,7 +64,7 @@ class Fitted(NamedTuple):
         trained, n_classes = self.fold.trained_classes, self.fold.table.n_classes
         if self.model is None:
             return Predictions(np.full(len(X), trained[0]))
-        if self.takes_tables:
+        if takes_attributes(self.model):
             probabilities = self.model._probabilities(np.ascontiguousarray(X.T))
             predictions = Predictions(most_probable(probabilities), probabilities)
         else:
@@ -77,86 +74,72 @@ class Fitted(NamedTuple):
         return predictions
 
 
-class Learner:
-    """A `LearnerSpec`, imported and ready to be fitted many times."""
+def fit_model(model: Any, spec: LearnerSpec, fold: Fold, as_frame: bool, whole: bool) -> Fitted:
+    """Fit on the fold's training rows. Unless it must be `whole`, the model may only predict."""
+    if len(fold.trained_classes) == 1:
+        return Fitted(None, fold.test.columns.T, fold)
+    if takes_attributes(model):
+        model._fit_table(fold.train)
+        return Fitted(model, fold.test.columns.T, fold)
 
-    def __init__(self, spec: LearnerSpec) -> None:
-        self.name, self.scaling = spec.name, spec.scaling
-        self._unfitted = spec.build()
-        self.wants_dataframe = wants_dataframe(self._unfitted)
-        self._positive = needs_positive_input(self._unfitted)
-        self._samples_attributes = spec.samples_attributes and "max_features" not in spec.params
-        # Ours, but not a user's subclass whose own methods the direct way would skip.
-        self._takes_tables = isinstance(self._unfitted, TableClassifier) and all(
-            getattr(self._unfitted, method).__module__.startswith("datascape.learners.")
-            for method in ("fit", "predict", "predict_proba")
-        )
-        # With no parts, copying it and setting its seed can take the short way.
-        self._is_flat = getattr(type(self._unfitted), "set_params", None) is BaseEstimator.set_params and all(
-            isinstance(value, int | float | str | None) for value in vars(self._unfitted).values()
-        )
-        self._free_seeds = [
-            name
-            for name, value in self._unfitted.get_params(deep=True).items()
-            if name.rpartition("__")[2] == "random_state" and value is None
-        ]
+    # Some libraries insist on classes 0, 1, ... with none absent.
+    classes = np.searchsorted(fold.trained_classes, fold.train.classes)
+    if as_frame:
+        frame, test_frame = fold.frames()
+        model.fit(frame, classes)
+        return Fitted(model, test_frame, fold)
 
-    def warm_up(self) -> None:
-        """Load or compile our kernels, so that no fit is charged for it."""
-        if self._takes_tables:
-            rows = np.arange(12)
-            table = Table(rows[None].astype(np.float64), np.zeros(1, np.int64), rows // 6, 2)
-            with suppress(Exception):  # the first fit will name the fault
-                self.fit(Fold(table, rows, rows), 0).predict(Detail.CLASSES)
+    train, test = fold.matrices(spec.scaling)
+    if not spec.preset and spec.scaling == "range" and needs_positive_input(model):
+        test = np.maximum(test, 0.0)
+    if spec.samples_attributes:
+        n_attributes = len(fold.train.levels)
+        model.max_features = max(1, round(train.shape[1] * n_attributes.bit_length() / n_attributes))
+    # Trees and forests take shortcuts past input checks, which cost as much as a small fit.
+    if type(model) is DecisionTreeClassifier:
+        model.fit(train.astype(np.float32), classes, check_input=False)
+    elif spec.preset and not whole and _Forest.suits(model, narrow := train.astype(np.float32)):
+        model = _Forest(model, narrow, classes)
+    else:
+        model.fit(train, classes)
+    return Fitted(model, test, fold)
 
-    def fit(
-        self, fold: Fold, seed: int, params: Mapping[str, Any] | None = None, whole: bool = False
-    ) -> Fitted:
-        """Fit on the fold's training rows. Unless it must be `whole`, the model may only predict."""
-        if len(fold.trained_classes) == 1:
-            return Fitted(None, fold.test.columns.T, fold)
-        model = copy(self._unfitted) if self._is_flat else deepcopy(self._unfitted)
-        if self._is_flat and self._free_seeds == ["random_state"] and not params:
-            model.random_state = seed
-        elif self._free_seeds or params:
-            model.set_params(**dict.fromkeys(self._free_seeds, seed), **params or {})
-        if self._takes_tables:
-            model._fit_table(fold.train)
-            return Fitted(model, fold.test.columns.T, fold, takes_tables=True)
 
-        # Some libraries insist on classes 0, 1, ... with none absent.
-        classes = np.searchsorted(fold.trained_classes, fold.train.classes)
-        if self.wants_dataframe:
-            frame, test_frame = fold.frames()
-            model.fit(frame, classes)
-            return Fitted(model, test_frame, fold)
+class Learner(NamedTuple):
+    spec: LearnerSpec
 
-        train, test = fold.matrices(self.scaling)
-        if self._positive and self.scaling == "range":
-            test = np.maximum(test, 0.0)
-        if self._samples_attributes:
-            n_attributes = len(fold.train.levels)
-            model.max_features = max(1, round(train.shape[1] * n_attributes.bit_length() / n_attributes))
-        # Trees and forests take shortcuts past input checks, which cost as much as a small fit.
-        if type(model) is DecisionTreeClassifier:
-            model.fit(train.astype(np.float32), classes, check_input=False)
-        elif is_plain_forest(model) and not whole and np.isfinite(narrow := train.astype(np.float32)).all():
-            model = Forest(model, narrow, classes)
-        elif is_plain_boosting(model) and not whole and np.isfinite(narrow := train.astype(np.float32)).all():
-            model = Boosting(**model.get_params()).fit(narrow, classes)
-        else:
-            model.fit(train, classes)
-        return Fitted(model, test, fold)
+    def fit(self, fold: Fold, seed: int) -> Fitted:
+        return fit_model(self.spec.build(), self.spec, fold, False, False)
+
+
+class _Forest:
+    """The trees that a built-in forest would grow, without the cloning that outweighs a small tree."""
+
+    @staticmethod
+    def suits(model: Any, X: np.ndarray) -> bool:
+        is_forest = type(model) in (RandomForestClassifier, ExtraTreesClassifier)
+        return is_forest and not (model.class_weight or model.max_samples) and bool(np.isfinite(X).all())
+
+    def __init__(self, model: Any, X: np.ndarray, y: np.ndarray) -> None:
+        tree = type(model.estimator)(**{name: getattr(model, name) for name in model.estimator_params})
+        random = tree.random_state = np.random.RandomState(0)  # seeding it again is cheaper than a new one
+        self._trees = []
+        for seed in check_random_state(model.random_state).randint(2**31 - 1, size=model.n_estimators):
+            random.seed(seed)
+            drawn = random.randint(0, len(y), len(y))
+            weights = np.bincount(drawn, minlength=len(y)).astype(np.float64) if model.bootstrap else None
+            random.seed(seed)
+            self._trees.append(copy(tree).fit(X, y, weights, check_input=False))
+
+    def predict_proba(self, X: np.ndarray, check_input: bool) -> np.ndarray:
+        return np.divide(sum(tree.predict_proba(X, check_input) for tree in self._trees), len(self._trees))
 
 
 def _ask(model: Any, X: Any, n_classes: int, detail: Detail) -> Predictions:
     """What a classifier says, in terms of the classes that it was trained on."""
     is_array = isinstance(X, np.ndarray)
-    if type(model) is DecisionTreeClassifier and is_array:
+    if type(model) in (DecisionTreeClassifier, _Forest) and is_array:
         probabilities = model.predict_proba(X.astype(np.float32), check_input=False)
-        return Predictions(probabilities.argmax(axis=1), probabilities)
-    if type(model) is Forest:
-        probabilities = model.predict_proba(X)
         return Predictions(probabilities.argmax(axis=1), probabilities)
     has_probabilities = hasattr(model, "predict_proba")
     if (

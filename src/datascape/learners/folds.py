@@ -6,19 +6,19 @@ import numpy as np
 import pandas as pd
 
 from datascape.learners._preparation import numeric_matrices
-from datascape.learners.table import Table
+from datascape.learners.table import EncodedTable
 
 
 class Fold:
     """Two sets of a table's rows.
 
     `frame` is the attributes as they were read, for a learner that wants them so. `labels` is what each
-    class is called, for a scorer.
+    class is called, for a scorer. `inner` divides the training rows again, for tuning.
     """
 
     def __init__(
         self,
-        table: Table,
+        table: EncodedTable,
         train_rows: np.ndarray,
         test_rows: np.ndarray,
         frame: pd.DataFrame | None = None,
@@ -26,17 +26,18 @@ class Fold:
     ) -> None:
         self.table, self.train_rows, self.test_rows = table, train_rows, test_rows
         self.frame, self.labels = frame, labels
+        self.inner: list[tuple[np.ndarray, np.ndarray]] = []
         self._matrices: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
     def with_rows(self, train_rows: np.ndarray, test_rows: np.ndarray) -> "Fold":
         return Fold(self.table, train_rows, test_rows, self.frame, self.labels)
 
     @cached_property
-    def train(self) -> Table:
+    def train(self) -> EncodedTable:
         return self.table.take(self.train_rows)
 
     @cached_property
-    def test(self) -> Table:
+    def test(self) -> EncodedTable:
         return self.table.take(self.test_rows)
 
     @cached_property

@@ -5,7 +5,7 @@ import numpy as np
 from datascape._utils.checks import require_count
 from datascape._utils.jit import kernel, part
 from datascape.learners.base import TableClassifier
-from datascape.learners.table import Table, unit_range
+from datascape.learners.table import EncodedTable, unit_range
 
 
 class IBk(TableClassifier):
@@ -28,10 +28,10 @@ class IBk(TableClassifier):
     def __init__(self, k: int = 1) -> None:
         self.k = k
 
-    def _validate_params(self) -> None:
+    def _check_params(self) -> None:
         require_count("k", self.k)
 
-    def _fit_table(self, table: Table) -> None:
+    def _fit_table(self, table: EncodedTable) -> None:
         self.shift_, self.divisor_ = unit_range(table.columns)
         self.shift_[table.levels > 0], self.divisor_[table.levels > 0] = 0.0, 1.0
         self.table_ = table._replace(columns=(table.columns - self.shift_) / self.divisor_)
@@ -50,13 +50,13 @@ def _add_squares(distances: np.ndarray, values: np.ndarray, query: float, nomina
             distances[row] += 0.0 if values[row] == query else 1.0
     elif np.isnan(query):
         for row in range(len(values)):
-            gap = 1.0 if np.isnan(values[row]) else max(values[row], 1 - values[row])
-            distances[row] += gap * gap
+            difference = 1.0 if np.isnan(values[row]) else max(values[row], 1 - values[row])
+            distances[row] += difference * difference
     else:
         farthest = max(query, 1 - query)
         for row in range(len(values)):
-            gap = farthest if np.isnan(values[row]) else values[row] - query
-            distances[row] += gap * gap
+            difference = farthest if np.isnan(values[row]) else values[row] - query
+            distances[row] += difference * difference
 
 
 @kernel

@@ -11,7 +11,7 @@ from datascape.learners._growth import UNEXPLORED, Grower
 from datascape.learners._parameter_checks import require_confidence
 from datascape.learners._splits import TOLERANCE
 from datascape.learners.base import TableClassifier
-from datascape.learners.table import Table
+from datascape.learners.table import EncodedTable
 from datascape.learners.tree import Tree
 
 
@@ -62,11 +62,11 @@ class PART(TableClassifier):
         self.confidence = confidence
         self.min_leaf = min_leaf
 
-    def _validate_params(self) -> None:
+    def _check_params(self) -> None:
         require_confidence(self.confidence)
         require_count("min_leaf", self.min_leaf)
 
-    def _fit_table(self, table: Table) -> None:
+    def _fit_table(self, table: EncodedTable) -> None:
         grower = Grower(table, self.min_leaf, self.confidence)
         weights = np.ones(len(table.classes))
         self.rules_: list[DecisionRule] = []

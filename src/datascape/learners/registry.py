@@ -23,10 +23,8 @@ class LearnerSpec:
     target: str  # "module:Class"
     params: Mapping[str, Any] = field(default_factory=dict, hash=False)
     scaling: str = "standard"  # our own classifiers take the attributes as they are, and ignore it
-    # Whether each node tries log2(d) + 1 of the d attributes, as Weka's random trees do.
-    samples_attributes: bool = False
-    # What seeds its fits, if not its name: the published runs drew the thesis's forest as "RF".
-    stream: str = field(default="", repr=False)
+    # The built-in learner that it is, under whatever name and with whatever parameters.
+    preset: str = field(default="", repr=False)
     # A user's own object, used instead of importing `target`: a class from a notebook has no path to import.
     estimator: Any = field(default=None, compare=False)
     # The values that tuning may try for each parameter, and how many candidates it draws from them.
@@ -40,6 +38,14 @@ class LearnerSpec:
         require_count("tune", candidates, least=0)
         return replace(self, tune=candidates) if self.space else self
 
+    @property
+    def samples_attributes(self) -> bool:
+        return self.preset in presets.SAMPLE_ATTRIBUTES and "max_features" not in self.params
+
+    @property
+    def wants_dataframe(self) -> bool:
+        return not self.preset
+
     def build(self) -> Any:
         """The unfitted classifier."""
         return _build(self.target, self.params) if self.estimator is None else self.estimator
@@ -48,25 +54,12 @@ class LearnerSpec:
     def from_config(cls, name: str, settings: Mapping[str, Any] | None = None) -> "LearnerSpec":
         """A built-in learner with optional `params`, or by `class` whatever `specify` takes."""
         try:
-            return _from_config(name, {} if settings is None else settings)
+            settings = _checked({} if settings is None else settings, ("class", "params", "scaling"))
+            if "class" not in settings and name not in BUILT_IN:
+                raise DatascapeError(f"not built in; give its class, or choose from {', '.join(BUILT_IN)}")
+            return specify(settings.get("class", name), name, settings.get("params"), settings.get("scaling"))
         except DatascapeError as error:
             raise DatascapeError(f"learner {name!r}: {error}") from error
-
-
-def _from_config(name: str, settings: Mapping[str, Any]) -> LearnerSpec:
-    if not isinstance(settings, Mapping):
-        raise DatascapeError(f"its settings must be a mapping, not {settings!r}")
-    for key in settings:
-        if key not in ("class", "params", "scaling"):
-            raise DatascapeError(f"unknown setting {key!r}; choose from class, params, scaling")
-    params = settings.get("params") or {}
-    if not isinstance(params, Mapping):
-        raise DatascapeError(f"params must be a mapping, not {params!r}")
-    if "class" not in settings and name not in BUILT_IN:
-        raise DatascapeError(f"not built in; give its class, or choose from {', '.join(BUILT_IN)}")
-    if not settings:
-        return BUILT_IN[name]
-    return specify(settings.get("class", name), name, params, settings.get("scaling"))
 
 
 def specify(
@@ -82,59 +75,74 @@ def specify(
     """
     if scaling not in (None, *SCALINGS):
         raise DatascapeError(f"unknown scaling {scaling!r}; choose from {', '.join(SCALINGS)}")
-    if isinstance(learner, str) and learner in BUILT_IN:
-        learner = BUILT_IN[learner]
-    if isinstance(learner, LearnerSpec):
-        spec = _with_params(learner, params)
-    else:
-        spec = (_named if isinstance(learner, str) else _given)(learner, params or {})
+    spec = BUILT_IN.get(learner, learner) if isinstance(learner, str) else learner
+    if not isinstance(spec, LearnerSpec):
+        spec = _new(learner, dict(params or {}))
+    elif params:
+        # What the user has set is not searched.
+        space = {key: values for key, values in spec.space.items() if key not in params}
+        estimator = None if spec.estimator is None else _build(spec.estimator, params)
+        spec = replace(spec, params={**spec.params, **params}, space=space, estimator=estimator)
+        spec = replace(spec, scaling=_scaling(spec.build(), spec.scaling))
     return replace(spec, name=name or spec.name, scaling=scaling or spec.scaling)
+
+
+def _new(learner: Any, params: Mapping[str, Any]) -> LearnerSpec:
+    if isinstance(learner, str):
+        if short_name(learner) in ("", learner) or learner.endswith(".py"):
+            raise DatascapeError(
+                f"{learner!r} names no class; give MODULE:CLASS, such as sklearn.svm:SVC, or FILE.py:NAME, "
+                f"or one of {', '.join(BUILT_IN)}"
+            )
+        return LearnerSpec(short_name(learner), learner, params, _scaling(_build(learner, params)))
+    estimator = _build(learner, params)
+    kind, name = type(estimator), getattr(learner, "__name__", type(learner).__name__)
+    name = kind.__name__ if name in ("<lambda>", "partial") else name
+    target = f"{kind.__module__}:{kind.__qualname__}"
+    return LearnerSpec(name, target, params, _scaling(estimator), estimator=estimator)
+
+
+def _checked(settings: Any, keys: Sequence[str]) -> Mapping[str, Any]:
+    if not isinstance(settings, Mapping):
+        raise DatascapeError(f"its settings must be a mapping, not {settings!r}")
+    for key in settings:
+        if key not in keys:
+            raise DatascapeError(f"unknown setting {key!r}; choose from {', '.join(keys)}")
+    if not isinstance(settings.get("params") or {}, Mapping):
+        raise DatascapeError(f"params must be a mapping, not {settings['params']!r}")
+    return settings
 
 
 def _build(source: Any, params: Mapping[str, Any]) -> Any:
     from datascape.learners.building import build
 
-    return build(source, params)
+    return build(source, {key: _argument(value) for key, value in params.items()})
 
 
-def _scaling(estimator: Any) -> str:
+def _argument(value: Any) -> Any:
+    """A parameter's value, in which a mapping with a `class` is an estimator of its own."""
+    from datascape.learners.building import make
+
+    if isinstance(value, Mapping) and "class" in value:
+        source, params = _checked(value, ("class", "params"))["class"], value.get("params") or {}
+        if isinstance(source, str) and source in BUILT_IN:
+            source, params = BUILT_IN[source].target, {**BUILT_IN[source].params, **params}
+        return make(source, {key: _argument(each) for key, each in params.items()})
+    return [_argument(item) for item in value] if isinstance(value, list) else value
+
+
+def _scaling(estimator: Any, usual: str = "standard") -> str:
     from datascape.learners.building import needs_positive_input
 
-    return "range" if needs_positive_input(estimator) else "standard"
+    return "range" if needs_positive_input(estimator) else usual
 
 
-def _with_params(spec: LearnerSpec, params: Mapping[str, Any] | None) -> LearnerSpec:
-    if not params:
-        return spec
-    # What the user has set is not searched.
-    space = {key: values for key, values in spec.space.items() if key not in params}
-    spec = replace(spec, params={**spec.params, **params}, space=space)
-    if spec.estimator is not None:
-        return replace(spec, estimator=_build(spec.estimator, params))
-    positive = _scaling(_build(spec.target, spec.params)) == "range"
-    return replace(spec, scaling="range") if positive else spec
-
-
-def _named(target: str, params: Mapping[str, Any]) -> LearnerSpec:
-    if short_name(target) in ("", target) or target.endswith(".py"):
-        raise DatascapeError(
-            f"{target!r} names no class; give MODULE:CLASS, such as sklearn.svm:SVC, or FILE.py:NAME, "
-            f"or one of {', '.join(BUILT_IN)}"
-        )
-    return LearnerSpec(short_name(target), target, dict(params), _scaling(_build(target, params)))
-
-
-def _given(learner: Any, params: Mapping[str, Any]) -> LearnerSpec:
-    estimator = _build(learner, params)
-    kind, name = type(estimator), getattr(learner, "__name__", type(learner).__name__)
-    name = kind.__name__ if name in ("<lambda>", "partial") else name
-    target = f"{kind.__module__}:{kind.__qualname__}"
-    return LearnerSpec(name, target, dict(params), _scaling(estimator), estimator=estimator)
-
-
-BUILT_IN = {name: LearnerSpec(**preset._asdict()) for name, preset in presets.PRESETS.items()}
-MODERN = {preset.name: BUILT_IN[preset.name] for preset in presets.BASELINES}
-BASELINES = tuple(MODERN)
-THESIS_LEARNERS = tuple(preset.name for preset in presets.THESIS)
+BUILT_IN = {
+    name: replace(LearnerSpec(name, *row), preset=name, space=presets.SPACES.get(name, {}))
+    for name, row in (presets.THESIS | presets.OTHERS | presets.BASELINES).items()
+}
+BASELINES = tuple(presets.BASELINES)
+MODERN = {name: BUILT_IN[name] for name in BASELINES}
+THESIS_LEARNERS = tuple(presets.THESIS)
 LANDSCAPE_LEARNERS = ("C4.5", "IB3", "NB", "PART", "RT", "SMO")
-POOL = (*THESIS_LEARNERS, *(preset.name for preset in presets.OTHERS))
+POOL = (*THESIS_LEARNERS, *presets.OTHERS)

@@ -10,16 +10,19 @@ from datascape._utils.errors import DatascapeError
 from datascape.io.dataset import Dataset
 
 
-class Table(NamedTuple):
-    """Training rows."""
+class EncodedTable(NamedTuple):
+    """A data set's rows, as arrays."""
 
     columns: np.ndarray  # float64 (attributes, rows): numbers or category codes, NaN where missing
     levels: np.ndarray  # for each attribute its number of categories, or 0 if it is numeric
     classes: np.ndarray  # for each row its class, from 0
     n_classes: int
 
-    def take(self, rows: np.ndarray) -> "Table":
-        return Table(self.columns.take(rows, axis=1), self.levels, self.classes[rows], self.n_classes)
+    def take(self, rows: np.ndarray) -> "EncodedTable":
+        return EncodedTable(self.columns.take(rows, axis=1), self.levels, self.classes[rows], self.n_classes)
+
+
+Table = EncodedTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +46,7 @@ class Schema:
         return np.array(sizes, dtype=np.int64)
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
-        """The frame as `Table.columns`. A category that the schema lacks counts as missing."""
+        """The frame as `EncodedTable.columns`. A category that the schema lacks counts as missing."""
         columns = np.empty(frame.shape[::-1])
         for position, (name, column) in enumerate(frame.items()):
             categories = self.categories[position]
@@ -55,7 +58,7 @@ class Schema:
         return columns
 
 
-def encode(dataset: Dataset) -> Table:
+def encode(dataset: Dataset) -> EncodedTable:
     """The data set as arrays. Classes keep their declared order, without those that have no row."""
     X = dataset.X
     # Plain numbers skip the walk over columns, which costs as much as a small fit.
@@ -65,7 +68,7 @@ def encode(dataset: Dataset) -> Table:
         schema = Schema.of(X)
         columns, levels = schema.encode(X), schema.levels
     present, classes = np.unique(dataset.y.array.codes, return_inverse=True)
-    return Table(columns, levels, classes.astype(np.int64), len(present))
+    return EncodedTable(columns, levels, classes.astype(np.int64), len(present))
 
 
 def _categories(column: pd.Series) -> pd.Index | None:
