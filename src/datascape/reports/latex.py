@@ -41,7 +41,7 @@ _FIT = r"""\def\fit#1{\fontsize{#1}{\dimexpr#1pt+1.5pt}\selectfont\setlength{\ta
 # The letters on a line of a name, a heading and a number with its spread, from roomy to narrow.
 _WRAPS = ((26, 14, 26), (18, 10, 26), (18, 8, 0), (12, 6, 0))
 # So many letters fill the article class's 345 pt, in type of about 7 points and of about 6.
-_ROOMY, _FULL = 84, 100
+_ROOMY, _FULL = 84, 99
 
 
 def latex_text(text: object) -> str:
@@ -101,7 +101,8 @@ def _fitted(table: Table, most_parts: int) -> tuple[list[list[list[str]]], list[
     """The columns, and their positions in the fewest tables that fit a page. Each has the first column."""
     wrapped, rest = [_columns(table, wrap) for wrap in _WRAPS], list(range(1, len(table.numeric)))
     widths = [[_width(column) + 1 for column in columns] for columns in wrapped]
-    for count, room, at in product(range(1, most_parts + 1), (_ROOMY, _FULL), range(len(_WRAPS))):
+    attempts = [*((at, _ROOMY) for at in range(len(_WRAPS))), (-1, _FULL)]
+    for count, (at, room) in product(range(1, most_parts + 1), attempts):
         size = ceil(len(rest) / count) or 1
         parts = [[0, *rest[start : start + size]] for start in range(0, len(rest) or 1, size)]
         if all(sum(widths[at][position] for position in part) <= room for part in parts):
@@ -159,6 +160,9 @@ def longtable(table: Table, label: str | None = None, footer: int = 0) -> str:
         raise DatascapeError(f"a LaTeX label may hold letters, digits and : . - _, unlike {label!r}")
     caption = rf"\caption{{{latex_text(table.caption)}}}" + (rf"\label{{{label}}}" if label else "")
     lines = [r"% Needs \usepackage{booktabs,longtable}.", r"\begingroup\setlength{\LTcapwidth}{\linewidth}"]
+    lines.append(
+        r"\let\plainname\tablename\def\tablename{\normalsize\plainname}"
+    )  # the caption keeps its size
     columns, parts = _fitted(table, len(table.numeric))
     space = r" \addlinespace[2pt]" if any(cell[1:] for column in columns for cell in column[1:]) else ""
     for number, part in enumerate(parts):
