@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from unicodedata import normalize
 
 import pandas as pd
@@ -14,13 +14,14 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
 from datascape.evaluation.scores import SCORE_KEYS, Scores
 from datascape.io.reading import read_table
+from datascape.io.run_format import RECORD, is_run, migrated, read_record
 from datascape.io.scores.headers import lower_is_better as is_named_as_loss
 from datascape.io.scores.layout import Choices, long_scores
 from datascape.io.scores.metrics import choose_metric, direction
 from datascape.io.source import naming
 from datascape.io.tables import reading_whole
 
-ScoreSource = Scores | pd.DataFrame | str | PathLike
+ScoreSource: TypeAlias = Scores | pd.DataFrame | str | PathLike
 
 
 def as_scores(
@@ -35,8 +36,9 @@ def as_scores(
         raise DatascapeError(f"scores must be a pandas DataFrame or a path, not {type(source).__name__}")
     if isinstance(source, str | PathLike):
         path = Path(source)
-        table = read_table(path / "scores.parquet" if path.is_dir() else path, **reading)
-        record = _provenance(path)
+        file = path / "scores.parquet" if path.is_dir() else path
+        table = migrated(read_table(file, **reading), file)
+        record = read_record(path) if is_run(path) else _provenance(path)
         with naming(path):
             return _of_file(table, record, choices, lower_is_better, path.stem)
     if reading:
@@ -60,7 +62,7 @@ def _directed(scores: Scores, lower_is_better: bool, grounds: str) -> Scores:
 
 
 def _provenance(folder: Path) -> dict[str, Any]:
-    if not (path := folder / "provenance.json").is_file():
+    if not (path := folder / RECORD).is_file():
         return {}
     with reading_whole(path):
         return dict(json.loads(path.read_text(encoding="utf-8")))
