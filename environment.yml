@@ -8,6 +8,6 @@ dependencies:
   - pip
   # The pinned versions; Snakemake and pymoo come from pip in any case.
   - pip:
-      - --requirement requirements/run.txt
-      - --requirement requirements/proteins.txt # only psp.enabled needs these
+      - --requirement workflow/envs/run.txt
+      - --requirement workflow/envs/proteins.txt # only psp.enabled needs these
       - --editable .

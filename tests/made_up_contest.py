@@ -14,7 +14,7 @@ from datascape.io.tables import save_table
 from datascape.io.writing import write
 from datascape.learners.registry import BUILT_IN
 from datascape.run.folder import Run
-from datascape.run.scoring import score_collections
+from datascape.thesis.scoring import score_collections
 
 SEED, SIZE, ROWS = 7, 3, 90
 

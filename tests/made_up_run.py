@@ -78,3 +78,9 @@ def made_up_experiments(searches=((1, "pima", "F2-N4-T1"), (2, "pima", "N1-N2"),
                     run | {"pareto_size": 3, "measure": name, "minimum": low, "maximum": high, "acd": 1.0}
                 )
     return pd.concat(populations, ignore_index=True), pd.DataFrame(summary)
+
+
+def as_fits(scores):
+    """The rows of a data set and learner as its folds."""
+    folds = scores.groupby(["dataset", "learner", "protocol"]).cumcount()
+    return scores.assign(repeat=0, fold=folds, error=scores["accuracy"].isna().map({True: "failed"}))

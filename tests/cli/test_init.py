@@ -34,7 +34,9 @@ def test_init_writes_the_repositorys_workflow(tmp_path, capsys):
     output = capsys.readouterr()
     assert f"cd '{folder}' && snakemake" in output.out and not output.err
     written = files(folder)
-    assert {"workflow/Snakefile", "config/thesis.yaml", "profiles/slurm/config.yaml"} <= set(written)
+    assert {"Snakefile", "workflow/Snakefile", "config/thesis.yaml", "profiles/slurm/config.yaml"} <= set(
+        written
+    )
     assert not [name for name in written if "__pycache__" in name]
     assert [name for name in written if written[name] != (ROOT / name).read_bytes()] == ["environment.yml"]
 
@@ -53,7 +55,7 @@ def test_an_upgrade_renews_the_workflow_and_loses_no_file(tmp_path, capsys):
     assert main(["init", str(tmp_path)]) == 0
     new = files(tmp_path)
     replaced = {
-        "Snakefile": b"from datascape import run_config, run_setup\n",
+        "Snakefile": b"edited",
         "workflow/rules/common.smk": b"edited",
         "workflow/scripts/mine.py": b"added",
         "config/README.md": b"old",
@@ -63,8 +65,6 @@ def test_an_upgrade_renews_the_workflow_and_loses_no_file(tmp_path, capsys):
     (tmp_path / "results").mkdir()
     for name, content in (replaced | kept).items():
         (tmp_path / name).write_bytes(content)
-    with pytest.raises(ImportError, match=r"datascape init \. --upgrade"):
-        exec(replaced["Snakefile"])
     assert main(["init", str(tmp_path)]) == 2
     assert "--upgrade" in capsys.readouterr().err
 
@@ -75,6 +75,17 @@ def test_an_upgrade_renews_the_workflow_and_loses_no_file(tmp_path, capsys):
         output = capsys.readouterr().out
         assert ("before-upgrade" in output) == moves and f"differ: {tmp_path}/config/config.yaml\n" in output
     assert main(["init", str(tmp_path / "results"), "--upgrade"]) == 2
+
+
+def test_an_upgrade_keeps_the_thesiss_forest_in_a_config_that_called_it_rf(tmp_path):
+    assert main(["init", str(tmp_path)]) == 0
+    config = tmp_path / "config/config.yaml"
+    new = config.read_bytes()
+    config.write_bytes(old := new.replace(b"WekaRF", b"RF"))
+    (tmp_path / "workflow/rules/forking.smk").touch()
+    assert main(["init", str(tmp_path), "--upgrade"]) == 0
+    assert config.read_bytes() == new
+    assert (tmp_path / "before-upgrade-1/config/config.yaml").read_bytes() == old
 
 
 def test_init_completes_a_folder_that_it_began(tmp_path):
@@ -102,10 +113,10 @@ def test_advice_names_where_datascape_came_from(tmp_path, monkeypatch, capsys, s
     assert ("is not recorded" in advice) == (source is None)
     pip = yaml.safe_load((tmp_path / "environment.yml").read_text())["dependencies"][-1]["pip"]
     assert pip == [
-        *(f"--requirement requirements/{name}.txt" for name in ("run", "proteins")),
+        *(f"--requirement workflow/envs/{name}.txt" for name in ("run", "proteins")),
         f"datascape @ {url}",
     ]
-    assert (tmp_path / "requirements/run.txt").is_file()
+    assert (tmp_path / "workflow/envs/run.txt").is_file()
 
 
 def test_a_wheel_built_from_the_sdist_writes_the_same_project(tmp_path):

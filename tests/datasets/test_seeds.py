@@ -5,7 +5,7 @@ import pytest
 
 from datascape import DatascapeError, read
 from datascape.datasets.seeds import SHAPES, build_seed, builtin_seed, draw_seed, yinyang_is_black
-from datascape.run.config import SHAPE_KEYS
+from datascape.thesis.config import SHAPE_KEYS
 
 
 def test_yinyang_rule_gives_every_label_of_tao(shared):

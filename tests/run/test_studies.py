@@ -29,7 +29,7 @@ def test_a_side_study_is_the_run_with_a_few_changes(config):
     assert len(searches(textbook)) == 150 and set(searches(textbook)) < set(searches(main))
     assert (main.size, textbook.size) == (5000, 1250)
     assert textbook.search_settings() == main.search_settings("textbook") != main.search_settings()
-    assert (main.pool_spans[-1], textbook.pool_spans[-1]) == ([30, 60], [90, 100])
+    assert (main.pool_spans[-1], textbook.pool_spans[-1]) == ([0, 60], [60, 100])
 
 
 def test_further_sets_are_cut_into_jobs(config):

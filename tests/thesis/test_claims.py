@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from figure_checks import assert_fits_a_page, exhibits_in
-from made_up_run import made_up_run
+from made_up_run import as_fits, made_up_run
 
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.thesis import verdicts
@@ -128,7 +128,7 @@ def test_contrary_sets_are_counted_and_then_left_out():
 
     whole = Study(landscape, scores, dominated, stability(), dominated)
     drawn = pd.DataFrame({"id": list("abcd"), "collection": ["S1", "S4"] * 2})
-    low = low_n3({"Landscape": whole}, drawn, s4, scores, ["A", "B"])
+    low = low_n3({"Landscape": whole}, drawn, s4, as_fits(scores), ["A", "B"])
     assert set(low.landscape["id"]) == set(low.pool["dataset"]) == {"a", "b"}
     assert list(low.dominance["learner"]) == list(low.favoured["learner"]) == ["A"]
     assert low.stability[["learner", "sets", "win_rate"]].to_numpy().tolist() == [["A", 1, 1.0]]

@@ -65,7 +65,11 @@ def test_the_figures_fit_a_page(problems, foretold):
 
 def test_a_family_that_shaped_the_collection_does_not_judge_it(tmp_path):
     subjects = list(transfer.subjects("packaged", 2, 100, 0, None, tmp_path))
-    families = pd.DataFrame(subjects).groupby("source")["family"].agg(set)
+    families = (
+        pd.DataFrame({"source": each.source, "family": each.family} for each in subjects)
+        .groupby("source")["family"]
+        .agg(set)
+    )
     shaping = set(designed_families().values())
     assert families["shaping"] <= shaping and not families["held out"] & shaping
     table = transfer.scored(Engine(jobs=0), subjects[-5:], LEARNERS, 2, 0)

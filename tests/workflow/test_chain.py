@@ -128,7 +128,7 @@ def test_after_an_upgrade_of_scikit_learn_any_target_renews_all_scores_and_says_
     output = snakemake(project, "data", "--dry-run", PYTHONPATH=path)
     assert f"scikit-learn went from {metadata.version('scikit-learn')} to 99.0" in output
     jobs = jobs_in(output)
-    assert (jobs["score_uci"], jobs["score_collections"], jobs["score_pool"]) == (8, 14, 2)
+    assert (jobs["score_uci"], jobs["score_collections"], jobs["score_pool"]) == (2, 4, 2)
     assert {"hold_contest", "score_checkerboards", "compare_learners", "record_provenance"} <= set(jobs)
     assert "evolve" not in jobs
 
@@ -182,7 +182,7 @@ def rerun_by_edit(project, tmp_path):
 
 def test_editing_a_plot_reruns_only_figures(rerun_by_edit):
     rules = rerun_by_edit("plots/style.py")
-    assert "draw_uci" in rules and all(rule.startswith("draw_") for rule in rules - {"write_index"})
+    assert "draw_measures" in rules and all(rule.startswith("draw_") for rule in rules - {"write_index"})
     assert not {"draw_collections", "draw_s4"} & rules
 
 

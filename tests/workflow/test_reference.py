@@ -100,10 +100,10 @@ def test_redrawing_needs_no_other_rule_and_one_figure_can_be_named(clone):
 
 
 def test_a_figure_named_by_its_file_is_drawn_alone(project):
-    assert planned(project, "results/test/figures/fig-7-4.eps") == {"draw_one_of_accuracy": 1}
+    assert planned(project, "results/test/figures/fig-7-4.eps") == {"draw_one_of_scores": 1}
     assert planned(project, "results/test/figures/fig-7-4.pdf") == {}
     both = planned(project, "figures", "results/test/figures/fig-7-4.pdf", "--forceall")
-    assert both["draw_accuracy"] == 1 and "draw_one_of_accuracy" not in both
+    assert both["draw_scores"] == 1 and "draw_one_of_scores" not in both
     assert 'src="figures/fig-7-4.png"' in (project / "results/test/index.html").read_text()
 
 

@@ -15,11 +15,11 @@ from workflow_runs import ROOT, command, new_project, planned, snakemake
 # A job of each rule is killed just before it would put such a file in its place.
 VICTIMS = {
     "evolve": "generation/guided/yinyang/0.parquet",
-    "score_uci": "evaluation/uci/NB.parquet",
-    "score_collections": "evaluation/S1-S3/PART.parquet",
+    "score_uci": "evaluation/uci/_shared.parquet",
+    "score_collections": "evaluation/S1-S3/_shared.parquet",
     "score_pool": "evaluation/pool/0.parquet",
     "find_dominance": "competence/dominance.csv",
-    "tabulate_domains": "figures/fig-4-2.csv",
+    "tabulate_pool": "figures/fig-4-2.csv",
     "hold_contest": "contest/predictions/*/S3/*.csv",
 }
 # Every Python of the workflow starts with this. Jobs are too short to be caught by watching them.

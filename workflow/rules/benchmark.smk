@@ -1,7 +1,7 @@
 # `datascape benchmark` in many jobs. They keep their fits in study/fits/, where the report finds them.
 # That folder is no rule's output, so a rerun redoes only the fits that a change touches.
 
-BENCHMARK_JOBS = range(config.get("study", {}).get("jobs", 16))
+BENCHMARK_JOBS = range(config["study"]["jobs"])
 
 
 # It downloads, which a cluster's nodes may be unable to.

@@ -16,14 +16,16 @@ from datascape.datasets.catalogue import CATALOGUE
 from datascape.generation.plan import seed_kind
 from datascape.io.folders import data_files
 from datascape.io.run_format import read_record
-from datascape.learners.registry import BASELINES
+from datascape.learners.registry import THESIS_LEARNERS
 from datascape.learners.sources import learner_digest
 from datascape.thesis.proteins import settings as psp_settings
-from datascape.run import config as run_config
+from datascape.thesis import config as run_config
 from datascape.run import provenance
 from datascape.run import setup as run_setup
 from datascape.run.digests import code_digest, content_digest, reachable_sources
 from datascape.run.studies import studies
+
+WORKFLOW = Path(workflow.snakefile).parents[1]
 
 
 @contextmanager
@@ -45,7 +47,7 @@ for key, value in workflow.config_settings.config.items():
 run_setup.hide_password(config, logger)
 
 with in_one_line():
-    run_config.check_config(config, Path(workflow.basedir, "schemas", "config.schema.yaml"))
+    run_config.check_config(config, WORKFLOW / "schemas/config.schema.yaml")
     RUN = f"results/{config['name']}"
     # Not in `onstart`, which Snakemake skips when all looks up to date.
     read_record(Path(RUN))
@@ -57,7 +59,7 @@ MAIN = STUDIES[RUN]
 settings_of = MAIN.settings_of
 
 # Every rule runs in the one environment that also holds Snakemake.
-ENVIRONMENT = str(Path(workflow.basedir).parent / "environment.yml")
+ENVIRONMENT = str(WORKFLOW.parent / "environment.yml")
 
 PROVENANCE = f"{RUN}/provenance.json"
 UCI = run_config.uci_entries(config)
@@ -70,6 +72,10 @@ ALL_SEED_FILES = [f"{RUN}/data/seeds/{seed}.parquet" for seed in run_config.used
 LANDSCAPE_LEARNERS = run_config.learner_names(config, "landscape")
 UCI_LEARNERS = run_config.learner_names(config, "uci")
 POOL = config["evaluation"]["pool_learners"]
+# A job's imports cost more than most learners' fits, so these share one. No learner can have its name.
+SHARED = "_shared"
+UCI_SHARED = [name for name in UCI_LEARNERS if name in THESIS_LEARNERS and name != "WekaRF"]
+S4_LEARNERS = config["sampling"]["s4_learners"]
 SCORING = MAIN.scoring
 ENTRANTS = settings_of(config["contest"]["entrants"])
 with in_one_line("config: contest.entrants: "):
@@ -100,7 +106,7 @@ wildcard_constraints:
 @cache
 def code(script, *modules):
     """A digest of workflow/scripts/<script>.py and all that it imports: an edit there reruns the rule."""
-    return code_digest(reachable_sources(Path(workflow.basedir, "scripts", f"{script}.py"), modules))
+    return code_digest(reachable_sources(WORKFLOW / f"scripts/{script}.py", modules))
 
 
 def undated(files):
@@ -161,20 +167,20 @@ def offers(folder, operators=None):
     ]
 
 
+def jobs_of(learners, shared):
+    return list(dict.fromkeys(SHARED if name in shared else name for name in learners))
+
+
 def s4_scores(*parts):
-    return lambda wildcards: [
-        f"{wildcards.study}/evaluation/{part}/{job}.parquet"
-        for part in parts
-        for job in study(wildcards).s4_jobs
-    ]
+    return [f"{{study}}/evaluation/{part}/{SHARED}.parquet" for part in parts]
 
 
 def benchmark_settings(wildcards):
-    """All that decides the target `study`. A config of version 0.1.0 has none of its keys."""
-    given = {"learners": ["HistGB"], "against": None, "metric": "accuracy"} | config.get("study", {})
-    given.pop("jobs", None)
-    settings = {"reading": given.pop("reading", {}), "time_limit": given.pop("time_limit", None)}
-    given |= {"on": given.pop("data", ["packaged"]), "random_state": config["seed"]}
+    """All that decides the target `study`."""
+    given = dict(config["study"])
+    del given["jobs"]
+    settings = {"reading": given.pop("reading"), "time_limit": given.pop("time_limit")}
+    given |= {"on": given.pop("data"), "random_state": config["seed"]}
     named = [*given["learners"], *(given["against"] or []), *given["metric"].split(",")]
     entries = [{"class": name.strip()} | (config["learners"].get(name) or {}) for name in named]
     for key in ("learners", "against"):
@@ -186,7 +192,4 @@ def benchmark_settings(wildcards):
 
 
 def transfer_settings(*keys):
-    """Some keys of `transfer`, and the seed. A config of version 0.1.0 has none of them."""
-    usual = {"learners": list(BASELINES), "real": "ucipp", "max_rows": 1000, "sets": 300, "folds": 3}
-    given = usual | {"generations": None, "jobs": 16} | config.get("transfer", {})
-    return {key: given[key] for key in keys} | {"seed": config["seed"]}
+    return {key: config["transfer"][key] for key in keys} | {"seed": config["seed"]}

@@ -26,7 +26,7 @@ rule score_uci:
         runtime=120,
     params:
         code=code("score_uci"),
-        learners=lambda w: MAIN.learners([w.learner]),
+        learners=lambda w: MAIN.learners(UCI_SHARED if w.learner == SHARED else [w.learner]),
         scoring=SCORING,
     message:
         "Scoring {wildcards.learner} on the UCI problems"
@@ -53,7 +53,7 @@ rule score_collections:
         runtime=60,
     params:
         code=code("score_collections"),
-        learners=lambda w: study(w).learners(study(w).s4_jobs.get(w.learner, [w.learner])),
+        learners=lambda w: MAIN.learners(S4_LEARNERS if w.learner == SHARED else [w.learner]),
         scoring=scoring,
     message:
         "Scoring {wildcards.learner} on {wildcards.part} ({wildcards.study})"
@@ -91,9 +91,12 @@ rule score_further:
 rule merge_scores:
     input:
         scores=[
-            *expand(rules.score_uci.output, learner=UCI_LEARNERS),
+            *expand(rules.score_uci.output, learner=jobs_of(UCI_LEARNERS, UCI_SHARED)),
             *expand(
-                rules.score_collections.output, study=RUN, part=["S1-S3", "S4"], learner=LANDSCAPE_LEARNERS
+                rules.score_collections.output,
+                study=RUN,
+                part=["S1-S3", "S4"],
+                learner=jobs_of(LANDSCAPE_LEARNERS, S4_LEARNERS),
             ),
             *expand(
                 rules.score_further.output, learner=LANDSCAPE_LEARNERS, batch=range(len(MAIN.further_spans))

@@ -1,4 +1,4 @@
-# What figures.smk and reference.smk need to know of the exhibits. It holds no rule.
+# What figures.smk and publishing.smk need to know of the exhibits. It holds no rule.
 
 import re
 import time
@@ -14,16 +14,16 @@ from datascape.thesis.exhibits import CLAIMS, EXHIBITS, exhibits_of
 LISTS = {PACKAGE / "thesis" / name for name in ("exhibits.py", "sources.py")}
 SHOWN = exhibits_of(config)
 STARTED = time.time()
-LOOK = {key: config.get("figures", {}).get(key) for key in ("width", "font")}
+LOOK = {key: config["figures"][key] for key in ("width", "font")}
 # The page and the report show the PNG.
-FORMATS = list(dict.fromkeys(["png", *config.get("figures", {}).get("formats", ["pdf"])]))
+FORMATS = list(dict.fromkeys(["png", *config["figures"]["formats"]]))
 SHAPES = [seed for seed, kind in SEED_KINDS.items() if kind not in ("pima", "file")]
 
 # What thesis/sources.py leaves to the workflow.
 IN_PATHS = {
     "run": RUN,
     "uci": list(UCI),
-    "trio": config["competence"]["learners"],
+    "trio": jobs_of(config["competence"]["learners"], UCI_SHARED),
     "seeds": SEEDS,
     "shapes": SHAPES,
     "studies": list(STUDIES),
@@ -71,7 +71,7 @@ def code_of(script, recipes):
     modules = [
         f"datascape.{part.split(':')[0]}" for recipe in recipes for part in recipe if isinstance(part, str)
     ]
-    files = reachable_sources(Path(workflow.basedir, "scripts", f"{script}.py"), modules)
+    files = reachable_sources(WORKFLOW / f"scripts/{script}.py", modules)
     return f"{code_digest(files - LISTS)} {recipes}"
 
 

@@ -1,6 +1,6 @@
 # Whether what holds on designed problems holds on real ones. It needs nothing of the run but its seed.
 
-TRANSFER_BATCHES = range(transfer_settings("jobs")["jobs"])
+TRANSFER_BATCHES = range(config["transfer"]["jobs"])
 TRANSFER_FIGURES = ("problems", "foretold", "ranks", "duels")
 
 
@@ -76,7 +76,7 @@ rule design_leads:
 rule judge_transfer:
     input:
         problems=expand(rules.score_transfer.output, batch=TRANSFER_BATCHES),
-        duels=expand(rules.design_leads.output, learner=transfer_settings("learners")["learners"]),
+        duels=expand(rules.design_leads.output, learner=config["transfer"]["learners"]),
     output:
         **{name: f"{RUN}/transfer/{name}.csv" for name in ("verdicts", *TRANSFER_FIGURES)},
     log:

@@ -2,6 +2,7 @@ $schema: https://json-schema.org/draft/2020-12/schema
 description: A datascape run. config/README.md explains each key.
 type: object
 additionalProperties: false
+required: [study, transfer, figures]
 properties:
   name:
     allOf: [{ $ref: "#/$defs/name" }, { not: { enum: [reference, redrawn] } }]

@@ -1,10 +1,15 @@
 """What every rule's script shares."""
 
+# ruff: noqa: E402
+
+import gc
 import sys
 import traceback
 import warnings
 from contextlib import contextmanager, redirect_stderr, suppress
 from pathlib import Path
+
+gc.disable()  # until `logged`: searching what the libraries import costs a sixth of a start
 
 from datascape._utils import integrity
 from datascape._utils.errors import DatascapeError
@@ -75,6 +80,8 @@ def _checked(snakemake):
 @contextmanager
 def logged(snakemake):
     """Send warnings and errors to the rule's log, which Snakemake shows if the job fails."""
+    gc.freeze()
+    gc.enable()
     try:
         file = Path(snakemake.log[0]).open("w", encoding="utf-8", errors="backslashreplace")  # noqa: SIM115
     except OSError as error:

@@ -2,7 +2,7 @@ from job import logged
 from job_scoring import learners, scoring
 
 from datascape.run.folder import Run
-from datascape.run.scoring import score_collections
+from datascape.thesis.scoring import score_collections
 
 with logged(snakemake) as job:
     run = Run(job.wildcards.study)

@@ -2,10 +2,9 @@
 
 import argparse
 import shlex
-import warnings
 from pathlib import Path
 
-from datascape._utils.errors import DatascapeWarning
+from datascape._utils.messages import warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,12 +27,10 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         write_project(folder)
     if origin() == UNKNOWN_ORIGIN:
-        advice = f"where datascape came from is not recorded; replace {UNKNOWN_ORIGIN} in environment.yml"
-        warnings.warn(advice, DatascapeWarning, stacklevel=1)
+        warn(f"where datascape came from is not recorded; replace {UNKNOWN_ORIGIN} in environment.yml")
     if missing := missing_packages():
         install = f"pip install {shlex.quote(f'datascape[workflow] @ {origin()}')}"
-        advice = f"the workflow needs the extra `workflow` ({', '.join(missing)}); add it with: {install}"
-        warnings.warn(advice, DatascapeWarning, stacklevel=1)
+        warn(f"the workflow needs the extra `workflow` ({', '.join(missing)}); add it with: {install}")
     print(f"The settings are in {folder / 'config' / 'config.yaml'}. To run the workflow:")
     print(f"  cd {shlex.quote(str(folder))} && snakemake")
     return 0

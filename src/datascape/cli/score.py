@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING
 from datascape.cli import BAD_INPUT, report
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from datascape.thesis.contest.scoring import Scorecard
 
 
@@ -33,36 +31,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _by_collection(summary: "pd.DataFrame") -> "pd.DataFrame":
-    """A row a learner and a column a collection, as text."""
-    cells = [
-        f"{row.accuracy:.4f}" if row.scored == row.sets else f"incomplete ({row.scored} of {row.sets})"
-        for row in summary.itertuples()
-    ]
-    wide = summary.assign(cell=cells).pivot(index="learner", columns="collection", values="cell")
-    return wide.loc[summary["learner"].unique()].rename_axis(index=None, columns=None)
-
-
 def _text(card: "Scorecard", style: str) -> str:
     from datascape.io.spreadsheet import csv_table
     from datascape.reports.latex import latex_table
 
+    if style == "json":
+        return json.dumps(card.to_dict(), indent=2) + "\n"
     if style == "csv":
         return csv_table(card.summary)
-    if style == "json":
-        from datascape.reports.text import json_records
-
-        record = {
-            "complete": card.complete,
-            "faults": [fault._asdict() for fault in card.faults],
-            "summary": json_records(card.summary),
-            "sets": json_records(card.sets),
-        }
-        return json.dumps(record, indent=2, allow_nan=False) + "\n"
-    wide = _by_collection(card.summary)
-    if style == "latex":
-        return latex_table(wide.reset_index(names="Learner"))
-    return f"Mean accuracy on the reserved parts\n{wide.to_string()}\n"
+    return latex_table(card.by_collection()) if style == "latex" else f"{card}\n"
 
 
 def _plot(card: "Scorecard", run_dir: Path, path: Path) -> None:

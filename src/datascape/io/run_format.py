@@ -4,6 +4,7 @@ In format 1 the thesis's forest was called RF, which is the name of scikit-learn
 """
 
 import json
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -58,6 +59,14 @@ def migrated(table: "pd.DataFrame", path: str | Path) -> "pd.DataFrame":
         return table
     columns = table.columns.intersection(["learner", "other", "class", "panel"])
     return table.assign(**{name: table[name].replace(OLD_FOREST, "WekaRF", regex=True) for name in columns})
+
+
+def renamed_forest(config: bytes) -> bytes:
+    """The text of a config of format 1, with today's names."""
+    if re.search(rb"\bRF\W+class\b", config):
+        return config
+    sections = f"(?ms)^({'|'.join(FOREST_SECTIONS)}):.*?(?=^\\w|\\Z)".encode()
+    return re.sub(sections, lambda section: re.sub(OLD_FOREST.encode(), b"WekaRF", section[0]), config)
 
 
 def is_run(folder: Path) -> bool:

@@ -10,29 +10,15 @@ from pathlib import Path
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import atomic_write
+from datascape._utils.template import TEMPLATE
+from datascape.io.run_format import renamed_forest
 from datascape.run.digests import installed_version
 from datascape.run.provenance import required_packages
 
 # pyproject.toml lists the same paths, to put them in the wheel.
-PARTS = (
-    "environment.yml",
-    "requirements/run.txt",
-    "requirements/proteins.txt",
-    "config",
-    "profiles",
-    "workflow",
-)
+PARTS = ("Snakefile", "environment.yml", "config", "profiles", "workflow")
 SETTINGS = ("config", "profiles")
 UNKNOWN_ORIGIN = "file:///path/to/the/datascape/checkout"
-
-
-def _template() -> Path:
-    """The wheel's copy of the workflow, or the checkout's in an editable install."""
-    package = Path(__file__).resolve().parents[1]
-    for folder in (package / "template", package.parents[1]):
-        if all((folder / part).exists() for part in PARTS):
-            return folder
-    raise DatascapeError(f"{package} lacks the workflow's files; install datascape again")
 
 
 def origin() -> str:
@@ -57,8 +43,7 @@ def _files_under(folder: Path, parts: Iterable[str]) -> list[Path]:
 
 
 def _contents() -> dict[Path, bytes]:
-    template = _template()
-    contents = {name: (template / name).read_bytes() for name in _files_under(template, PARTS)}
+    contents = {name: (TEMPLATE / name).read_bytes() for name in _files_under(TEMPLATE, PARTS)}
     environment = Path("environment.yml")
     requirement = json.dumps(f"datascape @ {origin()}").encode()
     contents[environment] = contents[environment].replace(b"--editable .", requirement)
@@ -94,11 +79,15 @@ def upgrade_project(folder: Path) -> tuple[Path | None, list[Path]]:
     if not (folder / "config/config.yaml").is_file():
         raise DatascapeError(f"{folder} holds no workflow of datascape; leave out --upgrade")
     files = {folder / name: content for name, content in _contents().items()}
-    # Version 0.1.0 had its Snakefile at the top, where it would hide the new one.
-    found = {folder / "Snakefile", *(folder / name for name in _files_under(folder, ["workflow"])), *files}
+    found = {*(folder / name for name in _files_under(folder, ["workflow"])), *files}
     differing = sorted(path for path in found if os.path.lexists(path) and not _holds(path, files.get(path)))
     settings = {folder / name for name in _files_under(folder, SETTINGS) if name.suffix != ".md"}
     kept = [path for path in differing if path in settings]
+    if (folder / "workflow/rules/forking.smk").exists():  # its runs were of format 1
+        for path in settings & {*folder.glob("config/*.y*ml")}:
+            if (renamed := renamed_forest(path.read_bytes())) != path.read_bytes():
+                files[path], differing = renamed, sorted({*differing, path})
+                kept = [each for each in kept if each != path]
     old = next(path for n in count(1) if not os.path.lexists(path := folder / f"before-upgrade-{n}"))
     for path in differing:
         if path not in kept:

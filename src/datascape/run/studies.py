@@ -12,17 +12,6 @@ Config = Mapping[str, Any]
 _built_in_code = cache(lambda: learner_digest(None))
 
 
-def _side_studies(config: Config) -> dict[str, tuple[int, Config]]:
-    """By folder: how many of the landscape's searches a study repeats (0: none), and what it changes."""
-    claims = config["claims"]
-    return {
-        "textbook": (
-            claims["textbook_runs"],
-            {"generation": {"operators": "textbook"}, "sampling": {"size": claims["textbook_size"]}},
-        ),
-    }
-
-
 def _spans(total: int, per_job: int) -> list[list[int]]:
     return [[start, min(start + per_job, total)] for start in range(0, total, per_job)]
 
@@ -86,15 +75,9 @@ class Study:
         return [(name, settings[name], self.learner_code.get(name) or _built_in_code()) for name in settings]
 
     @property
-    def s4_jobs(self) -> dict[str, list[str]]:
-        """The learners of S4 by job. A side study is too small to pay for the start of one job each."""
-        learners = self.config["sampling"]["s4_learners"]
-        return {"all": learners} if self.sample else {name: [name] for name in learners}
-
-    @property
     def pool_spans(self) -> list[list[int]]:
         """The start and stop of each job's slice of S1."""
-        return _spans(self.config["sampling"]["size"], 30)
+        return _spans(self.config["sampling"]["size"], 60)
 
     @property
     def further_spans(self) -> list[list[int]]:
@@ -115,11 +98,13 @@ class Study:
 
 
 def studies(config: Config) -> dict[str, Study]:
-    """By folder: the run's own study, then each side study that the config asks for."""
-    run = f"results/{config['name']}"
+    """By folder: the run's own study, then any on which the claims are judged again."""
+    run, claims = f"results/{config['name']}", config["claims"]
     found = {run: Study("Landscape", config)}
-    for name, (sample, changes) in _side_studies(config).items():
-        if sample:
-            changed = {section: config[section] | keys for section, keys in changes.items()}
-            found[f"{run}/{name}"] = Study(name.capitalize(), {**config, **changed}, sample)
+    if claims["textbook_runs"]:
+        changed = {
+            "generation": config["generation"] | {"operators": "textbook"},
+            "sampling": config["sampling"] | {"size": claims["textbook_size"]},
+        }
+        found[f"{run}/textbook"] = Study("Textbook", {**config, **changed}, claims["textbook_runs"])
     return found

@@ -20,10 +20,7 @@ _PROTOCOLS = {
 def _placed(scores: pd.DataFrame, metric: str, landscape: pd.DataFrame) -> pd.DataFrame:
     """Each learner's mean score on each generated set, with the set's place. Failed fits have no dot."""
     generated = scores[scores["dataset"].isin(landscape["id"])]
-    if generated.empty:
-        means = pd.DataFrame({"dataset": landscape["id"].iloc[:0], "learner": "", "score": 0.0})
-    else:
-        means = Scores(generated).averaged(metric).rename(columns={metric: "score"})
+    means = Scores(generated).averaged(metric).rename(columns={metric: "score"})
     placed = means[["dataset", "learner", "score"]].dropna().rename(columns={"dataset": "id"})
     placed = placed.merge(landscape[["id", "seed", "pc1", "pc2"]], on="id")
     return placed.round({"pc1": 4, "pc2": 4, "score": 4}).sort_values("id", kind="stable")

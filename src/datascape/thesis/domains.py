@@ -35,7 +35,7 @@ def differences(problems: Mapping[str, Problems], alpha: float, on: str, increas
 
 def best_learners(problems: Mapping[str, Problems], on: str) -> pd.DataFrame:
     """Each problem on the planes, with its winner. `series` is the winner's place in the config."""
-    measures = problems[on].traits[[name for plane in PLANES for name in plane]]
+    measures = problems[on].meta_features[[name for plane in PLANES for name in plane]]
     order = {learner: position for position, learner in enumerate(problems[on].accuracy)}
     table = measures.map(lambda value: float(f"{value:.4g}")).assign(learner=problems[on].winners)
     return table.assign(series=table["learner"].map(order).astype("Int64")).reset_index()

@@ -103,8 +103,6 @@ def shares(counted: pd.DataFrame) -> pd.DataFrame:
 
 def mean_accuracies(scores: pd.DataFrame) -> pd.DataFrame:
     """A row for each data set and learner. Its accuracy is NaN if a fit failed."""
-    if scores["accuracy"].isna().all():
-        return scores[["dataset", "learner", "accuracy"]].drop_duplicates()
     return Scores(scores).averaged("accuracy")[["dataset", "learner", "accuracy"]]
 
 

@@ -29,6 +29,7 @@ PUBLISHED_PROJECTION = (
     (0.01510, 0.00000, 1.00000),
     (0.00447, 0.00000, 1.00000),
 )
+edges = grid_rows  # by the name under which the tables take it
 _SPREAD = ["std_dev", "variance", "cumulative"]
 
 
@@ -42,10 +43,6 @@ def scaled_grid(grid: pd.DataFrame, components: pd.DataFrame, scores: pd.Series,
     """The grid's rows, with the ends of a colour scale that stops short of the few extreme scores."""
     low, high = scores.quantile([0.02, 0.98]) if scores.notna().any() else (0, 1)
     return grid_rows(grid, components).assign(**more, low=low, high=high)
-
-
-def edges(grid: pd.DataFrame, components: pd.DataFrame) -> pd.DataFrame:
-    return grid_rows(grid, components)
 
 
 def _dots(sets: pd.DataFrame, panel: str, edges: pd.DataFrame) -> pd.DataFrame:

@@ -1,8 +1,8 @@
 """The study `transfer`: designed problems and S1 beside real families that shaped neither."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,11 +10,9 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
-from datascape.evaluation.scores import Scores
 from datascape.evaluation.validation import score_learners
 from datascape.generation.recipes.designed import designed_families
 from datascape.generation.recipes.objectives import LEAD, Objectives, fresh_accuracies, measured
-from datascape.generation.recipes.recipe import Recipe
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import MODERN
 from datascape.measures.registry import THESIS_MEASURES
@@ -27,46 +25,32 @@ MADE = ("designed", "S1")
 SHAPING, HELD_OUT = "shaping", "held out"
 
 
-class Subject(NamedTuple):
-    source: str
-    family: str
-    dataset: Dataset
-    recipe: Recipe | None
-
-
 def subjects(
     real: str, sets: int, max_rows: int, seed: int, mirror: str | None, cache: Path
-) -> Iterator[Subject]:
-    """Every real problem, and `sets` of each made collection, evenly spaced."""
-    problems, shaping = collection(real, mirror=mirror, cache=cache), set(designed_families().values())
-    for name, family in problems.families.items():
-        yield Subject(
-            SHAPING if family in shaping else HELD_OUT,
-            family,
-            Protocol(by_name=True).capped(problems[name], max_rows, seed),
-            None,
-        )
+) -> Iterator[Dataset]:
+    """Every real problem, and `sets` of each made collection, evenly spaced. `source` says which it is."""
+    shaping = set(designed_families().values())
+    for dataset in collection(real, mirror=mirror, cache=cache):
+        capped = Protocol(by_name=True).capped(dataset, max_rows, seed)
+        yield replace(capped, source=SHAPING if dataset.family in shaping else HELD_OUT)
     for made in map(collection, MADE):
         for at in np.unique(np.linspace(0, len(made) - 1, sets).round().astype(int)).tolist():
-            name = made.names[at]
-            yield Subject(made.name, made.families[name], made[name], made.recipes.get(name))
+            yield replace(made[at], source=made.name, recipe=made.recipes.get(made.names[at]))
 
 
 def scored(
-    engine: Engine, some: Iterable[Subject], learners: Sequence[str], folds: int, seed: int
+    engine: Engine, some: Iterable[Dataset], learners: Sequence[str], folds: int, seed: int
 ) -> pd.DataFrame:
     """Their measures and accuracies. A recipe is tested on fresh rows, after as many as a fold trains on."""
-    specs, rows = [MODERN[name] for name in learners], []
-    for source, family, dataset, recipe in some:
-        if recipe:
-            accuracy = fresh_accuracies(engine, [(recipe, seed + 1)], specs, (folds - 1) / folds).iloc[0]
+    specs, protocol, rows = [MODERN[name] for name in learners], Protocol(folds=folds, by_name=True), []
+    for dataset in some:
+        if dataset.recipe:
+            accuracy = fresh_accuracies(engine, [(dataset.recipe, seed + 1)], specs, (folds - 1) / folds)
         else:
-            scores = score_learners(
-                engine, [dataset], specs, Protocol(folds=folds, by_name=True), seed=seed
-            ).scores
-            accuracy = Scores(scores).averaged("accuracy").set_index("learner")["accuracy"].reindex(learners)
+            accuracy = score_learners(engine, [dataset], specs, protocol, seed=seed).means("accuracy")
         measures = dict(zip(THESIS_MEASURES, measured(dataset, THESIS_MEASURES), strict=True))
-        rows.append({"source": source, "dataset": dataset.name, "family": family, **measures, **accuracy})
+        about = {"source": dataset.source, "dataset": dataset.name, "family": dataset.family}
+        rows.append({**about, **measures, **accuracy.iloc[0]})
     return pd.DataFrame(rows)
 
 

@@ -14,6 +14,7 @@ from datascape.thesis.typesetting import TOO_FEW, Float, bold, header_line, perc
 
 # The mean number of UCI problems in the papers that the thesis surveys (its section 2.2).
 USUAL_TEST_BED = 8
+real = Problems.real  # by the name under which the tables take it
 
 
 class Collection(NamedTuple):
@@ -27,10 +28,6 @@ class Collection(NamedTuple):
     def ranks(self) -> pd.DataFrame:
         ranks = self.comparison.ranks[self.accuracy.columns].rename_axis("learner").reset_index()
         return ranks.assign(picked_for=ranks["learner"] == self.favourite, friedman_p=self.comparison.p)
-
-
-def real(uci: pd.DataFrame, trio_scores: pd.DataFrame, trio: list[str]) -> Problems:
-    return Problems.real(uci, trio_scores, trio)
 
 
 def picked(real: Problems, collection_size: int, alpha: float) -> dict[int, Collection]:
@@ -54,7 +51,7 @@ def _panels(picked: Mapping[int, Collection], part: Callable[[Collection], pd.Da
 
 
 def sizes(picked: Mapping[int, Collection], real: Problems) -> pd.DataFrame:
-    counts = real.traits[["rows", "attributes"]].astype(int)
+    counts = real.meta_features[["rows", "attributes"]].astype(int)
     return _panels(picked, lambda own: counts.loc[own.accuracy.index].reset_index())
 
 

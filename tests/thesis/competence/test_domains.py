@@ -75,5 +75,5 @@ def test_problems_leave_out_a_set_with_a_failed_fit(traits):
     )
     kept = Problems.generated(landscape, scores.assign(protocol="kfold"), ["B", "A"])
     assert kept.accuracy.to_dict("index") == {"x": {"B": 0.7, "A": 0.6}}
-    assert (kept.traits.loc["x", "attributes"], kept.winners["x"]) == (2, "B")
-    assert kept.traits.index.name == "id"  # the heading in fig-4-3-landscape.csv
+    assert (kept.meta_features.loc["x", "attributes"], kept.winners["x"]) == (2, "B")
+    assert kept.meta_features.index.name == "id"  # the heading in fig-4-3-landscape.csv

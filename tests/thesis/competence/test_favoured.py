@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from made_up_run import as_fits
 
 from datascape.datasets.seeds import draw_seed
 from datascape.evaluation.protocols import Protocol
@@ -24,7 +25,7 @@ def favoured(folds):
     ]
     rows.append(("a", "LDA", "reserved", 1.0))
     scores = pd.DataFrame(rows, columns=["dataset", "learner", "protocol", "accuracy"])
-    table = favoured_sets(run, scores, [BUILT_IN[name] for name in NAMES], Protocol(folds=3), 0)
+    table = favoured_sets(run, as_fits(scores), [BUILT_IN[name] for name in NAMES], Protocol(folds=3), 0)
     return table.set_index("learner"), asked
 
 

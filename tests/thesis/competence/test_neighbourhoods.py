@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from examples import random_sets
+from made_up_run import as_fits
 
 from datascape import DatascapeWarning
 from datascape.datasets.seeds import draw_seed
@@ -21,7 +22,7 @@ def scores(**accuracies):
         for name, values in accuracies.items()
         for learner, value in zip(["IB3", "NB"], values, strict=True)
     ]
-    return pd.DataFrame(rows, columns=["dataset", "learner", "protocol", "accuracy"])
+    return as_fits(pd.DataFrame(rows, columns=["dataset", "learner", "protocol", "accuracy"]))
 
 
 def test_leaders_ignore_reserved_parts_and_failed_fits():

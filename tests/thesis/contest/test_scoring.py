@@ -67,5 +67,5 @@ def test_bad_arguments(run, tmp_path):
     with pytest.raises(DatascapeError, match="'S1' is not among"):
         score(run, tmp_path, "S1")
     (shutil.copytree(run, tmp_path / "run") / "provenance.json").unlink()
-    with pytest.raises(DatascapeError, match="has no provenance.json"):
+    with pytest.raises(DatascapeError, match="provenance.json is missing"):
         score(tmp_path / "run", tmp_path)

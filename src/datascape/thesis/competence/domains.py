@@ -20,7 +20,9 @@ def rank_differences(problems: Problems, increasing: bool) -> pd.DataFrame:
     ranks = rank_table(problems.accuracy)
     rows = []
     for measure in THESIS_MEASURES:
-        order = problems.traits[measure].dropna().sort_values(ascending=increasing, kind="stable").index
+        order = (
+            problems.meta_features[measure].dropna().sort_values(ascending=increasing, kind="stable").index
+        )
         means = ranks.loc[order].expanding().mean()
         counts = np.unique(np.linspace(1, len(order), min(len(order), _MOST_STEPS)).round().astype(int))
         for learner, other in combinations(ranks, 2):
@@ -35,17 +37,17 @@ def _domain(problems: Problems, learner: str) -> pd.Series:
 
 def domain_tree(problems: Problems, learner: str) -> C45:
     """C4.5 on whether the learner alone is the most accurate."""
-    return C45().fit(problems.traits[list(THESIS_MEASURES)], _domain(problems, learner))
+    return C45().fit(problems.meta_features[list(THESIS_MEASURES)], _domain(problems, learner))
 
 
 def _held_out_accuracy(problems: Problems, target: pd.Series, measures: Sequence[str]) -> tuple[float, float]:
     """How often the tree is right on a group that it never saw, and how often the others' majority is."""
-    traits, known, hits = problems.traits[list(measures)], (target != "").to_numpy(), []
+    meta_features, known, hits = problems.meta_features[list(measures)], (target != "").to_numpy(), []
     for group in problems.held_out():
         train, test = known & ~group, known & group
         if train.any() and test.any():
             truth = target[test].to_numpy()
-            predicted = C45().fit(traits[train], target[train]).predict(traits[test])
+            predicted = C45().fit(meta_features[train], target[train]).predict(meta_features[test])
             hits += list(zip(predicted == truth, target[train].mode().iloc[0] == truth, strict=True))
     tree, majority = np.mean(hits, axis=0) if hits else (np.nan, np.nan)
     return tree, majority
@@ -62,8 +64,8 @@ def domain_accuracy(problems: Problems) -> pd.DataFrame:
         known = target != ""
         if not known.any():
             continue
-        traits = problems.traits.loc[known, list(THESIS_MEASURES)]
-        tree = C45().fit(traits, target[known])
+        meta_features = problems.meta_features.loc[known, list(THESIS_MEASURES)]
+        tree = C45().fit(meta_features, target[known])
         held_out, baseline = _held_out_accuracy(problems, target, THESIS_MEASURES)
         rows.append(
             {
@@ -71,7 +73,7 @@ def domain_accuracy(problems: Problems) -> pd.DataFrame:
                 "problems": known.sum(),
                 "best_on": (known & (target != ELSEWHERE)).sum(),
                 "leaves": tree.get_n_leaves(),
-                "training": tree.score(traits, target[known]),
+                "training": tree.score(meta_features, target[known]),
                 "held_out": held_out,
                 "held_out_without_error_rates": _held_out_accuracy(problems, target, WITHOUT_ERROR_RATES)[0],
                 "baseline": baseline,

@@ -30,12 +30,12 @@ def explained_variance(problems: Problems) -> pd.Series:
     for test in problems.held_out():
         spread += np.sum((accuracy[test] - accuracy[~test].mean()) ** 2)
         for name, columns in PREDICTORS.items():
-            traits = problems.traits[columns].to_numpy()
+            meta_features = problems.meta_features[columns].to_numpy()
             model = make_pipeline(
                 SimpleImputer(strategy="median", keep_empty_features=True),
                 QuantileTransformer(n_quantiles=min(100, np.sum(~test)), subsample=None),
                 StandardScaler(),
                 Ridge(),
-            ).fit(traits[~test], accuracy[~test])
-            errors[name] += np.sum((accuracy[test] - model.predict(traits[test])) ** 2)
+            ).fit(meta_features[~test], accuracy[~test])
+            errors[name] += np.sum((accuracy[test] - model.predict(meta_features[test])) ** 2)
     return 1 - errors / (spread or np.nan)

@@ -17,16 +17,16 @@ FAR = 1e12
 
 @dataclass(frozen=True, eq=False)
 class Problems:
-    """`traits` (rows, attributes, the measures), `accuracy` (by learner) and `groups`, all on one index."""
+    """`meta_features` (size and the measures), `accuracy` (by learner) and `groups`, all on one index."""
 
-    traits: pd.DataFrame
+    meta_features: pd.DataFrame
     accuracy: pd.DataFrame
     groups: pd.Series
 
     @classmethod
-    def real(cls, measures: pd.DataFrame, scores: pd.DataFrame, learners: Sequence[str]) -> "Problems":
+    def real(cls, uci: pd.DataFrame, trio_scores: pd.DataFrame, trio: Sequence[str]) -> "Problems":
         """From measures/uci.csv. Near copies form a group."""
-        return cls._join(measures.set_index("dataset"), "family", scores, learners)
+        return cls._join(uci.set_index("dataset"), "family", trio_scores, trio)
 
     @classmethod
     def generated(cls, landscape: pd.DataFrame, scores: pd.DataFrame, learners: Sequence[str]) -> "Problems":
@@ -41,8 +41,8 @@ class Problems:
         accuracy = mean_accuracies(scores, learners).dropna()
         accuracy = accuracy[accuracy.index.isin(described.index)].rename_axis(index="dataset", columns=None)
         described = described.loc[accuracy.index.rename(described.index.name)]
-        traits = described[["rows", "attributes", *THESIS_MEASURES]].astype(float).clip(upper=FAR)
-        return cls(traits, accuracy, described[group].astype(str))
+        meta_features = described[["rows", "attributes", *THESIS_MEASURES]].astype(float).clip(upper=FAR)
+        return cls(meta_features, accuracy, described[group].astype(str))
 
     def __len__(self) -> int:
         return len(self.groups)

@@ -120,6 +120,6 @@ def open_contest(folder: str | Path) -> Contest:
     """The contest of a run's folder, whether or not its files were ever written."""
     run = Run(folder)
     if "seed" not in run.config:
-        raise DatascapeError(f"{run.folder / 'provenance.json'} is damaged: the contest needs the run's seed")
+        raise DatascapeError(f"{run.folder / 'provenance.json'} is missing or lacks the run's seed")
     time_limit = run.config.get("contest", {}).get("time_limit", 3600)
     return Contest(run, run.table("collections.csv"), run.config["seed"], float(time_limit))

@@ -11,6 +11,8 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, warn
 from datascape.generation.sampling.collections import RESERVED_COLLECTIONS
+from datascape.reports.blocks import Section, Table
+from datascape.reports.report import Report
 from datascape.thesis.contest._predictions import Fault, read_predictions
 from datascape.thesis.contest.problems import Contest, open_contest, parse_collections
 
@@ -19,8 +21,8 @@ SUBMISSION = "(submission)"
 _FILE = re.compile(r"(?i)(?:\w[\w.-]*?[-_. ])?(S\d)[-_](\d{1,9})(?!\d)(.*?)(?:\.(?:csv|tsv|txt))+(?:\.gz)?")
 
 
-@dataclass(frozen=True, eq=False)
-class Scorecard:
+@dataclass(frozen=True, eq=False, repr=False)
+class Scorecard(Report):
     """How a submission did.
 
     faults: all that is missing or malformed, each with its `file`, `line` and `cause`.
@@ -37,11 +39,26 @@ class Scorecard:
     def complete(self) -> bool:
         return not self.faults
 
-    def _repr_html_(self) -> str:
-        from datascape.reports.notebook import notebook_html
+    def by_collection(self) -> pd.DataFrame:
+        """A row a learner and a column a collection, as text."""
+        cells = [
+            f"{row.accuracy:.4f}" if row.scored == row.sets else f"incomplete ({row.scored} of {row.sets})"
+            for row in self.summary.itertuples()
+        ]
+        wide = self.summary.assign(cell=cells).pivot(index="learner", columns="collection", values="cell")
+        return (
+            wide.loc[self.summary["learner"].unique()].rename_axis(columns=None).reset_index(names="Learner")
+        )
 
-        faults = ("The submission is incomplete.", pd.DataFrame(self.faults)) if self.faults else ()
-        return notebook_html("Mean accuracy on the reserved parts.", self.summary, *faults)
+    def sections(self) -> list[Section]:
+        table, faults = self.by_collection(), [fault._asdict() for fault in self.faults]
+        columns = {name: (name, "s" * (name != "Learner")) for name in table}
+        values = {"complete": self.complete, "faults": faults, "summary": self.summary, "sets": self.sets}
+        incomplete = (
+            f"The submission is incomplete; the first of its `faults` is {self.faults[0]}" if faults else ""
+        )
+        means = Table(table, columns, caption="Mean accuracy on the reserved parts")
+        return [Section("", means, incomplete, values=values)]
 
 
 def _prediction_files(folder: Path) -> dict[tuple[str, int], list[Path]]:

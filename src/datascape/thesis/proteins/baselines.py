@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from sklearn.model_selection import PredefinedSplit
 
 from datascape.evaluation.protocols import Protocol
-from datascape.evaluation.validation import evaluate_split
+from datascape.evaluation.validation import evaluate
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import LearnerSpec
 from datascape.thesis.proteins.family import Member
@@ -30,30 +31,31 @@ def score_family(
     """
     parts = []
     for member in family:
-        for fold, (protocol, dataset, test) in enumerate(_splits(member, chains, folds, seed)):
+        first = 0
+        for kind, dataset, protocol in _protocols(member, chains, folds):
+            scores = evaluate([dataset], learners, protocol, seed=seed)
             classes = dataset.y.cat.codes.to_numpy()
-            # Of balanced classes, the largest in training is the rarest in the test: too low a baseline.
-            rate = np.mean(classes[test] == np.bincount(classes).argmax())
-            scores = evaluate_split(dataset, ~test, test, learners, seed=seed)
-            majority = scores.iloc[:1].assign(learner=MAJORITY, accuracy=rate, error=None)
-            parts += [
-                part.assign(protocol=protocol, fold=fold) for part in (majority.astype(scores.dtypes), scores)
-            ]
+            for split in protocol.splits(dataset, seed):
+                own = scores[scores["fold"] == split.fold].assign(protocol=kind, fold=first)
+                # Of balanced classes, the largest in training is the rarest in the test: too low a baseline.
+                rate = np.mean(classes[split.test] == np.bincount(classes).argmax())
+                parts += [own[:1].assign(learner=MAJORITY, accuracy=rate, error=None).astype(own.dtypes), own]
+                first += 1
     return pd.concat(parts, ignore_index=True)
 
 
-def _splits(
-    member: Member, chains: pd.Series | None, folds: int, seed: int
-) -> Iterator[tuple[str, Dataset, np.ndarray]]:
+def _protocols(
+    member: Member, chains: pd.Series | None, folds: int
+) -> Iterator[tuple[str, Dataset, Protocol]]:
+    for pair in member.folds:
+        dataset, training = read_joined(pair, member.variant.name)
+        given = PredefinedSplit(np.where(np.arange(len(dataset)) < training, -1, 0))
+        yield "published", dataset, Protocol(splitter=given, by_name=True)
     if member.folds:
-        for pair in member.folds:
-            dataset, training = read_joined(pair, member.variant.name)
-            yield "published", dataset, np.arange(len(dataset)) >= training
         return
     dataset = read_joined(member.files, member.variant.name)[0]
     if chains is None:
-        blocks = np.arange(len(dataset)) * folds // len(dataset)
-        yield from (("blocks", dataset, blocks == block) for block in np.unique(blocks))
-        return
-    for split in Protocol(folds=folds, by_name=True).splits(replace(dataset, groups=chains.to_numpy()), seed):
-        yield "chains", dataset, np.isin(np.arange(len(dataset)), split.test)
+        blocks = PredefinedSplit(np.arange(len(dataset)) * folds // len(dataset))
+        yield "blocks", dataset, Protocol(splitter=blocks, by_name=True)
+    else:
+        yield "chains", replace(dataset, groups=chains.to_numpy()), Protocol(folds=folds, by_name=True)

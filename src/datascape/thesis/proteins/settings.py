@@ -29,7 +29,7 @@ def check_settings(settings: Mapping[str, Any]) -> None:
             raise DatascapeError(f"psp.{key}: {settings[key]} is not a folder")
     if not settings["originals"]:
         if not find_spec("biotite"):
-            raise DatascapeError("psp.enabled needs biotite; run: pip install -r requirements/proteins.txt")
+            raise DatascapeError("psp.enabled needs biotite; run: pip install -r workflow/envs/proteins.txt")
         with naming("psp.entries"):
             read_entries(settings["entries"])
 

@@ -76,6 +76,8 @@ def _check_schema(config: Config, schema_file: Path) -> None:
             complaint = (
                 f"unknown key; {f'did you mean {close[0]}?' if close else 'choose from ' + ', '.join(known)}"
             )
+        elif error.validator == "required" and not path:
+            path, complaint = ["config.yaml"], f"{complaint}; copy it from a new `datascape init`"
         elif error.validator == "not":
             complaint = f"results/{error.instance} is kept for the published run; choose another name"
         elif error.validator == "pattern":

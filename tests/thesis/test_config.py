@@ -5,7 +5,7 @@ import yaml
 from snakemake.utils import update_config
 
 from datascape import DatascapeError
-from datascape.run.config import check_config, learner_names, typed
+from datascape.thesis.config import check_config, learner_names, typed
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_a_wrong_key_or_value_is_named(load, overlay, message):
 def test_proteins_without_their_packages_are_refused(load, monkeypatch):
     monkeypatch.setitem(sys.modules, "biotite", None)
     load("psp: {enabled: false}")
-    with pytest.raises(DatascapeError, match="pip install -r requirements/proteins.txt"):
+    with pytest.raises(DatascapeError, match="pip install -r workflow/envs/proteins.txt"):
         load("psp: {enabled: true}")
 
 
