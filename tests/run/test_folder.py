@@ -18,7 +18,6 @@ from datascape.learners.registry import THESIS_LEARNERS, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.folder import Run
 from datascape.run.map import OFF_MAP
-from datascape.run.mean_scores import learners_on, score_table
 from datascape.run.packaged import FOLDER, package, packaged_run
 
 
@@ -62,7 +61,7 @@ def test_a_packaged_run_gives_what_its_run_gave_without_holding_pima(run, tmp_pa
     assert (reference.config, reference.map.bins) == (stored.config, 4)
     pd.testing.assert_frame_equal(reference.problems, stored.problems, check_exact=True)
     first, second = (
-        score_table(each, stored.problems.index, None, "log_loss") for each in (reference, stored)
+        each.score_table(stored.problems.index, None, "log_loss") for each in (reference, stored)
     )
     assert first.equals(second)
     sets = reference.collection("S1", "S2", "S3", "S4")
@@ -86,7 +85,7 @@ def test_isa_of_a_run_averages_its_folds_and_names_what_it_leaves_out(run):
 def test_the_tools_take_a_runs_folds_learners_and_map_and_say_that_it_is_small(run, tmp_path, capsys):
     stored = Run(run)
     assessment = datascape.assess("NB", name="mine", run=run, progress=False)
-    assert list(assessment.scores.columns[1:]) == learners_on(stored, "S1")
+    assert list(assessment.scores.columns[1:]) == stored.learners_on("S1")
     name = assessment.scores.index[0]
     folds = evaluate(
         [stored.dataset(name)],
@@ -117,7 +116,7 @@ def test_the_package_is_small_and_complete():
     assert not any("pima" in file.name for file in FOLDER.rglob("*"))
     assert set(reference.problems["collection"]) == {"S1", "S2", "S3", "S4", "UCI"}
     known = reference.collection("S1", "UCI").index
-    assert score_table(reference, known, THESIS_LEARNERS, "accuracy").notna().all(axis=None)
+    assert reference.score_table(known, THESIS_LEARNERS, "accuracy").notna().all(axis=None)
     assert set(reference.problems.loc[["pim", "tao"], "family"]) <= set(reference.collection("S1")["family"])
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from made_up_run import as_fits
 
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.thesis.competence.domains import BEST_LEARNER, domain_accuracy, domain_tree, rank_differences
@@ -73,7 +74,7 @@ def test_problems_leave_out_a_set_with_a_failed_fit(traits):
     scores = pd.DataFrame(
         {"dataset": list("xxyy"), "learner": list("ABAB"), "accuracy": [0.6, 0.7, np.nan, 1]}
     )
-    kept = Problems.generated(landscape, scores.assign(protocol="kfold"), ["B", "A"])
+    kept = Problems.generated(landscape, as_fits(scores.assign(protocol="kfold")), ["B", "A"])
     assert kept.accuracy.to_dict("index") == {"x": {"B": 0.7, "A": 0.6}}
     assert (kept.meta_features.loc["x", "attributes"], kept.winners["x"]) == (2, "B")
     assert kept.meta_features.index.name == "id"  # the heading in fig-4-3-landscape.csv

@@ -30,7 +30,7 @@ def test_leaders_ignore_reserved_parts_and_failed_fits():
         [
             scores(a=[0.9, 0.8], b=[0.9, 0.8]),
             scores(a=[0.0, 1.0]).assign(protocol="reserved"),
-            scores(b=[np.nan, 0.8]),
+            scores(b=[np.nan, 0.8]).assign(fold=1),
         ]
     )
     assert leaders(table).to_dict("index") == {"a": {"learner": "IB3", "lead": pytest.approx(0.1)}}

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from figure_checks import exhibits_in
+from made_up_run import as_fits
 
 from datascape.datasets.seeds import build_seed
 from datascape.generation.store import seed_checksum
@@ -21,7 +22,7 @@ from datascape.thesis.tabulating import tabulate
 
 def pool_of(accuracies, ids):
     wide = pd.DataFrame(accuracies, index=pd.Index(ids, name="dataset"))
-    return (
+    return as_fits(
         wide.reset_index().melt("dataset", var_name="learner", value_name="accuracy").assign(protocol="kfold")
     )
 

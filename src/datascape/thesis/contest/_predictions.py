@@ -13,7 +13,7 @@ from datascape._utils.files import write_text
 from datascape._utils.messages import shown
 from datascape.io import dialect, source
 from datascape.io.cells import QUOTED
-from datascape.io.numbers import GAPS, read_numbers
+from datascape.io.numbers import MISSING, read_numbers
 from datascape.io.spellings import CLASS_NAME, IDENTIFIER
 
 # Around a class there may be Weka's 1:1, or the b'1' that SciPy's ARFF reader leads to.
@@ -85,10 +85,10 @@ def _header_and_body(rows: list[Row], count: int) -> tuple[list[str], list[Row]]
     header: list[str] = []
     while rows and not _is_data(first := rows[0][1]):
         # With none to spare, words are a header over too few rows, unless one has been seen.
-        if len(rows) <= count and (header or "".join(first) in (*GAPS, "0")):
+        if len(rows) <= count and (header or "".join(first) in (*MISSING, "0")):
             break
         header = rows.pop(0)[1]
-    while len(rows) > count and not _is_data(rows[-1][1]) and rows[-1][1][0] not in GAPS:
+    while len(rows) > count and not _is_data(rows[-1][1]) and rows[-1][1][0] not in MISSING:
         rows.pop()
     if len(rows) == 1 and len(rows[0][1]) == count > 2:
         return [], [(rows[0][0], [cell]) for cell in rows[0][1]]
