@@ -1,4 +1,4 @@
-"""Where a search's time goes: scoring candidates, our operators, or pymoo."""
+"""Where a search's time goes: scoring candidates, our operators, or the rest of NSGA-II."""
 
 import argparse
 import time
@@ -48,7 +48,7 @@ def main() -> None:
     parts = {
         "Scoring candidates": seconds["scoring"],
         "Guided mutation": seconds["mutation"],
-        "pymoo, with our mating and archive": seconds["all"] - seconds["scoring"] - seconds["mutation"],
+        "Survival, mating and the archive": seconds["all"] - seconds["scoring"] - seconds["mutation"],
     }
     for part, spent in parts.items():
         print(f"| {part} | {spent / len(runs):.2f} | {spent / seconds['all']:.0%} |")

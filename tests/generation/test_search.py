@@ -1,14 +1,10 @@
 import numpy as np
 import pytest
 from examples import mixed_problem
-from pymoo.core.population import Population
-from pymoo.core.problem import Problem
-from pymoo.operators.survival.rank_and_crowding import RankAndCrowding
 
 from datascape import DatascapeError, measure
 from datascape.datasets.seeds import builtin_seed, draw_seed
-from datascape.generation._row_rules import MARGIN, NEIGHBOURS, THRESHOLD
-from datascape.generation._survival import BatchSurvival
+from datascape.generation._row_criteria import MARGIN, NEIGHBOURS, THRESHOLD
 from datascape.generation.goals import Constraints, Goal
 from datascape.generation.mutation_kernels import MOVES, Limits, mutate
 from datascape.generation.search import Budget, offer, search
@@ -69,7 +65,7 @@ def test_every_move_ends_within_the_limits(encoding, share):
     rng = np.random.default_rng(0)
     genomes = rng.random((20 * MOVES, 160)) < rng.random((20 * MOVES, 1))
     mutate(
-        genomes, np.arange(len(genomes)) % MOVES, 1.0, space.terrain, Limits(60, share, space.relabel), rng
+        genomes, np.arange(len(genomes)) % MOVES, 1.0, space.geometry, Limits(60, share, space.relabel), rng
     )
     assert not space.constraints.violation(space.class_counts(genomes)).any()
 
@@ -84,17 +80,17 @@ def test_a_rule_eases_its_measure_and_its_opposite_hardens_it(kind, name, sign):
     changes = []
     for move in (2 * kind, 2 * kind + 1):
         genomes = start.copy()
-        mutate(genomes, np.full(40, move), 50.0, space.terrain, Limits(150, 0.2, False), rng)
+        mutate(genomes, np.full(40, move), 50.0, space.geometry, Limits(150, 0.2, False), rng)
         changes.append(sign * (space.score(genomes, [name]) - space.score(start, [name])).mean())
     assert changes[0] < min(0, changes[1])
 
 
 def test_neighbours_match_a_full_sort():
-    terrain = SearchSpace(draw_seed("yinyang", step=0.75), Constraints(10, 0.2)).terrain
-    squared = ((terrain.points[:, None] - terrain.points) ** 2).sum(axis=2).astype(np.float32)
+    geometry = SearchSpace(draw_seed("yinyang", step=0.75), Constraints(10, 0.2)).geometry
+    squared = ((geometry.points[:, None] - geometry.points) ** 2).sum(axis=2).astype(np.float32)
     np.fill_diagonal(squared, np.inf)
     assert np.array_equal(
-        terrain.neighbours, np.argsort(squared, kind="stable")[:, : terrain.neighbours.shape[1]]
+        geometry.neighbours, np.argsort(squared, kind="stable")[:, : geometry.neighbours.shape[1]]
     )
 
 
@@ -110,16 +106,3 @@ def test_neighbours_match_a_full_sort():
 def test_impossible_limits_are_refused(constraints, encoding, classes, cause):
     with pytest.raises(DatascapeError, match=cause):
         SearchSpace(mixed_problem(classes=classes), constraints, encoding)
-
-
-@pytest.mark.parametrize("feasible", [0, 5, 30])
-def test_survivors_are_those_that_pymoo_would_keep(feasible):
-    rng = np.random.default_rng(0)
-    violations = rng.permutation(np.where(np.arange(40) < feasible, 0, rng.random(40)))
-    pop = Population.new(F=rng.random((40, 2)), G=violations[:, None])
-    problem = Problem(n_obj=2, n_ieq_constr=1)
-    ours, theirs = (
-        survival.do(problem, pop, n_survive=20, random_state=np.random.default_rng(1))
-        for survival in (BatchSurvival(), RankAndCrowding())
-    )
-    assert list(ours) == list(theirs)

@@ -52,7 +52,7 @@ def _nearest(points: np.ndarray, nominal: np.ndarray) -> tuple[np.ndarray, np.nd
     return (nearest & 0xFFFFFFFF).astype(np.int32), (nearest >> 32).astype(np.int32).view(np.float32)
 
 
-def survey(seed: Dataset, labels: np.ndarray) -> SeedGeometry:
+def geometry_of(seed: Dataset, labels: np.ndarray) -> SeedGeometry:
     points = _unit_points(seed)
     variances = points.var(axis=0) + 1e-3
     normals = [

@@ -22,7 +22,7 @@ def run_experiments(generator: Generator, experiments: Iterable[Mapping[str, Any
 
 
 def average_crowding_distance(values: np.ndarray) -> float:
-    """The mean gap between each inner point's two neighbours along one measure, over the measure's range.
+    """The mean distance between each inner point's two neighbours along one measure, over its range.
 
     This is that measure's term of NSGA-II's crowding distance. The two ends, which NSGA-II sets to
     infinity, are left out, so it is undefined with fewer than three points or no range.

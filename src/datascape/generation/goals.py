@@ -54,12 +54,12 @@ class Goal:
             return self.distance(values)[:, None]
         return values[:, : len(self.directions)] * np.where(list(self.directions.values()), -1, 1)
 
-    def gaps(self, values: np.ndarray) -> np.ndarray:
+    def misses(self, values: np.ndarray) -> np.ndarray:
         """How far each wanted value is missed."""
         return np.abs(values[:, len(self.directions) :] - list(self.wanted.values()))
 
     def distance(self, values: np.ndarray) -> np.ndarray:
-        """The root mean square of the gaps, on comparable scales."""
+        """The root mean square of the misses, on comparable scales."""
         names = tuple(self.wanted)
         wanted = comparable(np.array(list(self.wanted.values())), names)
         return np.sqrt(np.mean((comparable(values[:, len(self.directions) :], names) - wanted) ** 2, axis=1))
@@ -69,7 +69,7 @@ class Goal:
         if not self.wanted:
             return np.zeros(len(values))
         distance = self.distance(values)
-        return np.where(self.gaps(values).max(axis=1) <= self.tolerance, 0, distance / (1 + distance))
+        return np.where(self.misses(values).max(axis=1) <= self.tolerance, 0, distance / (1 + distance))
 
 
 @dataclass(frozen=True)

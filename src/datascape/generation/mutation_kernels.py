@@ -1,11 +1,11 @@
-"""Kernels that change sets by the rules of `_row_rules.py`, within the constraints."""
+"""Kernels that change sets by the criteria of `_row_criteria.py`, within the constraints."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from datascape._utils.jit import kernel, step
-from datascape.generation._row_rules import KINDS, RowCriterion, below, draw_rule, fits, log_uniform
+from datascape.generation._row_criteria import KINDS, RowCriterion, below, draw_criterion, fits, log_uniform
 from datascape.generation._seed_geometry import SeedGeometry
 
 MOVES = 2 * KINDS
@@ -66,10 +66,10 @@ def _next_row(order: np.ndarray, visited: int, rng: np.random.Generator) -> int:
 @step
 def _sweep(
     draft: _Draft,
-    rule: RowCriterion,
+    criterion: RowCriterion,
     adding: bool,
     changes: int,
-    terrain: SeedGeometry,
+    geometry: SeedGeometry,
     limits: Limits,
     rng: np.random.Generator,
 ) -> None:
@@ -80,9 +80,11 @@ def _sweep(
         if changes <= 0:
             break
         row = _next_row(draft.order, visited, rng)
-        if draft.selected[row] == adding or (rule.only_favoured and draft.labels[row] != rule.favoured):
+        if draft.selected[row] == adding or (
+            criterion.only_favoured and draft.labels[row] != criterion.favoured
+        ):
             continue
-        if fits(rule, row, terrain, draft.selected, draft.labels) == adding:
+        if fits(criterion, row, geometry, draft.selected, draft.labels) == adding:
             _toggle(draft, row, limits.relabel)
             if _keeps(draft.counts, limits, slack):
                 changes -= 1
@@ -112,7 +114,7 @@ def mutate(
     genomes: np.ndarray,
     moves: np.ndarray,
     least: float,
-    terrain: SeedGeometry,
+    geometry: SeedGeometry,
     limits: Limits,
     rng: np.random.Generator,
 ) -> None:
@@ -121,31 +123,31 @@ def mutate(
     A negative move only repairs.
     """
     rows = genomes.shape[1]
-    counts = np.zeros(len(terrain.normals), np.int64)
+    counts = np.zeros(len(geometry.normals), np.int64)
     draft = _Draft(np.ones(rows, np.bool_), np.zeros(rows, np.int64), counts, np.arange(rows))
     for number in range(len(genomes)):
         genome = genomes[number]
         counts[:] = 0
         for row in range(rows):
             draft.selected[row] = limits.relabel or genome[row]
-            draft.labels[row] = terrain.labels[row] ^ (limits.relabel and genome[row])
+            draft.labels[row] = geometry.labels[row] ^ (limits.relabel and genome[row])
             counts[draft.labels[row]] += draft.selected[row]
         _repair(draft, limits, rng)
         if moves[number] >= 0:
-            rule = draw_rule(moves[number], terrain, draft.selected, draft.labels, rng)
+            criterion = draw_criterion(moves[number], geometry, draft.selected, draft.labels, rng)
             changes, style = int(log_uniform(least, rows + 1.0, rng)), rng.random()
             for adding in (True, False):
                 # Mostly do both, which lets a set at its smallest size trade rows.
                 if (style > 0.3 and not limits.relabel) if adding else (style < 0.85 or limits.relabel):
-                    _sweep(draft, rule, adding, changes, terrain, limits, rng)
+                    _sweep(draft, criterion, adding, changes, geometry, limits, rng)
             _repair(draft, limits, rng)
         for row in range(rows):
-            genome[row] = draft.labels[row] != terrain.labels[row] if limits.relabel else draft.selected[row]
+            genome[row] = draft.labels[row] != geometry.labels[row] if limits.relabel else draft.selected[row]
 
 
 def warm_up() -> None:
     """Compile the kernels, so that parallel jobs find them in the cache."""
     neighbours, distances = np.array([[1], [0]], np.int32), np.ones((2, 1), np.float32)
-    terrain = SeedGeometry(np.eye(2), np.arange(2), neighbours, distances, np.eye(2))
+    geometry = SeedGeometry(np.eye(2), np.arange(2), neighbours, distances, np.eye(2))
     genomes, moves = np.ones((1, 2), bool), np.zeros(1, np.int64)
-    mutate(genomes, moves, 1.0, terrain, Limits(2, 0.0, False), np.random.default_rng(0))
+    mutate(genomes, moves, 1.0, geometry, Limits(2, 0.0, False), np.random.default_rng(0))

@@ -1,38 +1,30 @@
-"""One run of NSGA-II over the sets that a seed can give."""
+"""One run of NSGA-II over the sets that a seed can give. pymoo picks the survivors."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from pymoo.operators.crossover.ux import UniformCrossover
-from pymoo.operators.mutation.bitflip import BitflipMutation
-from pymoo.operators.sampling.rnd import BinaryRandomSampling
-from pymoo.termination.max_eval import MaximumFunctionCallTermination
+from pymoo.core.population import Population
+from pymoo.core.problem import Problem
+from pymoo.operators.survival.rank_and_crowding import RankAndCrowding
 
 from datascape._utils.errors import DatascapeError
-from datascape.generation._archive import CellArchive
-from datascape.generation._mating import BatchMating, SeenElimination, standings
-from datascape.generation._problem import (
-    UNUSABLE,
-    BatchEvaluator,
-    ComplexityProblem,
-    genomes_of,
-    values_of,
-    violations_of,
-)
-from datascape.generation._survival import BatchNSGA2
-from datascape.generation.goals import Goal
-from datascape.generation.operators import GuidedMutation, HalfSpaceCrossover, VariedSampling
+from datascape.generation.goals import Goal, comparable
+from datascape.generation.operators import NO_MOVE, OPERATORS, Textbook
 from datascape.generation.space import SearchSpace
 from datascape.measures.registry import THESIS_MEASURES
 
-OPERATORS = ("guided", "textbook")
+# A missed target costs less than 1, so a set that breaks a limit or has an undefined measure ranks below it.
+_UNUSABLE = 1.0
+# After this many broods, a space with few sets left counts as used up.
+_ATTEMPTS = 30
+_ARCHIVE_CELLS_PER_UNIT = 10
 
 
-@dataclass(frozen=True)
-class Budget:
-    """A run scores at least `population` × `generations` distinct sets, if its seed has that many."""
+class Budget(NamedTuple):
+    """A run scores `population` × `generations` distinct sets, if its seed has that many."""
 
     population: int = 134
     generations: int = 50
@@ -48,8 +40,8 @@ class Outcome:
 
     genomes: np.ndarray
     values: np.ndarray  # of the goal's measures
-    pareto: np.ndarray  # whether each meets the wishes and no other dominates it
-    archived: list[np.ndarray]
+    pareto: np.ndarray  # whether each hits the wanted values and no other dominates it
+    archived: list[np.ndarray]  # the first to enter each cell of a grid over the measures, latest first
     evaluations: int
 
     def first(self, count: int) -> "Outcome":
@@ -58,22 +50,63 @@ class Outcome:
         )
 
 
-def _algorithm(operators: str, budget: Budget, goal: Goal) -> BatchNSGA2:
-    if operators == "guided":
-        sampling, crossover, mutation = VariedSampling(), HalfSpaceCrossover(), GuidedMutation()
-    elif operators == "textbook":
-        sampling, crossover, mutation = BinaryRandomSampling(), UniformCrossover(prob=0.9), BitflipMutation()
-    else:
-        raise DatascapeError(f"the operators must be {' or '.join(OPERATORS)}, not {operators!r}")
-    seen = SeenElimination()
-    return BatchNSGA2(
-        pop_size=budget.population,
-        sampling=sampling,
-        mating=BatchMating(crossover, mutation, seen),
-        eliminate_duplicates=seen,
-        evaluator=BatchEvaluator(),
-        archive=CellArchive(goal.measures),
-    )
+class _Sets(NamedTuple):
+    genomes: np.ndarray
+    moves: np.ndarray  # the mutation that made each
+    values: np.ndarray
+    violations: np.ndarray
+
+
+def _scored(space: SearchSpace, goal: Goal, genomes: np.ndarray, moves: np.ndarray) -> _Sets:
+    values = space.score(genomes, goal.measures)
+    broken = space.constraints.violation(space.class_counts(genomes)) + np.isnan(values).any(axis=1)
+    return _Sets(genomes, moves, values, np.where(broken > 0, _UNUSABLE + broken, goal.shortfall(values)))
+
+
+def _survivors(
+    sets: _Sets, goal: Goal, size: int, rng: np.random.Generator
+) -> tuple[_Sets, np.ndarray, np.ndarray]:
+    """The feasible by rank and crowding, then the least infeasible; their ranks; and their order of merit."""
+    kept, feasible = np.argsort(sets.violations, kind="stable"), np.flatnonzero(sets.violations == 0)
+    candidates = Population.new(F=goal.objectives(np.nan_to_num(sets.values[feasible])), position=feasible)
+    best = RankAndCrowding().do(Problem(), candidates, n_survive=size, random_state=rng)
+    ranks, crowding = np.zeros((2, min(size, len(kept))))
+    for place, each in enumerate(best):
+        kept[place], ranks[place], crowding[place] = (
+            each.data[key] for key in ("position", "rank", "crowding")
+        )
+    sets = _Sets(*(part[kept[:size]] for part in sets))
+    return sets, ranks, np.lexsort((-crowding, ranks, sets.violations))
+
+
+def _unseen(genomes: np.ndarray, seen: set[bytes], most: int) -> list[int]:
+    """The positions of the first new genomes, which join `seen`."""
+    new: list[int] = []
+    for position, packed in enumerate(np.packbits(genomes, axis=1)):
+        if len(new) < most and (key := packed.tobytes()) not in seen:
+            seen.add(key)
+            new.append(position)
+    return new
+
+
+def _offspring(
+    sets: _Sets, order: np.ndarray, vary: Textbook, seen: set[bytes], count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """New genomes and their moves, by binary tournaments, crossover and mutation."""
+    places, genomes, moves = np.argsort(order), sets.genomes[:0], sets.moves[:0]
+    for _ in range(_ATTEMPTS):
+        if not (missing := count - len(genomes)):
+            break
+        rivals = vary.rng.integers(len(order), size=(2, 2, missing // 2 + 2))
+        parents = np.where(places[rivals[0]] <= places[rivals[1]], *rivals)
+        pairs = sets.genomes[parents]
+        crossed = vary.rng.random(pairs.shape[1]) < vary.crossover_rate
+        pairs[:, crossed] ^= (pairs[0, crossed] ^ pairs[1, crossed]) & vary.traded(crossed.sum())
+        children = pairs.reshape(parents.size, -1)
+        made_by = vary.mutate(children, sets.moves[parents.ravel()])
+        new = _unseen(children, seen, missing)
+        genomes, moves = np.vstack([genomes, children[new]]), np.append(moves, made_by[new])
+    return genomes, moves
 
 
 def search(
@@ -84,25 +117,31 @@ def search(
     operators: str = "guided",
     on_generation: Callable[[], object] = lambda: None,
 ) -> Outcome:
-    algorithm = _algorithm(operators, budget, goal)
-    termination = MaximumFunctionCallTermination(budget.evaluations)
-    algorithm.setup(ComplexityProblem(space, goal), termination=termination, seed=random_state)
-    while algorithm.has_next():
-        # Duplicates can leave a brood short; the last one makes up the exact number.
-        algorithm.n_offsprings = min(budget.population, budget.evaluations - algorithm.evaluator.n_eval)
-        algorithm.next()
+    """No set is scored twice."""
+    if operators not in OPERATORS:
+        raise DatascapeError(f"the operators must be {' or '.join(OPERATORS)}, not {operators!r}")
+    vary = OPERATORS[operators](space, np.random.default_rng(random_state))
+    seen: set[bytes] = set()
+    archive: dict[bytes, np.ndarray] = {}
+    genomes = vary.start(budget.population)
+    genomes = genomes[_unseen(genomes, seen, len(genomes))]
+    sets = brood = _scored(space, goal, genomes, np.full(len(genomes), NO_MOVE))
+    while True:
+        usable = brood.violations < _UNUSABLE
+        cells = (comparable(brood.values[usable], goal.measures) * _ARCHIVE_CELLS_PER_UNIT).astype(np.int64)
+        for cell, genome in zip(cells, brood.genomes[usable], strict=True):
+            archive.setdefault(cell.tobytes(), genome.copy())
+        sets, ranks, order = _survivors(sets, goal, budget.population, vary.rng)
         on_generation()
-    pop = algorithm.pop[np.argsort(standings(algorithm.pop))]
-    violations = violations_of(pop)
-    pareto = (violations == 0) & np.array([individual.data.get("rank") == 0 for individual in pop])
-    usable = violations < UNUSABLE
-    return Outcome(
-        genomes_of(pop)[usable],
-        values_of(pop)[usable],
-        pareto[usable],
-        algorithm.archive.genomes(),
-        algorithm.evaluator.n_eval,
-    )
+        if len(seen) >= budget.evaluations or not len(brood.genomes):
+            break
+        count = min(budget.population, budget.evaluations - len(seen))
+        brood = _scored(space, goal, *_offspring(sets, order, vary, seen, count))
+        sets = _Sets(*map(np.concatenate, zip(sets, brood, strict=True)))
+    best = order[sets.violations[order] < _UNUSABLE]
+    pareto = (sets.violations == 0) & (ranks == 0)
+    # The cells that took longest to reach are the rarest.
+    return Outcome(sets.genomes[best], sets.values[best], pareto[best], [*archive.values()][::-1], len(seen))
 
 
 def offer(

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape.generation._seed_geometry import SeedGeometry, survey
+from datascape.generation._seed_geometry import SeedGeometry, geometry_of
 from datascape.generation.goals import Constraints
 from datascape.generation.store import seed_checksum
 from datascape.io.dataset import Dataset
@@ -53,8 +53,8 @@ class SearchSpace:
         self._scorer = SubsetScorer(self.seed, **(measuring or {}))
 
     @cached_property
-    def terrain(self) -> SeedGeometry:
-        return survey(self.seed, self.labels)
+    def geometry(self) -> SeedGeometry:
+        return geometry_of(self.seed, self.labels)
 
     def class_counts(self, genomes: np.ndarray) -> np.ndarray:
         """The rows of each class, a row per genome."""

@@ -89,7 +89,7 @@ def _best(sets: pd.DataFrame, goal: Goal) -> pd.DataFrame:
     """The sets that meet the wishes, or else all of them with a warning."""
     values = sets[list(goal.measures)].to_numpy()
     if goal.wanted:
-        gaps = goal.gaps(values)
+        gaps = goal.misses(values)
         sets = sets.assign(gap=gaps.max(axis=1))
         met = sets["gap"] <= goal.tolerance
         if met.any():

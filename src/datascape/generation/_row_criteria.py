@@ -1,4 +1,4 @@
-"""Rules that say which rows fit a set. Each pushes some measures one way, and its opposite the other."""
+"""Criteria that say which rows fit a set. Each pushes some measures one way, and its opposite the other."""
 
 from typing import NamedTuple
 
@@ -79,14 +79,14 @@ def _overlap(
 
 
 @part
-def draw_rule(
-    move: int, terrain: SeedGeometry, selected: np.ndarray, labels: np.ndarray, rng: np.random.Generator
+def draw_criterion(
+    move: int, geometry: SeedGeometry, selected: np.ndarray, labels: np.ndarray, rng: np.random.Generator
 ) -> RowCriterion:
-    """A rule of kind `move // 2`, opposite if `move` is odd, with random settings that suit the set."""
-    points = terrain.points
+    """A criterion of kind `move // 2`, opposite if `move` is odd, with random settings that suit the set."""
+    points = geometry.points
     kind, attributes = move // 2, points.shape[1]
     favoured, axis, anchor = (
-        below(len(terrain.normals), rng),
+        below(len(geometry.normals), rng),
         below(attributes, rng),
         _any_selected(selected, rng),
     )
@@ -95,16 +95,16 @@ def draw_rule(
     vector = np.zeros(attributes)
     low = high = 0.0
     if kind == MARGIN:
-        high = terrain.distances[anchor, int(log_uniform(1.0, terrain.distances.shape[1] + 1.0, rng)) - 1]
+        high = geometry.distances[anchor, int(log_uniform(1.0, geometry.distances.shape[1] + 1.0, rng)) - 1]
     elif kind in (PLANE, THRESHOLD):
         # Mostly lean the way the classes really differ; sometimes cut across them.
         pull = 0.0 if rng.random() < 0.3 else log_uniform(0.2, 5.0, rng)
         for attribute in range(attributes):
             if kind == PLANE or attribute == axis:
-                vector[attribute] = rng.random() - 0.5 + pull * terrain.normals[favoured, attribute]
+                vector[attribute] = rng.random() - 0.5 + pull * geometry.normals[favoured, attribute]
         first, second = _along(points, anchor, vector), _along(points, _any_selected(selected, rng), vector)
-        gap = abs(first - second) / 2 * (2 * rng.random() - 1) * (rng.random() < 0.6)
-        low, high = (first + second) / 2 - gap, (first + second) / 2 + gap
+        margin = abs(first - second) / 2 * (2 * rng.random() - 1) * (rng.random() < 0.6)
+        low, high = (first + second) / 2 - margin, (first + second) / 2 + margin
     elif kind == OVERLAP:
         vector[axis] = 1.0
         low, high = _overlap(points[:, axis], selected, labels, favoured)
@@ -117,12 +117,12 @@ def draw_rule(
 
 @step
 def _has_enemy_near(
-    row: int, voters: int, reach: float, terrain: SeedGeometry, selected: np.ndarray, labels: np.ndarray
+    row: int, voters: int, reach: float, geometry: SeedGeometry, selected: np.ndarray, labels: np.ndarray
 ) -> bool:
-    for rank in range(terrain.neighbours.shape[1]):
-        if voters == 0 or terrain.distances[row, rank] > reach:
+    for rank in range(geometry.neighbours.shape[1]):
+        if voters == 0 or geometry.distances[row, rank] > reach:
             break
-        other = terrain.neighbours[row, rank]
+        other = geometry.neighbours[row, rank]
         if selected[other]:
             if labels[other] != labels[row]:
                 return True
@@ -132,20 +132,24 @@ def _has_enemy_near(
 
 @step
 def fits(
-    rule: RowCriterion, row: int, terrain: SeedGeometry, selected: np.ndarray, labels: np.ndarray
+    criterion: RowCriterion, row: int, geometry: SeedGeometry, selected: np.ndarray, labels: np.ndarray
 ) -> bool:
-    """Whether the row belongs in the set under this rule, given the rows now selected."""
-    if rule.kind <= MARGIN:
-        voters, reach = (rule.voters, np.inf) if rule.kind == NEIGHBOURS else (len(selected), rule.high)
-        holds = not _has_enemy_near(row, voters, reach, terrain, selected, labels)
-    elif rule.kind <= OVERLAP:
-        position = _along(terrain.points, row, rule.vector)
-        if rule.kind == OVERLAP:
-            holds = position < rule.low or position > rule.high
+    """Whether the row belongs in the set under this criterion, given the rows now selected."""
+    if criterion.kind <= MARGIN:
+        voters, reach = (
+            (criterion.voters, np.inf) if criterion.kind == NEIGHBOURS else (len(selected), criterion.high)
+        )
+        holds = not _has_enemy_near(row, voters, reach, geometry, selected, labels)
+    elif criterion.kind <= OVERLAP:
+        position = _along(geometry.points, row, criterion.vector)
+        if criterion.kind == OVERLAP:
+            holds = position < criterion.low or position > criterion.high
         else:
-            holds = position > rule.high if labels[row] == rule.favoured else position < rule.low
-    elif rule.kind == BALL:
-        holds = _squared_distance(terrain.points, row, rule.vector) <= rule.high
+            holds = (
+                position > criterion.high if labels[row] == criterion.favoured else position < criterion.low
+            )
+    elif criterion.kind == BALL:
+        holds = _squared_distance(geometry.points, row, criterion.vector) <= criterion.high
     else:
         holds = True
-    return holds != rule.opposite
+    return holds != criterion.opposite
