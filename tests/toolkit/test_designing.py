@@ -97,7 +97,7 @@ def test_a_twin_has_the_shape_and_none_of_the_rows(monkeypatch):
 
 
 def test_a_wish_that_cannot_be_met_is_said_to_be_so():
-    with pytest.warns(DatascapeWarning, match="recipe-001 does not meet every wish.*N[13] is"):
+    with pytest.warns(DatascapeWarning, match="recipe-001 does not meet every objective.*N[13] is"):
         result = datascape.design({"N1": 0.05, "N3": 0.6}, rows=60, generations=1)
     assert not result.table["met"].any()
     assert "NOT MET" in str(result)

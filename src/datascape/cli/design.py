@@ -7,40 +7,29 @@ from datascape._utils.errors import DatascapeError
 from datascape.cli import report
 from datascape.cli._inputs import add_parameter_option, add_reading_options, read_with_options, whole_number
 from datascape.cli._results import add_output_options, options, show
-from datascape.cli.generate import parse_wishes
+from datascape.cli.generate import parse_wanted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "-o",
-        "--output",
-        metavar="DIR",
-        type=Path,
-        required=True,
-        help="gets the recipes, pictures and index.csv",
-    )
+    add("-o", "--output", metavar="DIR", type=Path, required=True, help="gets the recipes and index.csv")
     add("--overwrite", action="store_true", help="replace earlier recipes in DIR")
     add("--count", metavar="N", type=whole_number(1), default=1, help="recipes, each from its own search (1)")
     add_output_options(parser, "the first recipe")
 
-    add = parser.add_argument_group("wishes (at least one)").add_argument
-    add(
-        "--want", metavar="MEASURE=VALUE", action="append", default=[], help="such as N1=0.3; may be repeated"
-    )
+    add = parser.add_argument_group("objectives (at least one)").add_argument
+    add("--want", metavar="MEASURE=VALUE", action="append", default=[], help="such as N1=0.3; repeatable")
     add("--like", metavar="FILE", help="take the shape and the measures of this data set")
     add("--favour", "--favor", metavar="LEARNER", help="should lead by 5 points: a name, or MODULE:NAME")
     add("--over", metavar="LEARNER", help="its rival")
     add_parameter_option(parser)
 
     add = parser.add_argument_group("search").add_argument
-    add("--rows", metavar="N", type=whole_number(1), help="the size at which the wishes should hold")
+    add("--rows", metavar="N", type=whole_number(1), help="the size at which the objectives should hold")
     add("--generations", metavar="N", type=whole_number(0), help="the most (50, or 16 with --favour)")
     add("--time-limit", metavar="SECONDS", type=float, help="for one fit (default: none)")
     add("--jobs", metavar="N", type=whole_number(0), help="fits at a time (default: every core)")
-    add(
-        "--random-state", metavar="N", type=whole_number(0), default=0, help="another gives other recipes (0)"
-    )
+    add("--random-state", metavar="N", type=whole_number(0), default=0, help="of the search (default: 0)")
     add_reading_options(parser)
 
 
@@ -58,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise DatascapeError("--param sets a parameter of the learner that --favour names")
         favour = specify(favour, params=dict(arguments.param))
     search = options(arguments, "over", "count", "rows", "generations", "time_limit", "jobs", "random_state")
-    result = design(parse_wishes(arguments.want), like, favour, **search)
+    result = design(parse_wanted(arguments.want), like, favour, **search)
     result.save(arguments.output, arguments.overwrite)
     show(result, arguments)
     report("wrote", f"{arguments.output}: index.csv and {len(result)} recipe(s), each with a picture")

@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--want", metavar="MEASURE=VALUE", action="append", help="hit this value, such as N1=0.4")
     add("--like", metavar="FILE", help="match the measures of this data set")
     add("--like-label", metavar="COL", help="the class of that data set (the last column)")
-    add("--tolerance", metavar="GAP", type=float, help="how near counts as hit (0.01)")
+    add("--tolerance", metavar="DISTANCE", type=float, help="how near counts as hit (0.01)")
 
     add = parser.add_argument_group("limits (the defaults ease for a small or uneven seed)").add_argument
     add("--min-rows", metavar="N", type=int, help="the fewest rows of a set (150)")
@@ -44,16 +45,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def parse_wishes(words: list[str]) -> dict[str, Any]:
-    wishes: dict[str, str] = {}
+def parse_wanted(words: list[str]) -> dict[str, Any]:
+    wanted: dict[str, str] = {}
     for word in words:
         names, sign, value = word.partition("=")
         if not sign:
             raise DatascapeError(f"--want takes MEASURE=VALUE, such as N1=0.4, not {word!r}")
         for name in parse_names(names):
-            if wishes.setdefault(name, value) != value:
-                raise DatascapeError(f"--want gives {name} two values: {wishes[name]} and {value}")
-    return wishes
+            if wanted.setdefault(name, value) != value:
+                raise DatascapeError(f"--want gives {name} two values: {wanted[name]} and {value}")
+    return wanted
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -65,11 +66,11 @@ def run(arguments: argparse.Namespace) -> int:
     # Options left out fall back on the function's own defaults.
     known = inspect.signature(generate).parameters
     options = {name: value for name, value in vars(arguments).items() if name in known and value is not None}
-    options["want"] = parse_wishes(arguments.want or [])
+    options["want"] = parse_wanted(arguments.want or [])
     if Path(arguments.seed).exists() and not Path(arguments.seed).is_dir():
         options["seed"] = read_with_options(Path(arguments.seed), arguments)
     if arguments.like and arguments.like_label:
         options["like"] = read(arguments.like, arguments.like_label)
-    index = generate(**options).save(arguments.output, arguments.overwrite)
-    print(index.drop(columns=["id", "pareto"]).to_string(index=False, float_format="{:.3f}".format))
+    result = generate(**options)
+    print(replace(result, index=result.save(arguments.output, arguments.overwrite)))
     return 0

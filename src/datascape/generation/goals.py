@@ -34,6 +34,8 @@ class Goal:
             raise DatascapeError(
                 "nothing to aim at: name a measure to minimise or maximise, or a wanted value"
             )
+        if not self.tolerance >= 0:
+            raise DatascapeError(f"the tolerance cannot be {self.tolerance}")
         for name, value in self.wanted.items():
             low, high = MEASURES[name].bounds
             if name in self.directions:

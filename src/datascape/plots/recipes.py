@@ -1,4 +1,4 @@
-"""A designed problem: a draw from it, its boundaries, and how it meets the wishes."""
+"""A designed problem: a draw from it, its boundaries, and how it meets the objectives."""
 
 from itertools import combinations
 from typing import Any
@@ -56,15 +56,17 @@ def _duel(axes: Axes, accuracies: pd.DataFrame, bayes_error: float) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
 
 
-def _measures(axes: Axes, wishes: pd.DataFrame) -> None:
+def _measures(axes: Axes, objectives: pd.DataFrame) -> None:
     def placed(values: pd.Series) -> pd.Series:
-        return values.mask(wishes["wish"].isin(WIDE_MEASURES), np.log10(1 + values.clip(lower=0)) / 2)
+        return values.mask(objectives["wish"].isin(WIDE_MEASURES), np.log10(1 + values.clip(lower=0)) / 2)
 
-    places, mean = np.arange(len(wishes)), wishes["mean"]
-    axes.hlines(places, placed(mean - wishes["sd"]), placed(mean + wishes["sd"]), "0.5", linewidth=0.8)
+    places, mean = np.arange(len(objectives)), objectives["mean"]
+    axes.hlines(
+        places, placed(mean - objectives["sd"]), placed(mean + objectives["sd"]), "0.5", linewidth=0.8
+    )
     axes.scatter(placed(mean), places, s=9, color="black", label="Mean ± SD", zorder=3)
-    axes.scatter(placed(wishes["wanted"]), places, s=60, marker="|", color=COLOURS[1], label="Wanted")
-    names = [name + "*" * (name in WIDE_MEASURES) for name in wishes["wish"]]
+    axes.scatter(placed(objectives["wanted"]), places, s=60, marker="|", color=COLOURS[1], label="Wanted")
+    names = [name + "*" * (name in WIDE_MEASURES) for name in objectives["wish"]]
     axes.set_yticks(places, names)
     axes.set(ylim=(len(places) - 0.5, -0.5), xlim=(-0.04, max(1.04, axes.get_xlim()[1])))
     axes.set_xlabel("Value" + "; * as log₁₀(1 + value) / 2" * any("*" in name for name in names))
@@ -77,10 +79,10 @@ def recipe_panels(
     relevant: int,
     boundaries: pd.Series,
     bayes_error: float,
-    wishes: pd.DataFrame,
+    objectives: pd.DataFrame,
     accuracies: pd.DataFrame | None,
 ) -> Figure:
-    """`boundaries` has the share of rows that each decides. `accuracies` take the place of `wishes`."""
+    """`boundaries` has the share of rows that each decides. `accuracies` take the place of `objectives`."""
     figure = Figure(figsize=(PAGE_WIDTH, 2.6))
     draw, parts, check = figure.subplots(1, 3, width_ratios=(1.5, 0.9, 1.1))
     _draw(draw, dataset, relevant)
@@ -94,7 +96,7 @@ def recipe_panels(
     parts.xaxis.set_major_formatter(PercentFormatter(1, 0))
     title(parts, 1, "Boundaries")
     if accuracies is None:
-        _measures(check, wishes)
+        _measures(check, objectives)
     else:
         _duel(check, accuracies, bayes_error)
     title(check, 2, "Fresh draws")

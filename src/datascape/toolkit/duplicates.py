@@ -20,14 +20,14 @@ _MIX = np.uint64(1_000_003)
 
 
 def _hashed_numbers(numbers: np.ndarray) -> np.ndarray:
-    """In single precision, which forgives the last digits of a copy. A gap is a value."""
+    """In single precision, which forgives the last digits of a copy. A missing value is one too."""
     with np.errstate(over="ignore"):
         return hash_array(np.where(np.isnan(numbers), np.inf, numbers + 0.0).astype(np.float32))
 
 
 @lru_cache(maxsize=64)
 def _hashed_categories(categories: tuple[str, ...]) -> np.ndarray:
-    """The last is a gap's. One that spells a number is that number, as another format may have read it."""
+    """The last is for a missing value. One that spells a number is that number, as other formats read it."""
     texts = np.array([*categories, "inf"], object)
     numbers = pd.to_numeric(texts, errors="coerce").astype(float)
     return np.where(np.isnan(numbers), hash_array(texts), _hashed_numbers(numbers))

@@ -19,6 +19,8 @@ from datascape.generation.store import rebuild
 from datascape.io.dataset import Dataset
 from datascape.measures import measure
 from datascape.measures.registry import THESIS_MEASURES, parse_names
+from datascape.reports.blocks import Section, Table
+from datascape.reports.report import Report
 from datascape.toolkit.loading import load
 
 Source = Dataset | str | Path | tuple[Any, Any]
@@ -27,9 +29,9 @@ Names = str | Iterable[str]
 MAX_POPULATION = 10_000
 
 
-@dataclass(frozen=True, eq=False)
-class Generated:
-    """Evolved data sets, best first. `index` gives each one's size, measures and gap from the wishes."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Generated(Report):
+    """Evolved data sets, best first. `index` has their sizes, measures and widest misses (`gap`)."""
 
     index: pd.DataFrame
     datasets: list[Dataset]
@@ -43,33 +45,35 @@ class Generated:
     def __getitem__(self, position: int) -> Dataset:
         return self.datasets[position]
 
-    def _repr_html_(self) -> str:
-        from datascape.reports.notebook import notebook_html
-
-        return notebook_html("The generated data sets, best first.", self.index)
+    def sections(self) -> list[Section]:
+        formats = {"file": "", "rows": ",d"}
+        columns = {
+            name: (name, formats.get(name, ".3f")) for name in self.index.columns.drop(["id", "pareto"])
+        }
+        return [Section("", Table(self.index, columns, "index"))]
 
     def save(self, folder: str | Path, overwrite: bool = False) -> pd.DataFrame:
         """Write a file for each set and `index.csv`, which is also returned."""
         return write_sets(Path(folder), self.datasets, self.index, overwrite)
 
 
-def make_goal(
-    minimise: Names, maximise: Names, want: Mapping[str, float], profile: pd.Series, tolerance: float
-) -> Goal:
-    lows, highs = (parse_names(names) if names else () for names in (minimise, maximise))
-    if both := [name for name in lows if name in highs]:
-        raise DatascapeError(f"{both[0]} cannot be both minimised and maximised")
-    directions = dict.fromkeys(lows, False) | dict.fromkeys(highs, True)
-    wanted = {str(name): value for name, value in profile.dropna().items() if name not in directions}
+def wanted_values(want: Mapping[str, float]) -> dict[str, float]:
+    """By each measure's proper name."""
+    wanted: dict[str, float] = {}
     for names, value in want.items():
         try:
             number = float(value)
         except (TypeError, ValueError):
             raise DatascapeError(f"the wanted value of {names} must be a number, not {value!r}") from None
         wanted |= dict.fromkeys(parse_names(names), number)
-    if not tolerance >= 0:
-        raise DatascapeError(f"the tolerance cannot be {tolerance}")
-    return Goal(directions, wanted, tolerance)
+    return wanted
+
+
+def _directions(minimise: Names, maximise: Names) -> dict[str, bool]:
+    lows, highs = (parse_names(names) if names else () for names in (minimise, maximise))
+    if both := [name for name in lows if name in highs]:
+        raise DatascapeError(f"{both[0]} cannot be both minimised and maximised")
+    return dict.fromkeys(lows, False) | dict.fromkeys(highs, True)
 
 
 def _constraints(seed: Dataset, min_rows: int | None, min_minority: float | None) -> Constraints:
@@ -85,22 +89,18 @@ def _constraints(seed: Dataset, min_rows: int | None, min_minority: float | None
     )
 
 
-def _best(sets: pd.DataFrame, goal: Goal) -> pd.DataFrame:
-    """The sets that meet the wishes, or else all of them with a warning."""
-    values = sets[list(goal.measures)].to_numpy()
-    if goal.wanted:
-        gaps = goal.misses(values)
-        sets = sets.assign(gap=gaps.max(axis=1))
-        met = sets["gap"] <= goal.tolerance
-        if met.any():
-            return sets[met]
-        misses = [
-            f"{name} = {sets[name].iloc[0]:.4g} for {wanted:.4g} (off by {gap:.3g})"
-            for (name, wanted), gap in zip(goal.wanted.items(), gaps[0], strict=True)
-            if gap > goal.tolerance
-        ]
-        nearest = ", ".join(misses)
-        warn(f"no set came within {goal.tolerance:g} of every wanted value; the nearest has {nearest}")
+def _on_target(sets: pd.DataFrame, goal: Goal) -> pd.DataFrame:
+    """The sets that hit the wanted values, or else all of them with a warning."""
+    misses = goal.misses(sets[list(goal.measures)].to_numpy())
+    sets = sets.assign(gap=misses.max(axis=1))
+    if (hit := sets["gap"] <= goal.tolerance).any():
+        return sets[hit].reset_index(drop=True)
+    nearest = ", ".join(
+        f"{name} = {sets[name].iloc[0]:.4g} for {wanted:.4g} (off by {miss:.3g})"
+        for (name, wanted), miss in zip(goal.wanted.items(), misses[0], strict=True)
+        if miss > goal.tolerance
+    )
+    warn(f"no set came within {goal.tolerance:g} of every wanted value; the nearest has {nearest}")
     return sets
 
 
@@ -144,11 +144,10 @@ def generate(
     dataset = load(seed)
     encoding = "labelling" if relabel else "selection"
     space = SearchSpace(dataset, _constraints(dataset, min_rows, min_minority), encoding, measuring)
-    profile = pd.Series(dtype=float)
-    if like is not None:
-        model = load(like)
-        profile = measure(model.X, model.y, **measuring)
-    goal = make_goal(minimise, maximise, want or {}, profile, tolerance)
+    directions = _directions(minimise, maximise)
+    profile = pd.Series() if like is None else measure(load(like), **measuring).dropna()
+    wanted = profile.drop(list(directions), errors="ignore").to_dict() | wanted_values(want or {})
+    goal = Goal(directions, wanted, tolerance)
     with tqdm(total=generations, desc="generations", disable=None, leave=False, delay=1) as bar:
         outcome = search(
             space, goal, Budget(max(population, count), generations), random_state, operators, bar.update
@@ -158,11 +157,7 @@ def generate(
             f"{dataset.name}: no set was found within the limits with {', '.join(goal.measures)} defined"
         )
     listed = parse_names([*THESIS_MEASURES, *goal.measures])
-    sets = _best(offer(space, outcome.first(count), measures=listed), goal).reset_index(drop=True)
-    datasets = [
-        rebuild(space.seed, *entry) for entry in sets[["id", "mask", "labels"]].itertuples(index=False)
-    ]
-    return Generated(
-        sets[["id", "rows", "minority", *listed, *(["gap"] if goal.wanted else []), "pareto"]],
-        datasets,
-    )
+    sets = offer(space, outcome.first(count), measures=listed)
+    sets = _on_target(sets, goal) if wanted else sets
+    datasets = [rebuild(space.seed, *each) for each in sets[["id", "mask", "labels"]].to_numpy()]
+    return Generated(sets.filter(["id", "rows", "minority", *listed, "gap", "pareto"]), datasets)

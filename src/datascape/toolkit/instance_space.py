@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -16,10 +16,10 @@ from datascape.evaluation.metrics import direction
 from datascape.generation.sampling.projection import AXES
 from datascape.io.spreadsheet import csv_table
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.reports.notebook import notebook_html
-from datascape.reports.text import counted, paragraph
+from datascape.reports.blocks import Paragraph, Picture, Section
+from datascape.reports.report import Report
+from datascape.reports.text import counted
 from datascape.run.folder import REAL, Run
-from datascape.run.mean_scores import score_table
 from datascape.run.packaged import chosen_run
 from datascape.toolkit.common import saved
 
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class InstanceSpace:
-    """`metadata` has the columns instances, source, feature_* and algo_*, and no gap.
+class InstanceSpace(Report):
+    """`metadata` has the columns instances, source, feature_* and algo_*, and no missing value.
 
     `places` (source, pc1 and pc2 of each row) and `grid` say where the instances lie on our map.
     """
@@ -49,30 +49,20 @@ class InstanceSpace:
 
         return saved(source_map(self.grid, self.places), path)
 
-    def to_dict(self) -> dict[str, Any]:
-        """What the table holds."""
-        return {
-            "instances": len(self.metadata),
-            "sources": self.metadata["source"].value_counts(sort=False).to_dict(),
-            "features": [name for name in self.metadata if name.startswith("feature_")],
-            "algorithms": [name for name in self.metadata if name.startswith("algo_")],
-            "metric": self.metric,
-            "lower_is_better": direction(self.metric) < 0,
-        }
-
-    def _repr_html_(self) -> str:
-        return notebook_html(repr(self), self.metadata)
-
-    def __repr__(self) -> str:
-        facts = self.to_dict()
-        sources = ", ".join(f"{name} {count:,}" for name, count in facts["sources"].items())
-        better = ("lower", "false") if facts["lower_is_better"] else ("higher", "true")
-        return paragraph(
-            f"{counted(facts['instances'], 'instance')} ({sources}), with {len(facts['features'])} "
-            f"features and the {self.metric} of {', '.join(facts['algorithms'])}.",
-            f"As {better[0]} is better, set the toolkit's perf.MaxPerf to {better[1]}.",
-            "Also set perf.AbsPerf=false, so that good means near the best on each instance.",
+    def sections(self) -> list[Section]:
+        sources = self.metadata["source"].value_counts(sort=False)
+        features, algorithms = (list(self.metadata.filter(regex=f"^{kind}_")) for kind in ("feature", "algo"))
+        is_loss = direction(self.metric) < 0
+        values = {"instances": len(self.metadata), "sources": sources, "features": features}
+        values |= {"algorithms": algorithms, "metric": self.metric, "lower_is_better": is_loss}
+        said = Paragraph(
+            counted(len(self.metadata), "instance"),
+            f"({', '.join(f'{name} {count:,}' for name, count in sources.items())}),",
+            f"with {len(features)} features and the {self.metric} of {', '.join(algorithms)}.",
+            f"Set perf.MaxPerf={'false, as lower' if is_loss else 'true, as higher'} is better.",
+            "Set perf.AbsPerf=false, so that good means near the best on each instance.",
         )
+        return [Section("", said, Picture("instances", self.plot, "The instances by source."), values=values)]
 
 
 def check_output(path: Path, overwrite: bool) -> None:
@@ -100,7 +90,7 @@ def isa(
     if unknown := [name for name in chosen if name not in present]:
         raise DatascapeError(f"there is no collection {unknown[0]!r}; choose from {', '.join(present)}")
     problems = run.collection(*chosen)
-    scores = score_table(run, problems.index, None if learners is None else name_list(learners), metric)
+    scores = run.score_table(problems.index, None if learners is None else name_list(learners), metric)
     if learners is None:
         scores = scores.loc[:, scores.notna().groupby(problems["collection"]).any().all()]
 

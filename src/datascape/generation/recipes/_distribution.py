@@ -1,7 +1,7 @@
 """The distribution that a recipe describes.
 
 The attributes come first, from clusters of correlated normal values. The class is then drawn with chances
-that depend only on the cells as they are shown, gaps included, so those chances are the exact posterior.
+that depend only on the cells as they are shown or missing, so those chances are the exact posterior.
 
 Stored recipes are rebuilt by this code: a change to any draw or constant needs a new format version. It
 draws from RandomState, whose streams NumPy promises never to change.
@@ -54,7 +54,7 @@ class Distribution:
 
     def _lay_columns(self) -> None:
         recipe, random = self.recipe, self._stream("columns")
-        order, skews, gaps = random.random_sample((recipe.attributes, 3)).T
+        order, skews, missing = random.random_sample((recipe.attributes, 3)).T
         self.columns: list[_columns.Number | _columns.Steps] = []
         for place, skew in zip(order.argsort().argsort(), recipe.skew * skews, strict=True):
             if place < recipe.nominal:
@@ -63,8 +63,8 @@ class Distribution:
                 self.columns.append(_columns.count(skew, random))
             else:
                 self.columns.append(_columns.Number(skew))
-        # As in real tables, a few attributes have most of the gaps.
-        self.gap_rates = np.minimum(recipe.gaps * gaps**3 / (gaps**3).mean(), 0.9)
+        # As in real tables, a few attributes have most of the missing values.
+        self.missing_rates = np.minimum(recipe.gaps * missing**3 / (missing**3).mean(), 0.9)
 
     def _lay_clusters(self) -> None:
         """Relevant and irrelevant attributes load on factors of their own, and so are independent."""
@@ -91,7 +91,7 @@ class Distribution:
         self.spreads = np.sqrt(1 + self.cluster_shares @ self.centres**2)
 
     def _nearness(self, blur: np.ndarray) -> Scores:
-        """The log of each class's density. `blur` is the variance that steps and gaps hide."""
+        """The log of each class's density. `blur` is the variance that steps and missing values hide."""
         slopes = np.linalg.solve(self.covariance + np.diag(blur * self.spreads**2), self.centres.T)
         offsets = np.log(self.cluster_shares) - (self.centres.T * slopes).sum(axis=0) / 2
 
@@ -111,7 +111,7 @@ class Distribution:
             [column.seen(values) for column, values in zip(self.columns, hidden.T, strict=True)]
         ).T
         if recipe.gaps:
-            seen[random.random_sample(seen.shape) < self.gap_rates] = np.nan
+            seen[random.random_sample(seen.shape) < self.missing_rates] = np.nan
         return hidden, seen
 
     def _relevant(self, seen: np.ndarray) -> np.ndarray:

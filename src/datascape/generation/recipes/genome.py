@@ -21,7 +21,7 @@ def _spread(gene: float, least: float, most: float) -> float:
 
 
 def _past(gene: float, start: float) -> float:
-    """0 up to `start`, and then rising to 1: most problems lack most traits."""
+    """0 up to `start`, and then rising to 1: most problems lack most features."""
     return max(gene - start, 0) / (1 - start)
 
 

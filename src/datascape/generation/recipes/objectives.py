@@ -20,7 +20,7 @@ from datascape.measures import measure
 TOLERANCE, LEAD = 0.03, 0.05
 TEST_ROWS = 1000
 # A search goes on past the promise, since its own draws flatter what it picks.
-_SAFE_GAP, _SAFE_LEAD = 0.008, 0.08
+_SAFE_MISS, _SAFE_LEAD = 0.008, 0.08
 # A value that is asked for by name outweighs the profile of a file.
 _NAMED_WEIGHT = 10
 
@@ -55,9 +55,9 @@ def fresh_accuracies(
         for recipe, seed in draws
     ]
     with warnings.catch_warnings(action="ignore", category=DatascapeWarning):
-        scores = score_learners(engine, datasets, learners, FreshRows()).scores
-    table = scores.pivot(index="dataset", columns="learner", values="accuracy")
-    table.attrs["errors"] = scores.dropna(subset="error").groupby("learner")["error"].first().to_dict()
+        scores = score_learners(engine, datasets, learners, FreshRows())
+    table = scores.fits.pivot(index="dataset", columns="learner", values="accuracy")
+    table.attrs["errors"] = scores.failures.groupby("learner")["error"].first().to_dict()
     return table.loc[[dataset.name for dataset in datasets], [spec.name for spec in learners]]
 
 
@@ -83,7 +83,7 @@ class Objectives:
             parts.append(accuracies.to_numpy())
         return np.hstack(parts)
 
-    def gaps(self, outcome: np.ndarray) -> np.ndarray:
+    def misses(self, outcome: np.ndarray) -> np.ndarray:
         """How far each wanted measure is missed, on comparable scales."""
         names, wanted = tuple(self.wanted), np.array(list(self.wanted.values()))
         return np.abs(comparable(outcome[..., : len(names)], names) - comparable(wanted, names))
@@ -92,12 +92,12 @@ class Objectives:
         loss = max(2 * _SAFE_LEAD - (outcome[-2] - outcome[-1]), 0) if self.duel else 0
         if self.wanted:
             weights = [_NAMED_WEIGHT if name in self.named else 1 for name in self.wanted]
-            loss += np.sqrt(np.average(self.gaps(outcome) ** 2, weights=weights))
+            loss += np.sqrt(np.average(self.misses(outcome) ** 2, weights=weights))
         return float(loss) if np.isfinite(outcome).all() else np.inf
 
     def safely_met(self, outcome: np.ndarray) -> bool:
         leads = not self.duel or outcome[-2] - outcome[-1] >= _SAFE_LEAD
-        return bool(leads and (self.gaps(outcome) <= _SAFE_GAP).all())
+        return bool(leads and (self.misses(outcome) <= _SAFE_MISS).all())
 
     def refusal(self) -> DatascapeError:
         """For when no candidate could be scored."""

@@ -37,15 +37,15 @@ class Found(NamedTuple):
 
 
 def evolve(
-    wishes: Objectives,
+    objectives: Objectives,
     fixed: Mapping[str, Any],
     engine: Engine,
     seed: int,
     generations: int | None = None,
     progress: bool = False,
 ) -> Found:
-    """The best candidate that was proved on several draws. It stops once that one safely meets the wishes."""
-    effort, structure = FITTING if wishes.duel else MEASURING, derive_seed(seed, "structure")
+    """The best candidate that was proved on several draws. It stops once that one is safely on target."""
+    budget, structure = FITTING if objectives.duel else MEASURING, derive_seed(seed, "structure")
     outcomes: dict[Recipe, list[np.ndarray]] = defaultdict(list)
 
     def draw(recipes: Sequence[Recipe], times: int) -> None:
@@ -54,24 +54,26 @@ def evolve(
             for recipe in dict.fromkeys(recipes)
             for time in range(times)
         ]
-        for (recipe, _), outcome in zip(draws, wishes.outcomes(engine, draws), strict=True):
+        for (recipe, _), outcome in zip(draws, objectives.outcomes(engine, draws), strict=True):
             outcomes[recipe].append(outcome)
 
     def rate(population: Any) -> list[Recipe]:
         recipes = [decode(genes, fixed, structure) for genes in population.get("X")]
         if new := [recipe for recipe in recipes if not outcomes[recipe]]:
             draw(new, 1)
-        population.set("F", np.array([[wishes.loss(np.mean(outcomes[each], axis=0))] for each in recipes]))
+        population.set(
+            "F", np.array([[objectives.loss(np.mean(outcomes[each], axis=0))] for each in recipes])
+        )
         return recipes
 
     algorithm = GA(
-        pop_size=effort.population,
-        sampling=stream(seed, "genes").beta(0.7, 0.7, (effort.first, len(GENES))),
+        pop_size=budget.population,
+        sampling=stream(seed, "genes").beta(0.7, 0.7, (budget.first, len(GENES))),
         crossover=UniformCrossover(prob=0.7),
         mutation=PM(prob=1.0, prob_var=0.2, eta=4),
     )
     algorithm.setup(Problem(n_var=len(GENES), xl=0.0, xu=1.0), termination=NoTermination(), seed=seed)
-    steps = range(1 + (effort.generations if generations is None else generations))
+    steps = range(1 + (budget.generations if generations is None else generations))
     for _ in tqdm(steps, "evolving", unit="generation", leave=False, disable=None if progress else True):
         rate(offspring := algorithm.ask())
         algorithm.tell(infills=offspring)
@@ -80,11 +82,11 @@ def evolve(
             recipes, losses = rate(algorithm.pop), algorithm.pop.get("F").ravel()
             best = recipes[losses.argmin()]
             if np.isinf(losses.min()):
-                raise wishes.refusal()
-            if len(outcomes[best]) >= effort.proof:
+                raise objectives.refusal()
+            if len(outcomes[best]) >= budget.proof:
                 break
             draw([best], 2)
         found = Found(best, algorithm.pop[losses.argmin()].X, np.mean(outcomes[best], axis=0))
-        if wishes.safely_met(found.outcome):
+        if objectives.safely_met(found.outcome):
             break
     return found

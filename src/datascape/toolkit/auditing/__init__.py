@@ -14,7 +14,7 @@ from datascape._utils.messages import listing, warn
 from datascape.io.source import stem
 from datascape.run.folder import REAL, Run
 from datascape.run.packaged import chosen_run
-from datascape.stats.fragility import best_ranked, fragility, ranks_by_dataset
+from datascape.stats.fragility import best_ranked, fragility
 from datascape.toolkit.auditing.empty_cells import region_names
 from datascape.toolkit.auditing.report import REDUNDANT_WITHIN, Audit
 from datascape.toolkit.common import locate
@@ -102,7 +102,7 @@ def _score_names(files: pd.Index, scored: list[str]) -> dict[str, str]:
 
 
 def _matched(result: Audit, comparison: Comparison) -> Audit:
-    ranks, datasets = ranks_by_dataset(comparison), result.datasets
+    ranks, datasets = comparison.ranks_by_dataset, result.datasets
     scored = list(dict.fromkeys([*ranks.index, *comparison.left_out["dataset"].dropna()]))
     names = _score_names(datasets.index, scored)
     unscored = tuple(name for name in datasets.index if name not in names)

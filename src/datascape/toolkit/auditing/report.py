@@ -161,7 +161,7 @@ class Audit(Coverage):
             Table(fragility.learners, columns),
             comparison.conclusion,
             *(f"{case}: {listing(names, 20)}." for case, names in mismatches.items() if names),
-            values={"fragility": values | {"comparison": comparison.to_dict()}},
+            values={"fragility": values},
         )
 
     def _conclusion(self, fragility: Fragility) -> Paragraph:

@@ -1,10 +1,8 @@
 """`datascape.design`: recipes for problems with wanted measures, like a file, or won by one learner."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,90 +14,22 @@ from datascape._utils.messages import warn
 from datascape._utils.streams import derive_seed
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
-from datascape.generation.folder import RECIPE_FILE, write_indexed
+from datascape.generation.goals import Goal
 from datascape.generation.recipes.genome import shape_of
 from datascape.generation.recipes.objectives import LEAD, TOLERANCE, Objectives
-from datascape.generation.recipes.recipe import MOST_ATTRIBUTES, MOST_CLASSES, Recipe
+from datascape.generation.recipes.recipe import MOST_ATTRIBUTES, MOST_CLASSES
 from datascape.generation.recipes.search import evolve
 from datascape.io.dataset import Dataset
 from datascape.learners.naming import specify_all
 from datascape.learners.registry import LearnerSpec
 from datascape.measures import measure
-from datascape.reports import design as design_report
-from datascape.reports.notebook import notebook_html
-from datascape.toolkit.common import saved
-from datascape.toolkit.generating import Source, make_goal
+from datascape.toolkit.designing.report import USUAL_ROWS, Design
+from datascape.toolkit.generating import Source, wanted_values
 from datascape.toolkit.loading import load
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-FEWEST_ROWS, USUAL_ROWS, MOST_ROWS = 20, 500, 5000
+FEWEST_ROWS, MOST_ROWS = 20, 5000
 MOST_RECIPES = 999
 _MEASURED_DRAWS, _FITTED_DRAWS = 30, 10
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Design(Sequence[Recipe]):
-    """A sequence of recipes. `print` it for a report.
-
-    wishes: a row for each recipe and wish (a measure, or "lead"): what was `wanted`; the `mean`, its 95%
-        interval and the `sd` over draws that the search never saw; whether it is `met`; and what the search
-        itself had `claimed`.
-    accuracies: by recipe and fresh draw, those of the favoured learner and its rival; None without them.
-    """
-
-    recipes: list[Recipe]
-    wishes: pd.DataFrame
-    accuracies: pd.DataFrame | None
-
-    def __len__(self) -> int:
-        return len(self.recipes)
-
-    def __getitem__(self, position: Any) -> Any:
-        return self.recipes[position]
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """By recipe: its shape, its Bayes error, the mean of each wish, and whether all are `met`."""
-        shapes = [(each.rows, each.attributes, len(each.classes), each.bayes_error) for each in self]
-        names = pd.Index([each.name for each in self], name="recipe")
-        means = self.wishes.pivot(index="recipe", columns="wish", values="mean")[self.wishes["wish"].unique()]
-        table = pd.DataFrame(shapes, names, ["rows", "attributes", "classes", "bayes_error"])
-        return table.join(means).assign(met=self.wishes.groupby("recipe")["met"].all())
-
-    def plot(self, path: str | Path | None = None, position: int = 0) -> "Figure":
-        """A draw from one recipe, what it is made of, and how it meets the wishes."""
-        from datascape.plots.recipes import recipe_panels
-
-        recipe, names = self[position], design_report.BOUNDARIES
-        figure = recipe_panels(
-            recipe.sample(max(recipe.rows, USUAL_ROWS)),
-            recipe.relevant,
-            recipe.boundaries.reindex(list(names), fill_value=0).rename(names),
-            recipe.bayes_error,
-            self.wishes[self.wishes["recipe"] == recipe.name],
-            None if self.accuracies is None else self.accuracies.loc[recipe.name],
-        )
-        return saved(figure, path)
-
-    def save(self, folder: str | Path, overwrite: bool = False) -> None:
-        """Write each recipe as JSON with its picture, and `index.csv`."""
-        writers: dict[str, Any] = {f"{recipe.name}.json": recipe.save for recipe in self}
-        index = self.table.reset_index(drop=True)
-        index.insert(0, "file", list(writers))
-        writers |= {f"{recipe.name}.png": partial(self.plot, position=at) for at, recipe in enumerate(self)}
-        write_indexed(Path(folder), index, writers, overwrite, RECIPE_FILE)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Plain values for strict JSON."""
-        return design_report.as_dict(self)
-
-    def __repr__(self) -> str:
-        return design_report.as_text(self)
-
-    def _repr_html_(self) -> str:
-        return notebook_html(self.table, *(f"{each.name}: {design_report.described(each)}" for each in self))
 
 
 def design(
@@ -116,11 +46,11 @@ def design(
     random_state: int = 0,
     progress: bool = True,
 ) -> Design:
-    """Evolve `count` recipes, each in a search of its own. The wishes may be combined.
+    """Evolve `count` recipes, each in a search of its own. The objectives may be combined.
 
     `want` gives measures to hit, such as {"N1": 0.3}. `like`, a file, a `Dataset` or `(X, y)`, gives the
     shape and the other measures. `favour` and `over` are learners as `benchmark` takes them, of which the
-    first should lead by 5 points of accuracy. A wish that fresh draws do not meet brings a warning.
+    first should lead by 5 points of accuracy. An objective that fresh draws do not meet brings a warning.
     `rows` is the size at which all that holds. `generations` limits the search, which stops when it has
     what it wants. `time_limit` is in seconds a fit, and `jobs` defaults to every core.
     """
@@ -139,7 +69,7 @@ def design(
     duel = _duel(favour, over)
     if not (want or duel or like is not None):
         raise DatascapeError("nothing to aim at: want a measure, name a file to be like, or favour a learner")
-    named = make_goal((), (), want, pd.Series(), TOLERANCE).wanted if want else {}
+    named = Goal(wanted=wanted_values(want)).wanted if want else {}
     fixed: dict[str, Any] = {}
     profile = {}
     if like is not None:
@@ -149,18 +79,18 @@ def design(
     elif not duel and "T2" not in named:
         fixed = {"rows": USUAL_ROWS}
     fixed |= {"rows": rows} if rows else {}
-    wishes = Objectives(profile | dict(named), frozenset(named), duel)
+    objectives = Objectives(profile | dict(named), frozenset(named), duel)
     with Engine(jobs, time_limit) as engine:
-        result = optimize(wishes, fixed, engine, count, random_state, generations, progress)
-    for learner, error in wishes.errors.items():
+        result = optimize(objectives, fixed, engine, count, random_state, generations, progress)
+    for learner, error in objectives.errors.items():
         warn(f"{learner} failed on some draws, whose candidates were dropped; for one: {error}")
-    for sentence in design_report.misses(result):
+    for sentence in result.misses:
         warn(sentence)
     return result
 
 
 def optimize(
-    wishes: Objectives,
+    objectives: Objectives,
     fixed: Mapping[str, Any],
     engine: Engine,
     count: int = 1,
@@ -171,13 +101,15 @@ def optimize(
     """The searches, each followed by a check on draws from another stream."""
     recipes, verdicts, accuracies = [], {}, {}
     for number in range(1, count + 1):
-        found = evolve(wishes, fixed, engine, derive_seed(seed, "design", number), generations, progress)
+        found = evolve(objectives, fixed, engine, derive_seed(seed, "design", number), generations, progress)
         recipes.append(recipe := replace(found.recipe, name=f"recipe-{number:03}"))
-        draws = range(_FITTED_DRAWS if wishes.duel else _MEASURED_DRAWS)
-        fresh = wishes.outcomes(engine, [(recipe, derive_seed(seed, "check", draw)) for draw in draws])
-        verdicts[recipe.name] = _verdicts(wishes, fresh, found.outcome)
-        if wishes.duel:
-            accuracies[recipe.name] = pd.DataFrame(fresh[:, -2:], columns=[spec.name for spec in wishes.duel])
+        draws = range(_FITTED_DRAWS if objectives.duel else _MEASURED_DRAWS)
+        fresh = objectives.outcomes(engine, [(recipe, derive_seed(seed, "check", draw)) for draw in draws])
+        verdicts[recipe.name] = _verdicts(objectives, fresh, found.outcome)
+        if objectives.duel:
+            accuracies[recipe.name] = pd.DataFrame(
+                fresh[:, -2:], columns=[spec.name for spec in objectives.duel]
+            )
     return Design(
         recipes,
         pd.concat(verdicts, names=["recipe", "wish"]).reset_index(),
@@ -185,21 +117,21 @@ def optimize(
     )
 
 
-def _verdicts(wishes: Objectives, fresh: np.ndarray, claimed: np.ndarray) -> pd.DataFrame:
-    names, outcomes = list(wishes.wanted), np.vstack([claimed, fresh])
+def _verdicts(objectives: Objectives, fresh: np.ndarray, claimed: np.ndarray) -> pd.DataFrame:
+    names, outcomes = list(objectives.wanted), np.vstack([claimed, fresh])
     values = pd.DataFrame(outcomes[:, : len(names)], columns=names)
-    if wishes.duel:
+    if objectives.duel:
         values["lead"] = outcomes[:, -2] - outcomes[:, -1]
     drawn = values.iloc[1:]
     margin = drawn.sem() * stats.t.ppf(0.975, drawn.count() - 1)
-    table = pd.DataFrame({"wanted": pd.Series({**wishes.wanted, "lead": LEAD})[values.columns]})
+    table = pd.DataFrame({"wanted": pd.Series({**objectives.wanted, "lead": LEAD})[values.columns]})
     table = table.assign(
         mean=drawn.mean(), low=drawn.mean() - margin, high=drawn.mean() + margin, sd=drawn.std()
     )
-    met = pd.Series(wishes.gaps(table["mean"].to_numpy()) <= TOLERANCE, names)
+    met = pd.Series(objectives.misses(table["mean"].to_numpy()) <= TOLERANCE, names)
     # A file is itself only one draw, so its twin need come no nearer than its own draws do.
-    usual = ((table["mean"] - table["wanted"]).abs() <= 2 * table["sd"]) & ~table.index.isin(wishes.named)
-    met = [*(met | usual[names]), *([table.at["lead", "mean"] >= LEAD] if wishes.duel else [])]
+    usual = ((table["mean"] - table["wanted"]).abs() <= 2 * table["sd"]) & ~table.index.isin(objectives.named)
+    met = [*(met | usual[names]), *([table.at["lead", "mean"] >= LEAD] if objectives.duel else [])]
     return table.assign(met=met, claimed=values.iloc[0])
 
 
