@@ -76,7 +76,7 @@ def test_isa_writes_the_toolkits_format(command):
     pim, stored = table.set_index("instances").loc["pim"], run.scores.fits.set_index(["dataset", "learner"])
     assert (pim["source"], pim["algo_NB"]) == ("UCI", pytest.approx(stored.at[("pim", "NB"), "accuracy"]))
     result = datascape.isa(collections="S1,UCI")
-    assert "algo_RF" in result.metadata and "AbsPerf=false" in str(result)
+    assert "algo_WekaRF" in result.metadata and "AbsPerf=false" in str(result)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_isa_writes_the_toolkits_format(command):
         ("isa -o bed/wave.csv", "exists"),
         ("isa bed -o metadata.csv", "not a run's folder"),
         ("isa -o metadata.csv --collections S9", "'S9'"),
-        ("isa -o metadata.csv --collections S2 --learners RF", "no scores in common"),
+        ("isa -o metadata.csv --collections S2 --learners WekaRF", "no scores in common"),
     ],
 )
 def test_bad_input_is_one_line(command, line, cause):
