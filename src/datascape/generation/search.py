@@ -98,7 +98,7 @@ def _offspring(
         if not (missing := count - len(genomes)):
             break
         rivals = vary.rng.integers(len(order), size=(2, 2, missing // 2 + 2))
-        parents = np.where(places[rivals[0]] <= places[rivals[1]], *rivals)
+        parents = np.where(places[rivals[0]] <= places[rivals[1]], rivals[0], rivals[1])
         pairs = sets.genomes[parents]
         crossed = vary.rng.random(pairs.shape[1]) < vary.crossover_rate
         pairs[:, crossed] ^= (pairs[0, crossed] ^ pairs[1, crossed]) & vary.traded(crossed.sum())

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from datascape._utils.messages import listing
 from datascape.reports.blocks import Paragraph, Picture, Section, Table
@@ -12,6 +12,7 @@ from datascape.run.map import undefined_measures
 from datascape.stats.fragility import Fragility
 from datascape.toolkit.auditing.empty_cells import SHOWN_FILLERS, Coverage
 from datascape.toolkit.common import knows_only_two_classes, saved
+from datascape.toolkit.comparison import Comparison
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -102,8 +103,8 @@ class Audit(Coverage):
             "uci_distance": ("Distance", ".2f"),
         }
         picture = Picture("testbed", self.plot, "The data sets on the map of the landscape.")
-        blocks = picture, Table(self.datasets, columns, "datasets"), *self.cautions
-        return Section("Your data sets", *blocks, values={"cautions": self.cautions})
+        table = Table(self.datasets, columns, "datasets")
+        return Section("Your data sets", picture, table, *self.cautions, values={"cautions": self.cautions})
 
     def _balance_section(self) -> Section:
         counts, worst = self.balance, self.datasets["imbalance"].idxmax()
@@ -138,7 +139,7 @@ class Audit(Coverage):
         return Section("Redundancy", *tables)
 
     def _winner_section(self, fragility: Fragility) -> Section:
-        comparison, conclusion = fragility.comparison, self._conclusion(fragility)
+        comparison, conclusion = cast(Comparison, fragility.comparison), self._conclusion(fragility)
         columns = {
             "learner": ("Learner", ""),
             "rank": ("Mean rank", ".2f"),
