@@ -7,7 +7,7 @@ mirror: null # a folder or URL that replaces the download hosts
 
 data:
   catalogue: config/datasets.tsv
-  collection: packaged # "packaged" needs no network; "dcol" is the thesis's 68 problems
+  collection: packaged # "packaged" needs no network; "dcol" is the thesis's 68 problems; or a folder of data files
   only: [] # names from that collection; empty takes all
 
 # The protein problems. They are built from downloaded structures, so the quick run leaves them out.
@@ -113,8 +113,38 @@ claims:
   textbook_runs: 0 # how many runs are repeated for it; 0 leaves it out
   textbook_size: 100 # sets in each of its four collections
 
+# Read by the target `study` alone, which is `datascape benchmark` in many jobs.
+study:
+  learners: [HistGB] # built in, MODULE:NAME, or defined under `learners`; the first is set against all others
+  against: null # the rivals; null takes the eight modern baselines
+  data: [packaged] # collections, folders and files
+  reading: {} # how those files are read, such as {label: outcome}
+  metric: accuracy
+  folds: 10
+  repeats: 1
+  tune: 0
+  max_rows: 2000 # larger problems are sampled down; null keeps all rows
+  time_limit: null # seconds for one fit
+  alpha: 0.05
+  jobs: 16 # how many jobs share the fits
+
+# Read by the target `transfer` alone, which sets designed problems and S1 beside real ones.
+transfer:
+  learners: [Logistic, kNN, RBFSVM, CART, RF, ExtraTrees, HistGB, NeuralNet]
+  real: ucipp # a collection or a folder; the families that shaped `designed` do not judge it
+  max_rows: 1000 # larger real problems are sampled down
+  sets: 300 # taken from each of `designed` and S1
+  folds: 3
+  generations: null # the most of each search for a lead; null is as in `datascape design`
+  jobs: 16
+
 statistics:
   metric: accuracy
   alpha: 0.05
   tests: [paired_t, wilcoxon, sign, anova, friedman, nemenyi, bonferroni_dunn, holm, hommel]
   control: null # the learner that the others are set against; null takes the best ranked
+
+figures:
+  width: null # in inches, such as 3.3 for a journal's column; null lets each figure take up to 7
+  font: null # an installed font, such as Arial; null is DejaVu Sans
+  formats: [png, pdf] # also svg and eps; a PNG is always drawn

@@ -81,7 +81,7 @@ def test_a_local_class_that_fails_on_some_sets_is_scored_on_the_rest():
         result = assess(Planar)
     assert (result.sets["outcome"] == "failed").equals(result.sets["seed"] == "pima")
     assert "pima" not in result.comparisons
-    assert all(part in str(result) for part in ("only two attributes", *result.failures["dataset"]))
+    assert all(part in " ".join(str(result).split()) for part in ("only two attributes", *result.failures["dataset"]))
     assert result.to_dict()["outcomes"][-1]["failed"] == 2
 
 

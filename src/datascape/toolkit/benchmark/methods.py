@@ -59,9 +59,9 @@ def _preparation(plan: Plan) -> list[str]:
             for scaling, names in by_scaling.items()
         )
         said.append(
-            f"For {'the others' if raw else 'every learner'}, missing values were filled with the mean or the "
-            f"mode, nominal attributes were one-hot encoded, and numeric ones were {numbers}, all from the "
-            "training rows alone."
+            f"For {'the others' if raw else 'every learner'}, missing values were filled with the mean or "
+            f"the mode, nominal attributes were one-hot encoded, and numeric ones were {numbers}, all from "
+            "the training rows alone."
         )
     return said
 
