@@ -2,6 +2,7 @@
 
 import gc
 import re
+import sys
 from contextlib import contextmanager
 from functools import cache, reduce
 from operator import getitem
@@ -38,7 +39,7 @@ def in_one_line(prefix=""):
 
 gc.freeze()  # or the collector would search all that Snakemake imported, again and again
 run_setup.shield_interpreter_path()
-run_setup.allow_local_modules()
+sys.path.append(str(Path.cwd()))  # the config may name a classifier from a file there
 
 for key, value in workflow.config_settings.config.items():
     if isinstance(value, (dict, list)):

@@ -2,7 +2,7 @@ from job import logged
 from job_scoring import learners, scoring
 
 from datascape.run.folder import Run
-from datascape.thesis.competence.favoured import favoured_sets
+from datascape.thesis.competence.dominance import favoured_sets
 
 with logged(snakemake) as job:
     protocol, _, seed = scoring(job)

@@ -32,11 +32,6 @@ def lock_folder(folder: Path) -> None:
         print(f"warning: {folder} cannot be locked ({error.strerror}); start no second run", file=sys.stderr)
 
 
-def allow_local_modules() -> None:
-    """Let the config name a classifier from a file in the working folder, however Snakemake was started."""
-    sys.path.append(str(Path.cwd()))
-
-
 def shield_interpreter_path() -> None:
     """Snakemake hands the interpreter's path to the shell unquoted, so one with a space goes through PATH."""
     if shlex.quote(sys.executable) != sys.executable:

@@ -8,7 +8,7 @@ from made_up_run import as_fits
 from datascape.datasets.seeds import draw_seed
 from datascape.evaluation.protocols import Protocol
 from datascape.learners.registry import BUILT_IN
-from datascape.thesis.competence.favoured import favoured_sets
+from datascape.thesis.competence.dominance import favoured_sets
 
 NAMES = ["RBFSVM", "Stump", "LDA", "Centroid"]
 

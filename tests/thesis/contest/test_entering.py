@@ -13,9 +13,8 @@ from sklearn.dummy import DummyClassifier
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape.io.tables import load_table
 from datascape.learners.registry import LearnerSpec
-from datascape.thesis.contest._entering import enter
 from datascape.thesis.contest.entrants import STAND_INS, entrant
-from datascape.thesis.contest.hosting import hold
+from datascape.thesis.contest.hosting import enter, hold
 from datascape.thesis.contest.problems import open_contest
 from datascape.thesis.drawing import draw, typeset
 from datascape.thesis.storage import store
