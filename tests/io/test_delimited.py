@@ -53,6 +53,7 @@ QUIET = {
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
     "spaces": FILLED.replace(",", "   "),
+    "aligned columns": each_line(lambda line: "".join(f"{cell:>9}" for cell in line.split(",")), FILLED),
     "spaces and decimal commas": FILLED.replace(",", " ").replace(".", ","),
     "spaces and a title": "Table of the six things we saw\n" + FILLED.replace(",", " "),
     "padded": CLEAN.replace(",", " , "),

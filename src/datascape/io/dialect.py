@@ -73,8 +73,9 @@ def _sample(text: bytes) -> list[str]:
 
 
 def _sniff(sample: list[str]) -> str:
-    # Quotes mislead the sniffer, and so do the titles and notes around a short table.
-    lines = re.sub(_IN_QUOTES, "x", "".join(sample)).replace('"', "").replace("'", "").splitlines(True)
+    # Quotes and aligned columns mislead the sniffer, and so do the titles and notes around a short table.
+    bare = re.sub(_IN_QUOTES, "x", "".join(sample)).replace('"', "").replace("'", "")
+    lines = [re.sub(" +", " ", line.strip(" ")) + "\n" for line in bare.splitlines()]
     if (count := len(lines)) < _SAMPLE_LINES / 2:
         lines = lines[count * 3 // 7 : count - count // 4]
     sniffer = csv.Sniffer()
