@@ -24,29 +24,6 @@ if TYPE_CHECKING:
     from datascape.toolkit.measuring import intervals, measure
     from datascape.toolkit.recommendation import recommend
 
-__all__ = [
-    "DatascapeError",
-    "DatascapeWarning",
-    "Dataset",
-    "Recipe",
-    "assess",
-    "audit",
-    "benchmark",
-    "collection",
-    "compare",
-    "design",
-    "generate",
-    "hardness",
-    "intervals",
-    "isa",
-    "learners",
-    "measure",
-    "read",
-    "recommend",
-    "score",
-    "write",
-]
-
 # Loaded on first use, so that `datascape --help` and the Snakefile pay for no numba or pandas.
 _HOMES = {
     "Dataset": "datascape.io.dataset",
@@ -67,6 +44,7 @@ _HOMES = {
     "isa": "datascape.toolkit.instance_space",
     "recommend": "datascape.toolkit.recommendation",
 }
+__all__ = ["DatascapeError", "DatascapeWarning", "learners", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

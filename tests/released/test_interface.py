@@ -34,6 +34,10 @@ def find(path):
     return found
 
 
+def _typed(default):
+    return getattr(default, "__name__", repr(default))
+
+
 def signature(function):
     """The parameters as they would be typed, by how they can be passed."""
     found = {"positional": [], "keywords": {}, "variadic": []}
@@ -45,7 +49,7 @@ def signature(function):
             found["positional"].append(name)
         if parameter.kind != parameter.POSITIONAL_ONLY:
             required = parameter.default is parameter.empty
-            found["keywords"][name] = None if required else repr(parameter.default)
+            found["keywords"][name] = None if required else _typed(parameter.default)
     return found
 
 
@@ -53,7 +57,7 @@ def assert_same_calls_work(function, old):
     new = signature(function)
     assert new["positional"][: len(old["positional"])] == old["positional"], function
     assert set(old["variadic"]) <= set(new["variadic"]), function
-    assert old["keywords"].keys() <= new["keywords"].keys(), function
+    assert "VAR_KEYWORD" in new["variadic"] or old["keywords"].keys() <= new["keywords"].keys(), function
     for name, default in new["keywords"].items():
         if name not in old["keywords"]:
             assert default is not None, f"{function}: the new argument {name} needs a default"

@@ -7,80 +7,42 @@ from pathlib import Path
 from datascape._utils.errors import DatascapeError
 from datascape.cli import report
 from datascape.cli._inputs import add_parameter_option, add_reading_options, read_with_options, whole_number
-from datascape.cli._results import options, show
-from datascape.learners.registry import BASELINES
+from datascape.cli._results import add_output_options, add_shared, options, show
+from datascape.learners.registry import BASELINES, specify
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "The first learner is set against all others. A rerun into the same folder reuses its fits."
+    )
     add = parser.add_argument
-    add(
-        "learners",
-        nargs="+",
-        metavar="LEARNER",
-        help="a built-in name, or MODULE:NAME or FILE.py:NAME of a class, a factory or an estimator. The "
-        "first is set against all others",
-    )
-    add(
-        "-o",
-        "--output",
-        metavar="DIR",
-        type=Path,
-        required=True,
-        help="for the results; a rerun reuses its fits",
-    )
+    named = "a built-in name, or MODULE:NAME or FILE.py:NAME of a class, a factory or an estimator"
+    add("learners", nargs="+", metavar="LEARNER", help=named)
+    add("-o", "--output", metavar="DIR", type=Path, required=True, help="the folder for the results")
     add_parameter_option(parser)
     add("--name", help="what to call the first learner")
     add("--against", metavar="A,B", help=f"the rivals (default: {','.join(BASELINES)})")
-    add("--format", choices=("text", "json"), default="text", help="(default: text)")
-    add("--quiet", action="store_true", help="show no progress")
+    add_output_options(parser)
+    add_shared(parser, "quiet")
 
     add = parser.add_argument_group("data").add_argument
-    add(
-        "--on",
-        nargs="+",
-        action="extend",
-        metavar="DATA",
-        help="collections (packaged, dcol, ucipp, S1, designed), folders, files, recipes (default: packaged)",
-    )
+    sources = "collections (packaged, dcol, ucipp, S1, designed), folders, files, recipes (default: packaged)"
+    add("--on", nargs="+", action="extend", metavar="DATA", help=sources)
     add("--mirror", metavar="M", help="a folder or URL that replaces the download hosts")
-    add(
-        "--max-rows",
-        metavar="N",
-        type=whole_number(0),
-        help="sample larger problems down; 0 keeps all rows (default: 2000)",
-    )
+    cap = "sample larger problems down; 0 keeps all rows (default: 2000)"
+    add("--max-rows", metavar="N", type=whole_number(0), help=cap)
 
-    add = parser.add_argument_group("scoring").add_argument
-    add(
-        "--metric",
-        metavar="NAME",
-        default="accuracy",
-        help="ours or any scikit-learn scorer; of A,B both are stored and A is compared (default: accuracy)",
-    )
+    add = (group := parser.add_argument_group("scoring")).add_argument
+    metrics = "ours or any scikit-learn scorer; of A,B the first decides (default: accuracy)"
+    add("--metric", metavar="NAME", default="accuracy", help=metrics)
     add("--folds", metavar="K", type=whole_number(2), default=10, help="(default: 10)")
     add("--repeats", metavar="R", type=whole_number(1), default=1, help="(default: 1)")
-    add(
-        "--tune",
-        metavar="N",
-        type=whole_number(0),
-        default=0,
-        help="try N settings of each baseline in every training fold",
-    )
-    add("--time-limit", metavar="S", type=float, help="seconds for one fit (default: no limit)")
-    add("--jobs", metavar="N", type=whole_number(0, 1024), help="worker processes (default: every core)")
-    add("--alpha", metavar="A", type=float, default=0.05, help="the significance level (default: 0.05)")
-    add(
-        "--random-state",
-        metavar="N",
-        type=whole_number(0),
-        default=0,
-        help="seeds samples, folds and fits (default: 0)",
-    )
+    add("--tune", metavar="N", type=whole_number(0), default=0, help="try N settings in every training fold")
+    add_shared(group, "time-limit", "jobs", "alpha", "random-state")
     add_reading_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from datascape.learners.registry import specify
     from datascape.toolkit.benchmark.running import benchmark
 
     first, *others = arguments.learners

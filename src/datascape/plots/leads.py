@@ -46,7 +46,7 @@ def lead_panels(
     rival: str,
     metric: str,
 ) -> Figure:
-    """`problems` has pc1, pc2, the meta-features and the `lead`. `trends` is Spearman's ρ by meta-feature, where known."""
+    """`problems` has pc1, pc2, the meta-features and the `lead`; `trends` has Spearman's ρ for some of them."""
     figure = Figure(figsize=(PAGE_WIDTH, 3.7))
     panels = figure.subplot_mosaic("mab;mcd", width_ratios=(2.1, 1, 1))
     open_map(panels["m"], grid, problems)
@@ -63,7 +63,9 @@ def lead_panels(
         zip("abcd", [next(iter(strongest), "N1"), *_COUNTS], strict=True), 1
     ):
         _against(panels[key], problems, feature)
-        title(panels[key], position, f"ρ = {trends[feature]:.2f}".replace("-", "−") if feature in trends else "")
+        title(
+            panels[key], position, f"ρ = {trends[feature]:.2f}".replace("-", "−") if feature in trends else ""
+        )
         panels[key].sharey(panels["a"])
         panels[key].tick_params(labelleft=key in "ac")
     for key in "ac":

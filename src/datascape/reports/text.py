@@ -1,12 +1,9 @@
-"""The parts of a report: paragraphs, aligned tables and JSON records."""
+"""Sections as text for a terminal."""
 
 import textwrap
-from collections.abc import Container, Iterable, Mapping, Sequence
-from math import isfinite
-from typing import Any
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
-import pandas as pd
 
 from datascape.reports.blocks import Block, Paragraph, Section, Table, Verbatim
 
@@ -41,35 +38,9 @@ def aligned(rows: Iterable[Sequence[str]], right: Container[int] = (), indent: i
     return "\n".join((" " * indent + line).rstrip() for line in text.splitlines())
 
 
-def formatted(table: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> list[tuple[str, ...]]:
-    """The header and the rows. `columns` gives the heading and format of each; text has the format ""."""
-    cells = [
-        [heading, *("-" if pd.isna(value) else format(value, spec) for value in table[column])]
-        for column, (heading, spec) in columns.items()
-    ]
-    return list(zip(*cells, strict=True))
-
-
-def text_table(table: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> str:
-    numbers = [position for position, (_, spec) in enumerate(columns.values()) if spec]
-    return aligned(formatted(table, columns), right=numbers, indent=2)
-
-
-def json_records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """The rows as plain values for strict JSON: what is undefined or infinite is None."""
-    return [
-        {key: None if isinstance(cell, float) and not isfinite(cell) else cell for key, cell in row.items()}
-        for row in table.to_dict("records")
-    ]
-
-
 def paragraph(*sentences: str) -> str:
     text = " ".join(filter(None, sentences))
     return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
-
-
-def section(heading: str, *parts: str) -> str:
-    return "\n".join([heading.upper(), *filter(None, parts)])
 
 
 def counted(count: int, noun: str) -> str:

@@ -75,7 +75,7 @@ def assess(
     name = f"{name} (yours)" if name in rivals else name
 
     plan = Plan(
-        [replace(spec, name=name, stream=spec.stream or spec.name)],
+        [replace(spec, name=name)],
         [run.dataset(set_id) for set_id in sample.index],
         as_metrics(metric),
         Protocol.from_config(run.config["evaluation"]["protocol"], by_name=True),

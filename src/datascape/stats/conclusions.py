@@ -1,1 +1,0 @@
-from datascape.stats.ranking import FEW_DATASETS  # noqa: F401
