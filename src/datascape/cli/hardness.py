@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
+from datascape.cli._results import add_shared
 
 
 def _csv_file(text: str) -> Path:
@@ -18,8 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="ROWS.csv", type=_csv_file, help="write every row's values, in file order")
     add("--plot", metavar="OUT", type=Path, help="draw the rows to a .png, .pdf, .svg or .eps")
     add("--top", metavar="N", type=whole_number(1), default=15, help="how many rows to list (default: 15)")
-    add("--random-state", metavar="N", type=whole_number(0), default=0, help="seeds the fits (default: 0)")
-    add("--threads", metavar="N", type=whole_number(1, 1024), help="(default: every core)")
+    add_shared(parser, "random-state", "threads")
     add_reading_options(parser)
 
 

@@ -1,12 +1,10 @@
 """`datascape recommend`: which learner to use on a data set."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
-from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
-from datascape.cli._results import add_output_options, options, show
-from datascape.io.folders import dataset_names
+from datascape.cli._inputs import add_reading_options, read_with_options
+from datascape.cli._results import add_output_options, add_shared, options, show
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,19 +12,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--metric", metavar="NAME", default="accuracy", help="(default: accuracy)")
     purpose = "how long the race may take; inf sets no limit (default: 30)"
     parser.add_argument("--budget", metavar="SECONDS", type=float, default=30, help=purpose)
-    parser.add_argument(
-        "--jobs", metavar="N", type=whole_number(0, 1024), help="worker processes (default: every core)"
-    )
-    parser.add_argument(
-        "--random-state", metavar="N", type=whole_number(0), default=0, help="the seed (default: 0)"
-    )
+    add_shared(parser, "jobs", "random-state")
     add_output_options(parser, "the race")
     add_reading_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    path = arguments.file
-    dataset = replace(read_with_options(path, arguments), name=dataset_names([path])[path])
+    dataset = read_with_options(arguments.file, arguments)
 
     from datascape.measures.leaks import warn_of_leaks
     from datascape.toolkit.recommendation import recommend

@@ -178,14 +178,10 @@ class Elimination:
     def contenders(self) -> list[Candidate]:
         return [each for each in self.candidates if each.folds and each.status != FAILED and not each.behind]
 
-    def finalists(self) -> list[Candidate]:
-        """The contenders that were tested on the most folds."""
-        most = max((each.folds for each in self.contenders()), default=0)
-        return [each for each in self.contenders() if each.folds == most]
-
     def leader(self) -> Candidate | None:
-        """The best finalist, the earlier in a tie; or one with fewer folds that clearly beat it on those."""
-        leader = max(self.finalists(), key=lambda each: round(self.score(each).value, 12), default=None)
+        """The best with the most folds, the earlier in a tie; or one that clearly beat it on fewer."""
+        left = self.contenders()
+        leader = max(left, key=lambda each: (each.folds, round(self.score(each).value, 12)), default=None)
         for each in self.contenders():
             if leader and each.folds < leader.folds:
                 ahead, error = self.score(each).lead(self.score(leader, each.folds))

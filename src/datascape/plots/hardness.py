@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from datascape._utils.streams import stream
+from datascape.plots.placement import shortened
 from datascape.plots.style import COLOURS, PAGE_WIDTH, styled
 
 _MOST_CLASSES, _LISTED = 12, 15
@@ -28,11 +29,6 @@ def hard_rows(rows: pd.DataFrame) -> Figure:
     return figure
 
 
-def _short(name: object) -> str:
-    text = " ".join(str(name).split())
-    return text if len(text) <= 13 else f"{text[:6]}…{text[-6:]}"
-
-
 def _plane(axes: Axes, rows: pd.DataFrame, marks: dict) -> None:
     dots = axes.scatter("pc1", "pc2", c="hardness", data=rows, cmap="viridis_r", vmin=0, vmax=1, **marks)
     axes.figure.colorbar(dots, label="Hardness", aspect=30, pad=0.02).outline.set_visible(False)
@@ -45,15 +41,15 @@ def _by_class(axes: Axes, rows: pd.DataFrame, marks: dict) -> None:
     rows = rows[rows["class"].isin(shown.index)]
     heights = shown.index.get_indexer(rows["class"]) + stream(0, "jitter").uniform(-0.3, 0.3, len(rows))
     axes.scatter(rows["hardness"], heights, c=rows["colour"], alpha=0.7, **marks)
-    axes.set_yticks(range(len(shown)), list(map(_short, shown.index)))
+    axes.set_yticks(range(len(shown)), [shortened(name, 13) for name in shown.index])
     title = "By class" if len(shown) == len(means) else f"The {len(shown)} hardest classes"
     axes.set(title=title, xlabel="Hardness", xlim=(-0.04, 1.04), ylim=(len(shown) - 0.5, -0.5))
 
 
 def _hardest(axes: Axes, rows: pd.DataFrame) -> None:
     axes.scatter(rows["hardness"], range(len(rows)), 12, rows["colour"], linewidths=0, zorder=3)
-    names = rows[["line", "class", "predicted"]].to_numpy()
-    axes.set_yticks(range(len(rows)), [f"{line}: {_short(a)} → {_short(b)}" for line, a, b in names])
+    names = rows[["line", "class", "predicted"]].map(shortened, letters=13).to_numpy()
+    axes.set_yticks(range(len(rows)), ["{}: {} → {}".format(*row) for row in names])
     axes.set_title("Hardest lines: class → predicted", loc="right")
     least = min(np.floor(10 * rows["hardness"].min()) / 10, 0.9)
     axes.set(xlabel="Hardness", xticks=(least, 1), ylim=(len(rows) - 0.5, -0.5))

@@ -20,7 +20,7 @@ from datascape.evaluation.fits import Fit, FitSpec
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.scorers import as_metrics
 from datascape.io.dataset import Dataset
-from datascape.learners.fitting import Detail, Learner
+from datascape.learners.fitting import Detail
 from datascape.learners.folds import Fold
 from datascape.learners.registry import BUILT_IN, LearnerSpec, specify
 from datascape.learners.table import encode
@@ -79,9 +79,7 @@ def hardness(X: Any, y: Any = None, *, random_state: int = 0, threads: int | Non
     `random_state` seeds the folds and the learners. `threads` is every core by default, and never changes
     a result.
 
-    Returns
-    -------
-    A row for each row of `X`, in its order and with its index. docs/understanding.md defines the columns:
+    It returns a row for each row of `X`, in its order and with its index:
 
     line : where the row starts in its file, if it came from one
     class, predicted : its label, and the class that learners trained on other rows find likeliest
@@ -154,7 +152,7 @@ def _suspects(probabilities: np.ndarray, classes: np.ndarray) -> np.ndarray:
 def _likelihoods(dataset: Dataset) -> np.ndarray:
     """Naive Bayes on all rows, with its priors divided out."""
     table, rows = encode(dataset), np.arange(len(dataset))
-    posteriors = Learner(BUILT_IN["NB"]).fit(Fold(table, rows, rows), 0).predict(Detail.CONFIDENCE)
+    posteriors = FitSpec(BUILT_IN["NB"]).fit(Fold(table, rows, rows), 0).predict(Detail.CONFIDENCE)
     likelihoods = posteriors.filled(table.n_classes)[1] / (np.bincount(table.classes) + 1)
     return likelihoods / likelihoods.sum(axis=1, keepdims=True)
 
