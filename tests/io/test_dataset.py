@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import scipy.sparse
 
-from datascape import DatascapeError, DatascapeWarning
+from datascape import DatascapeError
 from datascape.io.dataset import as_dataset
 
 ROWS = [[1, 0], [0, 2], [3, 4]]
@@ -50,8 +50,7 @@ def test_kinds_of_column():
             "day": pd.to_datetime(["1970-01-02", None, "1970-01-03"]),
         }
     )
-    with pytest.warns(DatascapeWarning, match="'day' holds dates"):
-        dataset = as_dataset(frame, [True, False, True])
+    dataset = as_dataset(frame, [True, False, True])
     assert dataset.nominal.tolist() == [True] * 4 + [False] * 3
     codes = dataset.X.iloc[:, :4].apply(lambda column: column.cat.codes).T.to_numpy().tolist()
     assert codes == [[1, -1, 0], [1, 0, 1], [1, -1, 0], [2, 0, 1]]

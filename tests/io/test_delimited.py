@@ -192,20 +192,6 @@ def test_a_column_named_class_is_not_passed_over_in_silence(saved):
         assert read(saved("class,a,b\nx,1,u\ny,7,v\nx,2,v\n")).y.name == "b"
 
 
-@pytest.mark.parametrize(
-    ("values", "note"),
-    [
-        (range(1, 7), "number the rows"),
-        ([3, 0, 1, 5, 4, 2], "number the rows"),
-        ("uvwxyz", "6 different values"),
-        (["Red", "red"] * 3, "look alike"),
-    ],
-)
-def test_a_doubtful_column_is_kept_with_a_warning(saved, values, note):
-    with pytest.warns(DatascapeWarning, match=f"'v'.*{note}"):
-        assert read(saved(with_column("v", values))).X.shape == (6, 4)
-
-
 def test_keep_categorical_and_skip_unlabelled(saved):
     assert "id" in read(saved(with_column("id", range(6))), keep="id").X
     assert read(saved(with_column("v", [10, 2] * 3)), categorical="v").X["v"].cat.categories.tolist() == [

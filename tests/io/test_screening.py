@@ -92,25 +92,6 @@ def test_a_last_column_that_is_no_class_lists_those_that_can_be():
         read(SAMPLES / "table-class-in-middle.csv")
 
 
-@pytest.mark.parametrize(
-    ("name", "values", "warning"),
-    [
-        ("who", NAMES, "is text with 37 different values"),
-        ("who", pd.Categorical(NAMES), "is text with 37 different values"),
-        ("n", range(40), "may only number the rows"),
-        ("PatientID", range(0, 120, 3), "looks like an identifier"),
-        ("day", pd.date_range("2024-01-01", periods=40), "holds dates"),
-        ("day", ["2024-01-01", "2024-01-02"] * 20, "holds dates"),
-        ("doors", ["2", "4", "more", "more"] * 10, "is nominal, since it holds words among"),
-        ("colour", ["Red", "red"] * 20, "look alike"),
-    ],
-)
-def test_a_dataframe_keeps_its_columns_and_is_warned_of_them_once(frame, name, values, warning):
-    with pytest.warns(DatascapeWarning, match=f"'{name}' {warning}"):
-        dataset = as_dataset(frame.iloc[:, :3].assign(**{name: values}), frame["outcome"])
-    assert measure(dataset.X, dataset.y, ["T2"])["T2"] == 10
-
-
 def test_python_gives_the_verdict_of_a_file_on_a_quantity(frame, saved):
     frame["outcome"] = np.arange(40) % 18 * 7.0
     with pytest.warns(DatascapeWarning, match="18 different numbers, and may be a quantity"):

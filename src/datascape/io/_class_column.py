@@ -8,7 +8,6 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
 from datascape.io._raw_table import RawTable
 from datascape.io.columns import FEW_VALUES, as_nominal
-from datascape.io.screening import near_copies
 from datascape.io.spellings import CLASS_NAME, REMARKS
 
 _CHOOSE = "; choose the class with --label"
@@ -72,7 +71,7 @@ def classes(table: RawTable, position: int, skip_unlabelled: bool) -> pd.Series:
             doubts = check_classes(pd.Series(table.column(position)).dropna().unique(), len(labels), what)
         except DatascapeError as error:
             raise DatascapeError(f"{error}{_advice(table, position)}; or insist with --categorical") from None
-        table.notes += [doubt + _advice(table, position) for doubt in doubts] + near_copies(name, labels)
+        table.notes += [doubt + _advice(table, position) for doubt in doubts]
     missing = labels.codes < 0
     if missing.all():
         raise DatascapeError(f"{what} is empty{_advice(table, position)}")

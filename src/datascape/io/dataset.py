@@ -104,13 +104,8 @@ def as_dataset(X: Any, y: Any = None, name: str = "data") -> Dataset:
     everything = list(range(len(table.names)))
     attributes = screening.attributes(table, everything, everything)
     dataset = Dataset(attributes, _classes(y, len(attributes)), name)
-    # The parts of a Dataset have had their warnings.
-    if table.nominal.keys() - table.declared or (
-        isinstance(X, pd.DataFrame)
-        and not (getattr(y, "dtype", "") == "category" and X.dtypes.equals(attributes.dtypes))
-    ):
-        for note in (*table.notes, *screening.question_attributes(table, everything)):
-            warn(note)
+    for note in table.notes:
+        warn(note)
     return dataset
 
 
@@ -143,6 +138,4 @@ def _classes(y: Any, rows: int) -> pd.Series:
     if not declared:
         for doubt in check_classes(labels.categories, rows, "the target y"):
             warn(f"{doubt}; if they are classes, pass y as a pandas Categorical")
-        for note in screening.near_copies(name or "y", labels):
-            warn(note)
     return pd.Series(labels, name="class" if name is None else name, copy=False)

@@ -67,7 +67,6 @@ def read(
         y = classes(table, target, skip_unlabelled)
         positions = _attributes(table, target, ignored, kept | nominal)
         X = screening.attributes(table, positions, kept - nominal, date_format)
-        table.notes += screening.question_attributes(table, set(positions) - kept - table.declared)
         _note_totals(table, X, y)
     for note in table.notes:
         warn(f"{path}: {note}")

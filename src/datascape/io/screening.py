@@ -1,8 +1,7 @@
 """Which columns of a table are attributes: the same rules for a file and for a frame."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -64,40 +63,3 @@ def attributes(
             )
     table.notes += [table.doubts[position] for position in sorted(table.doubts.keys() & positions)]
     return table.frame(positions)
-
-
-def question_attributes(table: RawTable, positions: Collection[int]) -> Iterator[str]:
-    """Why each of these columns may only name the rows, or have one value under two spellings."""
-    rows = len(table.numbers)
-    with np.errstate(invalid="ignore", over="ignore"):
-        spread = np.ptp(table.numbers, axis=0)
-    # Whole numbers that differ in most rows must span as many.
-    wide = np.flatnonzero((spread > rows / 2 - 1) & np.isfinite(spread)).tolist()
-    for position in sorted(
-        {*wide, *table.nominal, *table.spare}.intersection(positions) - table.doubts.keys()
-    ):
-        name, values, sign = table.names[position], table.column(position), table.spare.get(position)
-        count = pd.Series(values).nunique()
-        if position in table.nominal:
-            yield from near_copies(name, values)
-            if count >= min(max(rows / 2, FEW_VALUES), max(rows, 4)):
-                sign = f"is text with {count:,} different values in {rows:,} rows"
-        elif not (values % 1).any() and spread[position] + 1 == count == rows > 4:
-            sign = "may only number the rows"
-        elif not (values % 1).any() and IDENTIFIER.fullmatch(str(name)) and count > rows / 2:
-            sign = sign or "looks like an identifier"
-        if sign:
-            yield f"column {shown(name)} {sign}, but is used as an attribute; --ignore leaves it out"
-
-
-def near_copies(name: object, column: pd.Categorical) -> list[str]:
-    """A warning, if two values differ only in case or spacing."""
-    seen: dict[str, object] = {}
-    for category in column.categories.tolist():
-        key = "".join(unicodedata.normalize("NFKC", str(category)).casefold().split()).removesuffix(".")
-        if (twin := seen.setdefault(key, category)) != category:
-            return [
-                f"{shown(twin)} and {shown(category)} in column {shown(name)} look alike, "
-                "but count as two values"
-            ]
-    return []

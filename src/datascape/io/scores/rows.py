@@ -50,7 +50,8 @@ def one_protocol(table: pd.DataFrame, protocol: str | None) -> tuple[pd.DataFram
         protocol, *others = usual_protocols(present)
         if others:
             raise DatascapeError(
-                f"the scores come from several protocols; pick one of {listing(present.unique())} with --protocol"
+                "the scores come from several protocols; "
+                f"pick one of {listing(present.unique())} with --protocol"
             )
     return (table, None) if protocol is None else (rows_where(table, {column: protocol}), protocol)
 
