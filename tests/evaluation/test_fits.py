@@ -23,7 +23,7 @@ def test_a_pipeline_gets_the_dataframe_if_it_asks(labelled):
     data = labelled()
     data.X["hint"] = pd.Categorical(np.where(data.y == "ill", "yes", None))
     pipeline = make_pipeline(make_column_transformer((OneHotEncoder(), ["hint"])), GaussianNB())
-    with pytest.warns(DatascapeWarning, match="wants_dataframe = True"):
+    with pytest.warns(DatascapeWarning, match="failed"):
         evaluate([data], [specify(pipeline)], FOLDS)
     pipeline.wants_dataframe = True
     assert evaluate([data], [specify(lambda: pipeline)], FOLDS)["accuracy"].eq(1).all()

@@ -34,7 +34,6 @@ def test_the_rarer_class_is_the_positive_one(labelled):
         "average_precision",
         "roc_auc",
         "neg_brier_score",
-        "neg_negative_likelihood_ratio",
     ]
     data = labelled()
     check(data, {name: name for name in names}, data.y == "ill")

@@ -3,7 +3,6 @@
 import multiprocessing
 import sys
 import time
-import warnings
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
 from math import inf
@@ -15,8 +14,9 @@ from joblib import cpu_count
 from tqdm import tqdm
 
 from datascape._utils.checks import require_count
-from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.errors import DatascapeError
 from datascape._utils.importing import one_line
+from datascape._utils.messages import warn
 from datascape.evaluation._serialization import Payload, pack, prepare
 from datascape.evaluation._store import Store
 from datascape.evaluation._workers import Pool, Unprepared, WorkerFailure
@@ -126,11 +126,10 @@ class Engine:
 
     def _keep_here(self, spec: FitSpec, cause: str) -> None:
         if self._payloads.get(spec, True):
-            message = (
+            warn(
                 f"{spec.learner.name} cannot be sent to a worker ({cause}), so it runs in this process, "
                 "with no time limit and no guard against a crash"
             )
-            warnings.warn(message, DatascapeWarning, stacklevel=2)
         self._payloads[spec] = None
 
 

@@ -87,7 +87,7 @@ class FitSpec:
             try:
                 outcome = self._answer(fold, seed, thorough)
             except (Exception, SystemExit) as error:
-                return Outcome(FAILED, time.perf_counter() - start, self._explain(error))
+                return Outcome(FAILED, time.perf_counter() - start, one_line(error))
         if not caught:
             return outcome
         kind = "stopped before converging" if caught[0].category is ConvergenceWarning else "warned"
@@ -127,12 +127,6 @@ class FitSpec:
         drawn = stream(seed, "tuning").permutation(len(grid))[: self.learner.tune - 1]
         with warnings.catch_warnings(action="ignore"):
             return max([{}, *(grid[position] for position in drawn.tolist())], key=merit)
-
-    def _explain(self, error: BaseException) -> str:
-        text = one_line(error)
-        if not self.wants_dataframe and ("dataframe" in text.lower() or "attribute 'columns'" in text):
-            return f"{text} (to get the DataFrame, set wants_dataframe = True on the estimator)"
-        return text
 
 
 class Fit(NamedTuple):

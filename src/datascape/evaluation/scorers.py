@@ -150,8 +150,6 @@ def _takes_classes(scorer: Any) -> bool:
 def _replay(scorer: Any, fold: Fold, predictions: Predictions) -> float:
     labels = np.asarray(fold.labels)
     positive = _positive_class(labels, fold.table.classes) if len(labels) == 2 else None
-    if positive is not None and getattr(scorer._score_func, "__name__", "").endswith("likelihood_ratio"):
-        labels = np.arange(2) == positive  # these scorers cannot be told the positive class
     classifier = _Labelled(lambda _: predictions, labels, margins=predictions.margins is not None)
     # What the scorer leaves open is settled by the whole data set, since a fold may lack a class.
     takes, settled = signature(scorer._score_func).parameters, {}

@@ -1,5 +1,6 @@
 """What our classifiers share: scikit-learn's interface over nominal attributes and missing values."""
 
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
+from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape.learners.table import EncodedTable, Schema
 
@@ -72,6 +74,12 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def check_pruning(confidence: Any, min_leaf: Any) -> None:
+    if not isinstance(confidence, Real) or not 0 < float(confidence) <= 0.5:
+        raise DatascapeError(f"confidence must be above 0 and at most 0.5, not {confidence!r}")
+    require_count("min_leaf", min_leaf)
 
 
 def takes_attributes(model: Any) -> bool:

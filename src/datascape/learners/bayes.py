@@ -16,11 +16,6 @@ class NaiveBayes(TableClassifier):
     Classes and categories are counted with Laplace's correction, and missing values are left out.
     A number stands for an interval as wide as the mean step between its attribute's distinct values,
     so an attribute that is constant within a class cannot overrule the rest.
-
-    Attributes
-    ----------
-    classes_ : ndarray
-        The class labels, sorted.
     """
 
     def _fit_table(self, table: EncodedTable) -> None:

@@ -10,9 +10,8 @@ from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape.learners import _wording as wording
 from datascape.learners._growth import Grower
-from datascape.learners._parameter_checks import require_confidence, require_flag
 from datascape.learners._pruning import collapse, deviate, prune
-from datascape.learners.base import TableClassifier
+from datascape.learners.base import TableClassifier, check_pruning
 from datascape.learners.table import EncodedTable
 from datascape.learners.tree import tree_probabilities
 
@@ -38,8 +37,6 @@ class C45(TableClassifier):
 
     Attributes
     ----------
-    classes_ : ndarray
-        The class labels, sorted.
     tree_ : datascape.learners.tree.Tree
         The nodes; `tree_.walk()` visits those that pruning left.
     """
@@ -61,19 +58,17 @@ class C45(TableClassifier):
         self.max_depth = max_depth
 
     def _check_params(self) -> None:
-        require_confidence(self.confidence)
-        require_count("min_leaf", self.min_leaf)
-        require_flag("prune", self.prune)
-        require_flag("subtree_raising", self.subtree_raising)
+        check_pruning(self.confidence, self.min_leaf)
+        for name in ("prune", "subtree_raising"):
+            if getattr(self, name) not in (True, False):
+                raise DatascapeError(f"{name} must be true or false, not {getattr(self, name)!r}")
         if self.max_depth is not None:
             require_count("max_depth", self.max_depth)
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from an array of numbers or a DataFrame.
+        """A row of weight 3 counts as three rows, and one of weight 0 as none.
 
-        A DataFrame's categorical, text and boolean columns are nominal. NaN and None are missing.
-        A row of weight 3 counts as three rows, and one of weight 0 as none. If the weights above 0 average
-        less than 1, as AdaBoost's do, they are scaled up to that average.
+        If the weights above 0 average less than 1, as AdaBoost's do, they are scaled up to that average.
         """
         table = self._training_table(X, y)
         if sample_weight is None:

@@ -18,11 +18,6 @@ class IBk(TableClassifier):
     ----------
     k : int, default=1
         The number of neighbours.
-
-    Attributes
-    ----------
-    classes_ : ndarray
-        The class labels, sorted.
     """
 
     def __init__(self, k: int = 1) -> None:

@@ -5,12 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from datascape._utils.checks import require_count
 from datascape.learners import _wording as wording
 from datascape.learners._growth import UNEXPLORED, Grower
-from datascape.learners._parameter_checks import require_confidence
 from datascape.learners._splits import TOLERANCE
-from datascape.learners.base import TableClassifier
+from datascape.learners.base import TableClassifier, check_pruning
 from datascape.learners.table import EncodedTable
 from datascape.learners.tree import Tree
 
@@ -52,8 +50,6 @@ class PART(TableClassifier):
 
     Attributes
     ----------
-    classes_ : ndarray
-        The class labels, sorted.
     rules_ : list of datascape.learners.part.DecisionRule
         The rules in order. The last has no condition.
     """
@@ -63,8 +59,7 @@ class PART(TableClassifier):
         self.min_leaf = min_leaf
 
     def _check_params(self) -> None:
-        require_confidence(self.confidence)
-        require_count("min_leaf", self.min_leaf)
+        check_pruning(self.confidence, self.min_leaf)
 
     def _fit_table(self, table: EncodedTable) -> None:
         grower = Grower(table, self.min_leaf, self.confidence)

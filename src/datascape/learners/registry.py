@@ -42,10 +42,6 @@ class LearnerSpec:
     def samples_attributes(self) -> bool:
         return self.preset in presets.SAMPLE_ATTRIBUTES and "max_features" not in self.params
 
-    @property
-    def wants_dataframe(self) -> bool:
-        return not self.preset
-
     def build(self) -> Any:
         """The unfitted classifier."""
         return _build(self.target, self.params) if self.estimator is None else self.estimator

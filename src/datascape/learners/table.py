@@ -22,9 +22,6 @@ class EncodedTable(NamedTuple):
         return EncodedTable(self.columns.take(rows, axis=1), self.levels, self.classes[rows], self.n_classes)
 
 
-Table = EncodedTable
-
-
 @dataclass(frozen=True, eq=False)
 class Schema:
     """The attributes' names, and the categories of those that are nominal."""
