@@ -6,15 +6,14 @@ from pathlib import Path
 from datascape._utils.errors import DatascapeError
 from datascape.cli import report
 from datascape.cli._inputs import add_parameter_option, add_reading_options, read_with_options, whole_number
-from datascape.cli._results import add_output_options, options, show
+from datascape.cli._results import add_output_options, add_shared, options, show
 from datascape.cli.generate import parse_wanted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", metavar="DIR", type=Path, required=True, help="gets the recipes and index.csv")
-    add("--overwrite", action="store_true", help="replace earlier recipes in DIR")
-    add("--count", metavar="N", type=whole_number(1), default=1, help="recipes, each from its own search (1)")
+    add("--count", metavar="N", type=whole_number(1, 999), default=1, help="recipes, a search each (1)")
     add_output_options(parser, "the first recipe")
 
     add = parser.add_argument_group("objectives (at least one)").add_argument
@@ -27,9 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("search").add_argument
     add("--rows", metavar="N", type=whole_number(1), help="the size at which the objectives should hold")
     add("--generations", metavar="N", type=whole_number(0), help="the most (50, or 16 with --favour)")
-    add("--time-limit", metavar="SECONDS", type=float, help="for one fit (default: none)")
-    add("--jobs", metavar="N", type=whole_number(0), help="fits at a time (default: every core)")
-    add("--random-state", metavar="N", type=whole_number(0), default=0, help="of the search (default: 0)")
+    add_shared(parser, "time-limit", "jobs", "random-state", "overwrite")
     add_reading_options(parser)
 
 

@@ -31,9 +31,7 @@ def check_folder(folder: Path, overwrite: bool, kind: re.Pattern[str] = SET_FILE
     for file in _earlier_output(folder, kind):
         refuse_input(file)
         if not overwrite:
-            raise DatascapeError(
-                f"{file} exists; choose another folder, or ask to overwrite it (--overwrite)"
-            )
+            raise DatascapeError(f"{file} exists; choose another folder, or overwrite it (--overwrite)")
 
 
 def write_sets(

@@ -1,7 +1,6 @@
 """One run of NSGA-II over the sets that a seed can give. pymoo picks the survivors."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -34,8 +33,7 @@ class Budget(NamedTuple):
         return self.population * self.generations
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     """The usable sets of the final population, best first, and the archive."""
 
     genomes: np.ndarray
@@ -43,11 +41,6 @@ class Outcome:
     pareto: np.ndarray  # whether each hits the wanted values and no other dominates it
     archived: list[np.ndarray]  # the first to enter each cell of a grid over the measures, latest first
     evaluations: int
-
-    def first(self, count: int) -> "Outcome":
-        return replace(
-            self, genomes=self.genomes[:count], values=self.values[:count], pareto=self.pareto[:count]
-        )
 
 
 class _Sets(NamedTuple):
@@ -151,5 +144,6 @@ def offer(
     final = {genome.tobytes() for genome in outcome.genomes}
     extra = [genome for genome in outcome.archived if genome.tobytes() not in final][:from_archive]
     genomes = np.vstack([outcome.genomes, *extra])
-    sets = space.describe(genomes).assign(pareto=np.append(outcome.pareto, np.zeros(len(extra), bool)))
+    pareto = np.append(outcome.pareto[: len(final)], np.zeros(len(extra), bool))
+    sets = space.describe(genomes).assign(pareto=pareto)
     return sets.join(pd.DataFrame(space.score(genomes, measures), columns=list(measures)))

@@ -26,8 +26,6 @@ from datascape.toolkit.loading import load
 Source = Dataset | str | Path | tuple[Any, Any]
 Names = str | Iterable[str]
 
-MAX_POPULATION = 10_000
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Generated(Report):
@@ -138,8 +136,8 @@ def generate(
     require_count("random_state", random_state, least=0)
     if min_rows is not None:
         require_count("min_rows", min_rows)
-    if max(population, count) > MAX_POPULATION:
-        raise DatascapeError(f"population and count may be at most {MAX_POPULATION:,}")
+    if max(population, count) > 10_000:
+        raise DatascapeError("population and count may be at most 10,000")
     measuring: dict[str, Any] = {"scaling": scaling, "nominal": nominal, "missing": missing, "C": C}
     dataset = load(seed)
     encoding = "labelling" if relabel else "selection"
@@ -157,7 +155,7 @@ def generate(
             f"{dataset.name}: no set was found within the limits with {', '.join(goal.measures)} defined"
         )
     listed = parse_names([*THESIS_MEASURES, *goal.measures])
-    sets = offer(space, outcome.first(count), measures=listed)
+    sets = offer(space, outcome._replace(genomes=outcome.genomes[:count]), measures=listed)
     sets = _on_target(sets, goal) if wanted else sets
     datasets = [rebuild(space.seed, *each) for each in sets[["id", "mask", "labels"]].to_numpy()]
     return Generated(sets.filter(["id", "rows", "minority", *listed, "gap", "pareto"]), datasets)

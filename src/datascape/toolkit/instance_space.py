@@ -66,8 +66,6 @@ class InstanceSpace(Report):
 
 
 def check_output(path: Path, overwrite: bool) -> None:
-    if path.is_dir():
-        raise DatascapeError(f"{path} is a folder; name a file, such as {path / 'metadata.csv'}")
     if path.exists() and not overwrite:
         raise DatascapeError(f"{path} exists; choose another name, or ask to overwrite it (--overwrite)")
 

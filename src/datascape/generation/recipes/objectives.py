@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.errors import DatascapeWarning
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol, Split
 from datascape.evaluation.validation import score_learners
@@ -98,10 +98,3 @@ class Objectives:
     def safely_met(self, outcome: np.ndarray) -> bool:
         leads = not self.duel or outcome[-2] - outcome[-1] >= _SAFE_LEAD
         return bool(leads and (self.misses(outcome) <= _SAFE_MISS).all())
-
-    def refusal(self) -> DatascapeError:
-        """For when no candidate could be scored."""
-        causes = [f"{learner} fails with {error}" for learner, error in self.errors.items()]
-        return DatascapeError(
-            f"no candidate could be scored: {'; '.join(causes) or 'a measure is undefined'}"
-        )

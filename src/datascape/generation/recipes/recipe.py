@@ -21,7 +21,6 @@ from datascape.io.dataset import Dataset
 FORMAT, FORMAT_VERSION = "datascape recipe", 1
 MOST_ATTRIBUTES, MOST_CLASSES, MOST_LEVELS = 500, 50, 26
 MOST_CELLS = 100_000_000
-_MOST_BYTES = 100_000
 _BLOCK_ROWS = 10_000
 # The standard error of the Bayes error is then at most 0.0015, and mostly under 0.001.
 _BAYES_ROWS = 100_000
@@ -159,11 +158,7 @@ class Recipe:
     @classmethod
     def load(cls, path: str | Path) -> Self:
         try:
-            with Path(path).expanduser().open("rb") as file:
-                content = file.read(_MOST_BYTES + 1)
-            if len(content) > _MOST_BYTES:
-                raise DatascapeError(f"this is no recipe: it is larger than {_MOST_BYTES:,} bytes")
-            return cls.from_dict(json.loads(content))
+            return cls.from_dict(json.loads(Path(path).expanduser().read_bytes()))
         except DatascapeError as error:
             raise DatascapeError(f"{path}: {error}") from None
         except OSError as error:

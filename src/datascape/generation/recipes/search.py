@@ -12,6 +12,7 @@ from pymoo.operators.crossover.ux import UniformCrossover
 from pymoo.operators.mutation.pm import PM
 from tqdm import tqdm
 
+from datascape._utils.errors import DatascapeError
 from datascape._utils.streams import derive_seed, stream
 from datascape.evaluation.engine import Engine
 from datascape.generation.recipes.genome import GENES, decode
@@ -82,7 +83,8 @@ def evolve(
             recipes, losses = rate(algorithm.pop), algorithm.pop.get("F").ravel()
             best = recipes[losses.argmin()]
             if np.isinf(losses.min()):
-                raise objectives.refusal()
+                causes = "; ".join(f"{name} fails with {error}" for name, error in objectives.errors.items())
+                raise DatascapeError(f"no candidate could be scored: {causes or 'a measure is undefined'}")
             if len(outcomes[best]) >= budget.proof:
                 break
             draw([best], 2)

@@ -19,11 +19,7 @@ LATTICE = 250
 
 def _values(table: pd.DataFrame, kind: str) -> np.ndarray:
     values = table[PROJECTED].to_numpy(float)
-    return (
-        np.where(np.isin(PROJECTED, _LONG_TAILED), np.log1p(values), values)
-        if kind == "standardised"
-        else values
-    )
+    return np.where(np.isin(PROJECTED, _LONG_TAILED) & (kind == "standardised"), np.log1p(values), values)
 
 
 @dataclass(frozen=True)
@@ -51,9 +47,7 @@ class Projection:
         return (_values(table, self.kind) - self.centre) / self.scale
 
     def coordinates(self, table: pd.DataFrame) -> pd.DataFrame:
-        return pd.DataFrame(
-            self.scaled(table) @ self.loadings[:2].T, columns=["pc1", "pc2"], index=table.index
-        )
+        return pd.DataFrame(self.scaled(table) @ self.loadings[:2].T, columns=AXES, index=table.index)
 
     def components(self) -> pd.DataFrame:
         variance = self.std_dev**2 / np.sum(self.std_dev**2)
@@ -69,7 +63,7 @@ class Projection:
 
 def grid_cells(coordinates: pd.DataFrame, bins: int) -> np.ndarray:
     """`bins` × the bin on pc1 + the bin on pc2, over the range of each."""
-    points = coordinates[["pc1", "pc2"]].to_numpy()
+    points = coordinates[AXES].to_numpy()
     span = np.ptp(points, axis=0)
     steps = np.minimum(
         ((points - points.min(axis=0)) / np.where(span > 0, span, 1) * bins).astype(int), bins - 1

@@ -1,7 +1,6 @@
 """`datascape.audit`: what a test bed covers, and how fragile a conclusion drawn from it is."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -21,8 +20,6 @@ from datascape.toolkit.common import locate
 from datascape.toolkit.comparison import Comparison, compare
 from datascape.toolkit.duplicates import Rows, same_rows
 from datascape.toolkit.loading import load_all
-
-MOST_RESAMPLES = 1_000_000
 
 
 def audit(
@@ -46,8 +43,6 @@ def audit(
         raise DatascapeError(f"fill_from must be landscape or designed, not {fill_from!r}")
     require_count("resamples", resamples)
     require_count("random_state", random_state, 0)
-    if resamples > MOST_RESAMPLES:
-        raise DatascapeError(f"{resamples:,} resamples are more than the limit of {MOST_RESAMPLES:,}")
     comparison = scores if scores is None or isinstance(scores, Comparison) else compare(scores)
     run = chosen_run(run)
     parts, rows = [], {}
@@ -55,9 +50,7 @@ def audit(
         parts.append(locate(dataset, run))
         rows[dataset.name] = Rows.of(dataset, dataset.recipe and dataset.recipe.structure)
     result = Audit(_with_neighbours(pd.concat(parts), rows, run), run, fill_from)
-    if comparison is None:
-        return result
-    return replace(_matched(result, comparison), fragility=fragility(comparison, resamples, random_state))
+    return result if comparison is None else with_scores(result, comparison, resamples, random_state)
 
 
 def _with_neighbours(datasets: pd.DataFrame, rows: Mapping[str, Rows], run: Run) -> pd.DataFrame:
@@ -101,8 +94,11 @@ def _score_names(files: pd.Index, scored: list[str]) -> dict[str, str]:
     return names
 
 
-def _matched(result: Audit, comparison: Comparison) -> Audit:
-    ranks, datasets = comparison.ranks_by_dataset, result.datasets
+def with_scores(
+    audit: Audit, comparison: Comparison, resamples: int = 10_000, random_state: int = 0
+) -> Audit:
+    """The audit with each data set's winner, and how fragile the overall one is."""
+    ranks, datasets = comparison.ranks_by_dataset, audit.datasets
     scored = list(dict.fromkeys([*ranks.index, *comparison.left_out["dataset"].dropna()]))
     names = _score_names(datasets.index, scored)
     unscored = tuple(name for name in datasets.index if name not in names)
@@ -120,6 +116,5 @@ def _matched(result: Audit, comparison: Comparison) -> Audit:
     best = ranks.eq(ranks.min(axis=1), axis=0)
     winner = best.idxmax(axis=1).where(best.sum(axis=1) == 1, "(tie)")
     datasets = datasets.assign(winner=[winner.get(names.get(name)) for name in datasets.index])
-    return replace(
-        result, datasets=datasets, unscored=unscored, unmeasured=unmeasured, winners_without_redundant=winners
-    )
+    found = fragility(comparison, resamples, random_state)
+    return Audit(datasets, audit.run, audit.fill_from, found, unscored, unmeasured, winners)

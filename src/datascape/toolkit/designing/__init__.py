@@ -28,7 +28,6 @@ from datascape.toolkit.generating import Source, wanted_values
 from datascape.toolkit.loading import load
 
 FEWEST_ROWS, MOST_ROWS = 20, 5000
-MOST_RECIPES = 999
 _MEASURED_DRAWS, _FITTED_DRAWS = 30, 10
 
 
@@ -56,8 +55,6 @@ def design(
     """
     require_count("count", count)
     require_count("random_state", random_state, 0)
-    if count > MOST_RECIPES:
-        raise DatascapeError(f"{count:,} recipes are more than the limit of {MOST_RECIPES}")
     if generations is not None:
         require_count("generations", generations, 0)
     if rows is not None:
@@ -84,8 +81,9 @@ def design(
         result = optimize(objectives, fixed, engine, count, random_state, generations, progress)
     for learner, error in objectives.errors.items():
         warn(f"{learner} failed on some draws, whose candidates were dropped; for one: {error}")
-    for sentence in result.misses:
-        warn(sentence)
+    for name, rows in result.wishes[~result.wishes["met"]].groupby("recipe"):
+        misses = (f"{row.wish} is {row.mean:.3g} for {row.wanted:.3g}" for row in rows.itertuples())
+        warn(f"{name} does not meet every objective: on fresh draws, {', '.join(misses)}")
     return result
 
 

@@ -83,21 +83,6 @@ class Design(Report, Sequence[Recipe]):
         writers |= {f"{recipe.name}.png": partial(self.plot, position=at) for at, recipe in enumerate(self)}
         write_indexed(Path(folder), index, writers, overwrite, RECIPE_FILE)
 
-    @property
-    def misses(self) -> list[str]:
-        """A sentence for each recipe that falls short."""
-
-        def miss(wish: str, mean: float, wanted: float) -> str:
-            if wish == "lead":
-                return f"the lead is {100 * mean:.1f} points for {100 * wanted:.0f}"
-            return f"{wish} is {mean:.3g} for {wanted:.3g}"
-
-        return [
-            f"{name} does not meet every objective: on fresh draws, "
-            + _joined(list(map(miss, rows["wish"], rows["mean"], rows["wanted"])))
-            for name, rows in self.wishes[~self.wishes["met"]].groupby("recipe")
-        ]
-
     def sections(self) -> list[Section]:
         values = {
             "recipes": [recipe.to_dict() for recipe in self],
