@@ -130,7 +130,7 @@ def test_a_likely_slip_is_questioned(scores, message):
         (
             WIDE.assign(A=[np.nan, np.nan, 0.5]),
             {},
-            "after leaving out data sets iris, wine, with no score for A",
+            "after leaving out iris, wine, with no score for A",
         ),
         (WIDE.assign(B=[0.5, "oops", 0.6]), {}, "learner 'B' on data set 'wine': 'oops' is not a number"),
         (WIDE.assign(B=[0.5, np.inf, 0.6]), {}, "learner 'B' on data set 'wine': the score is infinite"),
@@ -178,7 +178,7 @@ def test_a_tiny_real_difference_is_no_tie():
 def test_one_failed_fold_leaves_its_data_set_out_with_the_reason():
     scores = folds(error=None)
     scores.loc[4, ["score", "error"]] = [np.nan, "singular matrix"]
-    with pytest.warns(DatascapeWarning, match=r"data set wine, with no score for B \(singular matrix\)"):
+    with pytest.warns(DatascapeWarning, match=r"wine, with no score for B \(singular matrix\)"):
         found = compare(scores)
     assert list(found.scores.index) == ["iris", "zoo"]
     assert found.left_out.to_numpy().tolist() == [["wine", "B", "singular matrix"]]

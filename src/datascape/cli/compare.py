@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import warn
-from datascape.cli._inputs import add_format_options, format_options, whole_number
-from datascape.cli._results import options
+from datascape.cli._inputs import add_format_options, format_options
+from datascape.cli._results import add_shared, options
 from datascape.stats.wording import DIAGRAMS
 
 if TYPE_CHECKING:
@@ -29,10 +29,6 @@ _NAMES = {
 }
 
 
-class _Default(str):
-    """A value that the user did not type."""
-
-
 def _condition(text: str) -> tuple[str, str]:
     column, equals, value = text.partition("=")
     if not equals:
@@ -42,7 +38,7 @@ def _condition(text: str) -> tuple[str, str]:
 
 def add_score_options(group: argparse._ActionsContainer) -> None:
     add = group.add_argument
-    add("--alpha", metavar="A", type=float, default=0.05, help="the significance level (default: 0.05)")
+    add_shared(group, "alpha")
     either = group.add_mutually_exclusive_group().add_argument
     for flag, lower, purpose in (
         ("--lower-is-better", True, "the default for a metric named like an error, a loss or a time"),
@@ -69,14 +65,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("scores", metavar="SCORES", type=Path, help=f"a run's folder, or a file with {shapes}")
     add("--control", metavar="LEARNER", help="rest the conclusion on the tests against this one")
     add("--rope", metavar="GAP", type=float, help="add the Bayesian test, for which a GAP in score is no gap")
-    add("--random-state", metavar="N", type=whole_number(0), default=0, help="seeds it (default: 0)")
+    add_shared(parser, "random-state")
     add("--format", choices=["text", "json", "latex"], default="text", help="(default: text)")
     add("--table", metavar="OUT", type=Path, help="write every score to a .tex, with ranks, wins and losses")
     add("--plot", metavar="OUT", type=Path, help="draw the diagram to a .png, .pdf, .svg or .eps")
     add(
         "--diagram",
         choices=DIAGRAMS,
-        default=_Default("nemenyi"),
         help="the test that --plot shows (default: nemenyi, or simplex with --rope); "
         "wilcoxon-holm also decides the conclusion",
     )
@@ -84,27 +79,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_format_options(parser.add_argument_group("reading"))
 
 
-def _check_outputs(arguments: argparse.Namespace) -> None:
+def run(arguments: argparse.Namespace) -> int:
     if arguments.table and arguments.table.suffix.lower() != ".tex":
         raise DatascapeError(f"{arguments.table}: the table's name must end in .tex")
     if arguments.diagram == "simplex" and arguments.rope is None:
         raise DatascapeError("the simplex shows the Bayesian test, which needs --rope")
-
-
-def run(arguments: argparse.Namespace) -> int:
-    _check_outputs(arguments)
-    diagram, control = arguments.diagram, arguments.control
-    if isinstance(diagram, _Default) and arguments.rope is not None:
-        diagram = "simplex"
+    diagram = arguments.diagram or ("nemenyi" if arguments.rope is None else "simplex")
+    control = arguments.control
     decides = diagram == "wilcoxon-holm" or (control and diagram == "bonferroni-dunn")
-    comparison = compare_with_options(
-        arguments,
-        control=control,
-        post_hoc=diagram if decides else None,
-        rope=arguments.rope,
-        random_state=arguments.random_state,
-        **format_options(arguments),
-    )
+    more = options(arguments, "control", "rope", "random_state") | format_options(arguments)
+    comparison = compare_with_options(arguments, post_hoc=diagram if decides else None, **more)
     if arguments.format == "json":
         print(json.dumps(comparison.to_dict(), indent=2, allow_nan=False))
     else:

@@ -13,6 +13,7 @@ _PAIRED_TESTS = {
     "wilcoxon": significance.wilcoxon,
     "sign": significance.sign,
 }
+_RECORD = {"wins": 1, "ties": 0, "losses": -1}
 _CONTROL_TESTS = {"bonferroni_dunn": "bonferroni", "holm": "holm", "hommel": "hommel"}
 
 
@@ -34,17 +35,10 @@ def pairs(scores: np.ndarray, ranks: pd.Series, control: int, alpha: float, over
     def duels(chosen: Iterable[tuple[int, int]]) -> pd.DataFrame:
         first, second = np.array(list(chosen)).T
         z = (ranks.to_numpy()[second] - ranks.to_numpy()[first]) / significance.rank_error(k, n)
-        return pd.DataFrame(
-            {
-                "learner": ranks.index[first],
-                "other": ranks.index[second],
-                "wins": [(scores[:, i] > scores[:, j]).sum() for i, j in zip(first, second, strict=True)],
-                "ties": [(scores[:, i] == scores[:, j]).sum() for i, j in zip(first, second, strict=True)],
-                "losses": [(scores[:, i] < scores[:, j]).sum() for i, j in zip(first, second, strict=True)],
-                "statistic": z,
-                "p": significance.normal_p(z),
-            }
-        )
+        signs = np.sign(scores[:, first] - scores[:, second])
+        record = {name: (signs == sign).sum(axis=0) for name, sign in _RECORD.items()}
+        names = {"learner": ranks.index[first], "other": ranks.index[second]}
+        return pd.DataFrame(names | record).assign(statistic=z, p=significance.normal_p(z))
 
     everyone = duels(combinations(range(k), 2))
     leads = [significance.differences(scores[:, i], scores[:, j]) for i, j in combinations(range(k), 2)]

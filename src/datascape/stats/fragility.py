@@ -38,10 +38,6 @@ class Fragility:
         return int(drops.min()) if len(drops) else None
 
 
-def ranks_by_dataset(comparison: Ranking) -> pd.DataFrame:
-    return comparison.ranks_by_dataset
-
-
 def best_ranked(ranks: pd.DataFrame) -> list[str]:
     # Ranks are multiples of a half, so their sums are exact.
     totals = ranks.sum()

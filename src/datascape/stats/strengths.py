@@ -57,10 +57,9 @@ def find_strengths(
     held_out = _adjusted(pd.DataFrame(list(tests.values()), pd.Index(tests, name="rival"), columns))
     return Strengths(
         leads,
-        _adjusted(pd.DataFrame(trends, columns=["rival", "meta_feature", "rho", "p"]))
-        .dropna()
-        .astype({"rho": float})
-        .assign(trait=lambda table: table["meta_feature"]),
+        _adjusted(pd.DataFrame(trends, columns=["rival", "meta_feature", "rho", "p"]).dropna()).astype(
+            {"rho": float}
+        ),
         pd.DataFrame(rules, columns=["rival", "rule", "families", "wins"]),
         held_out.assign(carries_over=held_out["p"] < ALPHA),
     )
@@ -68,9 +67,7 @@ def find_strengths(
 
 def _adjusted(table: pd.DataFrame) -> pd.DataFrame:
     tested = table["p"].dropna().astype(float)
-    return table.assign(
-        p=pd.Series(adjust(tested.to_numpy(), "holm") if len(tested) else [], tested.index, float)
-    )
+    return table.assign(p=pd.Series(adjust(tested.to_numpy(), "holm"), tested.index, float))
 
 
 def _trend(values: pd.Series, lead: pd.Series) -> tuple[float, float]:

@@ -149,23 +149,9 @@ def _bayesian(table: pd.DataFrame, rope: float | None) -> str:
 
 def describe_left_out(left_out: pd.DataFrame, reasons: bool = True) -> str:
     """In one line, which learners and data sets are left out, and why."""
-
-    def why(reason: str) -> str:
-        return f" ({' '.join(str(reason).split())[:100]})" if reasons and reason != "no score" else ""
-
-    whole = left_out["dataset"].isna()
-    parts = [
-        f"learner {row.learner}, which has no score{why(row.reason)}" for row in left_out[whole].itertuples()
-    ]
-    lacking: dict[str, list[str]] = {}
-    first_reason: dict[str, str] = {}
-    for row in left_out[~whole].itertuples():
-        lacking.setdefault(row.dataset, []).append(row.learner)
-        first_reason.setdefault(row.dataset, row.reason)
-    alike: dict[tuple[str, str], list[str]] = {}
-    for dataset, learners in lacking.items():
-        alike.setdefault((listing(learners), why(first_reason[dataset])), []).append(dataset)
-    for (names, reason), datasets in alike.items():
-        kind = "data set" if len(datasets) == 1 else "data sets"
-        parts.append(f"{kind} {listing(datasets)}, with no score for {names}{reason}")
-    return "; ".join(parts[:8]) + (f"; and {len(parts) - 8} more such cases" if len(parts) > 8 else "")
+    parts = []
+    for learner, own in left_out.groupby("learner", sort=False):
+        datasets, reason = own["dataset"].dropna(), " ".join(str(own["reason"].iloc[0]).split())
+        what = f"{listing(datasets)}, with no score for" if len(datasets) else "the unscored learner"
+        parts.append(f"{what} {learner}" + f" ({reason[:100]})" * (reasons and reason != "no score"))
+    return "; ".join(parts)
