@@ -31,7 +31,7 @@ def planned(folder, *arguments, **environment):
 def jobs_in(output):
     jobs = {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
     assert jobs or "Nothing to be done" in output
-    return {rule: count for rule, count in jobs.items() if rule not in ("all", "total")}
+    return {rule: count for rule, count in jobs.items() if rule not in ("all", "default", "total")}
 
 
 def new_project(folder):

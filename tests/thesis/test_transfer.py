@@ -8,7 +8,6 @@ from datascape.generation.recipes.designed import designed_families
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.plots import transfer as plots
 from datascape.thesis import transfer
-from datascape.thesis.competence import transfer as tests
 
 LEARNERS = ["CART", "kNN", "Logistic"]
 
@@ -53,7 +52,7 @@ def test_a_family_never_foretells_itself():
     real = made_up("real", 20, 0)
     odd = real["family"] == "real 0"
     real.loc[odd, LEARNERS] = 0.0
-    assert tests.predicted_from_real(real, real[odd], LEARNERS, 0).min() > 0.5
+    assert transfer.predicted_from_real(real, real[odd], LEARNERS, 0).min() > 0.5
 
 
 def test_the_figures_fit_a_page(problems, foretold):

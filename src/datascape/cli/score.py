@@ -17,18 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("run_dir", metavar="RUN_DIR", type=Path, help="a run's folder, such as results/reference")
     add("predictions", metavar="PREDICTIONS_DIR", type=Path, help="holds S2-001.csv, S2-002.csv, ...")
     add("--collections", metavar="S2,...", help="score only these (default: S2,S3,S4)")
-    add(
-        "--format",
-        choices=("table", "csv", "json", "latex"),
-        default="table",
-        help="json also has each problem's accuracy, and the faults (default: table)",
-    )
-    add(
-        "--plot",
-        metavar="OUT",
-        type=Path,
-        help="map the accuracy over the landscape: .png, .pdf, .svg or .eps",
-    )
+    more = "json also has each problem's accuracy, and the faults (default: table)"
+    add("--format", choices=("table", "csv", "json", "latex"), default="table", help=more)
+    add("--plot", metavar="OUT", type=Path, help="map the accuracy: .png, .pdf, .svg or .eps")
 
 
 def _text(card: "Scorecard", style: str) -> str:
@@ -43,14 +34,14 @@ def _text(card: "Scorecard", style: str) -> str:
 
 
 def _plot(card: "Scorecard", run_dir: Path, path: Path) -> None:
-    from datascape.io.tables import load_table
     from datascape.plots.maps import submission_maps
     from datascape.plots.style import save
+    from datascape.run.folder import Run
     from datascape.thesis.contest.tables import map_table
 
     names = ("landscape.parquet", "projection/grid.csv", "projection/components.csv")
     sets = card.sets.assign(panel=card.sets["collection"])
-    save(submission_maps(map_table(sets, *(load_table(run_dir / name) for name in names))), path)
+    save(submission_maps(map_table(sets, *(Run(run_dir).table(name) for name in names))), path)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
 from datascape.generation.sampling.projection import AXES, LATTICE, Projection, grid_rows
-from datascape.io.tables import load_table, save_table
+from datascape.io.tables import load_table, reading_whole, save_table
 from datascape.measures.registry import THESIS_MEASURES
 
 OFF_MAP = -1
@@ -52,10 +51,8 @@ class Map:
 
     @classmethod
     def load(cls, folder: Path) -> "Map":
-        try:
+        with reading_whole(folder / "map.json"):
             record = json.loads((folder / "map.json").read_bytes())
-        except (OSError, ValueError) as error:
-            raise DatascapeError(f"{folder / 'map.json'} is missing or damaged") from error
         first, second = (
             Projection(stored.pop("kind"), **{key: np.array(value) for key, value in stored.items()})
             for stored in record["projections"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from datascape.evaluation.scores import Scores
-from datascape.plots.names import metric_title, seed_title
+from datascape.plots.names import seed_title
 from datascape.thesis.landscape import scaled_grid, stacked
 
 _PROTOCOLS = {
@@ -17,10 +17,10 @@ _PROTOCOLS = {
 }
 
 
-def _placed(scores: pd.DataFrame, metric: str, landscape: pd.DataFrame) -> pd.DataFrame:
+def _placed(scores: pd.DataFrame, landscape: pd.DataFrame) -> pd.DataFrame:
     """Each learner's mean score on each generated set, with the set's place. Failed fits have no dot."""
     generated = scores[scores["dataset"].isin(landscape["id"])]
-    means = Scores(generated).averaged(metric).rename(columns={metric: "score"})
+    means = Scores(generated).averaged("accuracy").rename(columns={"accuracy": "score"})
     placed = means[["dataset", "learner", "score"]].dropna().rename(columns={"dataset": "id"})
     placed = placed.merge(landscape[["id", "seed", "pc1", "pc2"]], on="id")
     return placed.round({"pc1": 4, "pc2": 4, "score": 4}).sort_values("id", kind="stable")
@@ -42,16 +42,14 @@ def maps(
     grid: pd.DataFrame,
     components: pd.DataFrame,
     order: Sequence[str] = (),
-    metric: str = "accuracy",
 ) -> Maps:
-    """Learners stand in the given `order`, then as found. `metric` is shown if accuracy was not scored."""
-    metric = "accuracy" if "accuracy" in scores else metric
+    """Learners stand in the given `order`, then as found."""
     reserved = scores["protocol"] == "reserved"
     protocol = next(iter(scores.loc[~reserved, "protocol"]), "kfold")
-    validated, tested = (_placed(scores[rows], metric, landscape) for rows in (~reserved, reserved))
+    validated, tested = (_placed(scores[rows], landscape) for rows in (~reserved, reserved))
     found = sorted(validated["learner"].unique())
     learners = list(dict.fromkeys([*(name for name in order if name in found), *found]))
-    edges = scaled_grid(grid, components, validated["score"], metric=metric_title(metric))
+    edges = scaled_grid(grid, components, validated["score"], metric="Accuracy")
     return Maps(validated, tested, edges, _PROTOCOLS.get(protocol, protocol), learners)
 
 

@@ -42,7 +42,6 @@ SETTINGS = {
     "random_state": "seed",
     "measuring": "measures",
     "alpha": "statistics.alpha",
-    "metric": "statistics.metric",
     "trio": "competence.learners",
     "s4_learners": "sampling.s4_learners",
     "collection_size": "competence.collection_size",

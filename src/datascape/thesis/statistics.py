@@ -7,6 +7,7 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
 from datascape.evaluation.scores import Scores
+from datascape.plots.names import seed_title
 from datascape.stats.ranking import TESTS
 from datascape.toolkit.comparison import Comparison, compare
 
@@ -19,6 +20,7 @@ _COLUMNS = {
     "diagrams": "learner rank bar_end control test critical_difference p alpha datasets",
     "left-out": "dataset learner reason",
 }
+_UCI_PANELS = {"sets": "UCI data sets", "families": "UCI, near copies averaged"}
 _COMPANIONS = {"friedman": "iman_davenport", "anova": "anova_greenhouse_geisser"}
 
 
@@ -107,3 +109,11 @@ def run_statistics(
         name: pd.DataFrame(records[name], columns=_KEYS + columns.split(), dtype=object).infer_objects()
         for name, columns in _COLUMNS.items()
     }
+
+
+def diagram(diagrams: pd.DataFrame, on: str, control: bool = False) -> pd.DataFrame:
+    """A panel for each subset that was tested: against the `control`, or pair by pair."""
+    rows = diagrams[~diagrams["descriptive"].astype(bool) & (diagrams["collection"] == on)]
+    rows = rows[rows["test"] != ("nemenyi" if control else "bonferroni_dunn")]
+    panels = rows["subset"].map(_UCI_PANELS if on == "uci" else seed_title)
+    return rows.drop(columns=["collection", "subset", "descriptive"]).assign(panel=panels)

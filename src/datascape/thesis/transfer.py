@@ -1,4 +1,7 @@
-"""The study `transfer`: designed problems and S1 beside real families that shaped neither."""
+"""The study `transfer`: designed problems and S1 beside real families that shaped neither.
+
+A table of problems has their `source` and `family`, the 14 measures, and each learner's accuracy.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -6,6 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.stats import kendalltau
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 
 from datascape._utils.errors import DatascapeError
 from datascape.evaluation.engine import Engine
@@ -17,7 +23,8 @@ from datascape.io.dataset import Dataset
 from datascape.learners.registry import MODERN
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.packaged import chosen_run
-from datascape.thesis.competence import transfer
+from datascape.thesis.competence.problems import FAR
+from datascape.thesis.competence.winners import rank_table
 from datascape.toolkit.collections import collection
 from datascape.toolkit.designing import optimize
 
@@ -66,16 +73,20 @@ def best_accuracies(problems: pd.DataFrame, learners: Sequence[str], seed: int) 
     real, asked = problems[~problems["source"].isin(MADE)], problems[problems["source"] == HELD_OUT]
     if asked["family"].nunique() < 2:
         raise DatascapeError("transfer.real must have two or more families that did not shape `designed`")
-    best = transfer.best_accuracy(real, learners)
+    best = real[list(learners)].max(axis=1)
     table = asked[["dataset"]].assign(best=best)
     for name in MADE:
-        table[name] = transfer.predicted_best(problems[problems["source"] == name], asked, learners, seed)
+        table[name] = predicted_best(problems[problems["source"] == name], asked, learners, seed)
     others = [best[real["family"] != family].mean() for family in asked["family"]]
-    return table.assign(real=transfer.predicted_from_real(real, asked, learners, seed), constant=others)
+    from_real = (
+        predicted_best(real[real["family"] != family], own, learners, seed)
+        for family, own in asked.groupby("family")
+    )
+    return table.assign(real=pd.concat(from_real), constant=others)
 
 
 def ranks(problems: pd.DataFrame, learners: Sequence[str]) -> pd.DataFrame:
-    table = {source: transfer.mean_ranks(own, learners) for source, own in problems.groupby("source")}
+    table = {source: rank_table(own[list(learners)]).mean() for source, own in problems.groupby("source")}
     return pd.DataFrame(table).rename_axis("learner").reset_index()
 
 
@@ -86,9 +97,9 @@ def verdicts(
     asked = problems[problems["source"] == HELD_OUT]
     groups = {"real" if name == SHAPING else name: own for name, own in problems.groupby("source")}
     groups = {name: own for name, own in groups.items() if name != HELD_OUT and len(own) > 1}
-    auc = {name: transfer.telling_apart(own, asked, seed) for name, own in groups.items()}
+    auc = {name: telling_apart(own, asked, seed) for name, own in groups.items()}
     error = 100 * foretold[[*MADE, "real", "constant"]].sub(foretold["best"], axis=0).abs().mean()
-    tau = {name: transfer.rank_agreement(own, asked, learners) for name, own in groups.items()}
+    tau = {name: rank_agreement(own, asked, learners) for name, own in groups.items()}
     claimed, favoured = duels[duels["claimed"] >= LEAD], chosen_run(None).table("competence/favoured.csv")
     kept = {"designed": (claimed["lead"] > 0).mean(), "S1": favoured["confirmed"].mean()}
     tests = {
@@ -106,3 +117,28 @@ def verdicts(
         for test, (values, goal, reached) in tests.items()
     ]
     return pd.DataFrame(rows, columns=["test", *MADE, "real", "constant", "goal", "verdict"])
+
+
+def _measures(problems: pd.DataFrame) -> np.ndarray:
+    return problems[list(THESIS_MEASURES)].clip(upper=FAR).to_numpy()
+
+
+def telling_apart(made: pd.DataFrame, real: pd.DataFrame, seed: int) -> float:
+    """A forest's cross-validated AUC. Made problems of one family may lie on both sides, which helps it."""
+    folds = RepeatedStratifiedKFold(n_splits=min(5, len(made), len(real)), n_repeats=3, random_state=seed)
+    forest = RandomForestClassifier(class_weight="balanced", random_state=seed)
+    is_made = np.arange(len(made) + len(real)) < len(made)
+    both = _measures(pd.concat([made, real]))
+    return float(cross_val_score(forest, both, is_made, scoring="roc_auc", cv=folds).mean())
+
+
+def predicted_best(known: pd.DataFrame, asked: pd.DataFrame, learners: Sequence[str], seed: int) -> pd.Series:
+    """The best accuracy of each `asked` problem, as a forest learns it from the measures of the `known`."""
+    forest = RandomForestRegressor(random_state=seed).fit(_measures(known), known[list(learners)].max(axis=1))
+    return pd.Series(forest.predict(_measures(asked)), asked.index)
+
+
+def rank_agreement(made: pd.DataFrame, real: pd.DataFrame, learners: Sequence[str]) -> float:
+    return float(
+        kendalltau(rank_table(made[list(learners)]).mean(), rank_table(real[list(learners)]).mean()).statistic
+    )

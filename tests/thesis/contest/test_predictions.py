@@ -24,7 +24,6 @@ SAVED = {
     "decimal commas": lines("{1},0", "class\n"),
     "numpy": lines("{1}.000000000000000000e+00", "# predicted\n"),
     "scipy": lines("b'{1}'"),
-    "one line": "2,1,1,2,2\n",
     "pandas": lines("{},{}", ",0\n"),
     "pandas without index": lines("{1}", "0\n"),
     "pandas without header": lines("{},{}"),
@@ -54,14 +53,15 @@ def test_files_as_people_save_them(tmp_path, how):
         ("class\n", [(None, "no prediction")]),
         ("class\n1\n2\n1\n2\n", [(None, "has 4 predictions, but the test file has 5")]),
         (lines("{1}") + "1\n", [(None, "has 6 predictions")]),
-        ("0\n1\n0\n1\n1\n", [(1, "'0' is not a class (1 or 2)"), (3, "'0'")]),
+        ("0\n1\n0\n1\n1\n", [(1, "'0' is not a class (1 to 2)"), (3, "'0'")]),
         ("class\nyes\n1.5\n1\nNA\n2\n", [(2, "'yes'"), (3, "'1.5'"), (5, "'NA'")]),
-        ("id,class\n1,1\n2,\n3,1,2\n4,1\n5,2\n", [(3, "is missing"), (4, "'3 1 2'")]),
+        ("id,class\n1,1\n2,\n3,1\n4,1\n5,2\n", [(3, "is missing")]),
+        ("id,class\n1,1\n2,2\n3,1,2\n4,1\n5,2\n", [(4, "has 3 cells")]),
         ("id,class\n1,1\n2,1\n2,1\n4,1\n5,2\n", [(4, "row number 2 comes twice")]),
         (lines("{1},{1}", "a,b\n"), [(None, "columns 1 and 2 each hold classes")]),
         ('1\n"2\n1\n1\n2\n', [(2, "quote is not closed")]),
         (b"PK\x03\x04", [(None, "workbook")]),
-        pytest.param("1\n" * 5000, [(None, "rows or more")], id="endless"),
+        pytest.param("1\n" * 5000, [(None, "5,000 predictions")], id="endless"),
     ],
 )
 def test_faults_are_named_with_their_lines(tmp_path, content, expected):
@@ -75,4 +75,4 @@ def test_faults_are_named_with_their_lines(tmp_path, content, expected):
 def test_many_bad_lines_are_all_named_in_few_words(tmp_path):
     _, faults = read(tmp_path, "0.5\n" * 9 + "1\n0.5\n", count=11)
     assert [fault.line for fault in faults] == [1, 2, 3, 4, 5, None]
-    assert faults[-1].cause.endswith(": 6-9, 11")
+    assert faults[-1].cause.endswith(": 6, 7, 8, 9, 11")

@@ -7,15 +7,11 @@ import pandas as pd
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from datascape._utils.streams import stream
-from datascape.stats import significance
 
 
 def rank_table(accuracy: pd.DataFrame) -> pd.DataFrame:
-    """Each learner's rank on each data set of a data sets × learners table."""
-    if accuracy.empty:
-        return accuracy
-    ranks = significance.ranks(significance.restore_ties(accuracy.to_numpy(float)))
-    return pd.DataFrame(ranks, accuracy.index, accuracy.columns)
+    """Each learner's rank on each data set of a data sets × learners table. Rounding breaks no tie."""
+    return accuracy.round(10).rank(axis=1, ascending=False, na_option="bottom")
 
 
 def pick_collections(accuracy: pd.DataFrame, families: pd.Series, size: int) -> dict[str, list[str]]:

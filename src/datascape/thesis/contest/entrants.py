@@ -7,23 +7,18 @@ from typing import Any, NamedTuple
 from datascape._utils.errors import DatascapeError
 from datascape.learners.registry import BUILT_IN, LearnerSpec
 
-
-class _StandIn(NamedTuple):
-    method: str
-    target: str
-    params: Mapping[str, Any]
-
-
 # They take the place of the three teams of the 2010 contest, whose programs are not at hand.
-STAND_INS = {
-    "Boosting": _StandIn(
+STAND_INS: dict[str, tuple[str, str, dict[str, Any]]] = {
+    "Boosting": (
         "Gradient-boosted trees",
         "sklearn.ensemble:HistGradientBoostingClassifier",
         {"max_iter": 20, "learning_rate": 0.4, "max_leaf_nodes": 12, "min_samples_leaf": 5},
     ),
-    "RBF-SVM": _StandIn("SVM with a Gaussian kernel", "sklearn.svm:SVC", {"C": 10.0}),
-    "Dissimilarity": _StandIn(
-        "Linear, in dissimilarity space", "datascape.thesis.contest.dissimilarity:DissimilarityClassifier", {}
+    "RBF-SVM": ("SVM with a Gaussian kernel", "sklearn.svm:SVC", {"C": 10.0}),
+    "Dissimilarity": (
+        "Linear, in dissimilarity space",
+        "datascape.thesis.contest.dissimilarity:DissimilarityClassifier",
+        {},
     ),
 }
 

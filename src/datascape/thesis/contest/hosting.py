@@ -64,7 +64,7 @@ def enter(
                     engine.time_limit = min(left, max(time_limit, patience))
                     dataset, protocol = _problem(train, train.with_stem(f"{name}-test"))
                     ((fit,),) = Aggregator([spec], ["accuracy"], protocol, seed).plan(dataset)
-                    own_seed = derive_seed(seed, "contest fit", name, spec.stream or spec.name)
+                    own_seed = derive_seed(seed, "contest fit", name, spec.name)
                     ((_, outcome),) = engine.run([fit._replace(seed=own_seed)])
                 # A time-out ends the collection.
                 left = 0 if outcome.status == TIMED_OUT else left - outcome.seconds

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,22 +16,6 @@ from datascape.learners.table import unit_range
 from datascape.run.folder import Run
 
 COLLECTIONS = ("S1", *RESERVED_COLLECTIONS)
-
-
-class Answers(NamedTuple):
-    """The class of each row of a problem's test file. Classes run from 1 to `n_classes`."""
-
-    classes: np.ndarray
-    n_classes: int
-
-
-class _Deal(NamedTuple):
-    """The rows of a set in their published order, and every row's published class."""
-
-    dataset: Dataset
-    train: np.ndarray
-    test: np.ndarray
-    y: pd.Categorical
 
 
 @dataclass(frozen=True)
@@ -51,32 +34,23 @@ class Contest:
         digits = max(3, len(str(len(members))))
         return {f"{collection}-{number:0{digits}}": members[at] for number, at in enumerate(order, start=1)}
 
-    def _deal(self, set_id: str) -> _Deal:
+    def _deal(self, set_id: str) -> tuple[Dataset, np.ndarray, np.ndarray]:
+        """The set in disguise, and its training and test rows in their published order."""
         dataset, random = self.run.dataset(set_id), stream(self.seed, "contest rows", set_id)
         train, test = next(Protocol("reserved", by_name=True).splits(dataset, self.seed))[2:]
-        y = _renamed(dataset.y, random, "")
-        return _Deal(dataset, random.permutation(train), random.permutation(test), y)
-
-    def answers(self, set_id: str) -> Answers:
-        deal = self._deal(set_id)
-        return Answers(deal.y.codes[deal.test].astype(np.int64) + 1, len(deal.y.categories))
-
-    def _disguised(self, deal: _Deal) -> Dataset:
-        X = _masked(deal.dataset.X, stream(self.seed, "contest attributes", deal.dataset.name))
-        return Dataset(X, pd.Series(deal.y, name="class"))
+        X = _masked(dataset.X, stream(self.seed, "contest attributes", set_id))
+        disguised = Dataset(X, pd.Series(_renamed(dataset.y, random, ""), name="class"))
+        return disguised, random.permutation(train), random.permutation(test)
 
     def whole(self, set_id: str, name: str) -> Dataset:
         """A set of S1, as published."""
-        deal = self._deal(set_id)
-        return self._disguised(deal).take(
-            stream(self.seed, "contest S1", set_id).permutation(len(deal.y)), name
-        )
+        dataset = self._deal(set_id)[0]
+        return dataset.take(stream(self.seed, "contest S1", set_id).permutation(len(dataset)), name)
 
     def parts(self, set_id: str, name: str) -> tuple[Dataset, Dataset]:
         """The labelled and the reserved part of a set, as published but for the classes of the second."""
-        deal = self._deal(set_id)
-        dataset = self._disguised(deal)
-        return dataset.take(deal.train, f"{name}-train"), dataset.take(deal.test, f"{name}-test")
+        dataset, train, test = self._deal(set_id)
+        return dataset.take(train, f"{name}-train"), dataset.take(test, f"{name}-test")
 
 
 def _renamed(column: pd.Series, random: np.random.Generator, prefix: str) -> pd.Categorical:

@@ -91,18 +91,18 @@ def score_sets(
             cause = f"has no file for {collection}: all from {min(ids)}.csv to {max(ids)}.csv are missing"
             faults.append(Fault(str(folder), None, cause))
         for number, (name, set_id) in enumerate(ids.items(), start=1):
-            answers, paths = contest.answers(set_id), files.pop((collection, number), [])
+            answers, paths = contest.parts(set_id, name)[1].y, files.pop((collection, number), [])
             predicted = None
             if len(paths) == 1:
-                predicted, found = read_predictions(paths[0], len(answers.classes), answers.n_classes)
+                predicted, found = read_predictions(paths[0], len(answers), len(answers.cat.categories))
                 faults += found
             elif paths:
                 cause = f"{name} is also answered by {', '.join(map(str, paths[1:]))}; keep one file"
                 faults.append(Fault(str(paths[0]), None, cause))
             elif entered:
                 faults.append(Fault(str(folder), None, f"{name}.csv is missing"))
-            accuracy = np.nan if predicted is None else np.mean(predicted == answers.classes)
-            rows.append((collection, name, set_id, len(answers.classes), accuracy))
+            accuracy = np.nan if predicted is None else np.mean(predicted == answers.astype(int))
+            rows.append((collection, name, set_id, len(answers), accuracy))
     if spare := [paths[0].name for key, paths in files.items() if key[0] in collections]:
         warn(f"{folder}: this run has no problem for {listed(spare, 3)}; are these another run's files?")
     return pd.DataFrame(rows, columns=["collection", "problem", "id", "rows", "accuracy"]), faults
