@@ -14,7 +14,7 @@ from datascape.thesis.storage import load, store
 from datascape.thesis.tabulating import tabulate
 from datascape.thesis.typesetting import ROWS_PER_PAGE
 
-PLOTS, TABLES = exhibits_in("repositories", "patterns", "experiments", "landscape", "accuracy", "ranks")
+PLOTS, TABLES = exhibits_in("repositories", "patterns", "experiments", "landscape", "accuracy", "statistics")
 
 
 def without(run, *names):

@@ -52,7 +52,9 @@ def test_a_family_never_foretells_itself():
     real = made_up("real", 20, 0)
     odd = real["family"] == "real 0"
     real.loc[odd, LEARNERS] = 0.0
-    assert transfer.predicted_from_real(real, real[odd], LEARNERS, 0).min() > 0.5
+    real.loc[odd | (real["family"] == "real 1"), "source"] = "held out"
+    problems = pd.concat([real, made_up("designed", 20, 1), made_up("S1", 20, 2)], ignore_index=True)
+    assert transfer.best_accuracies(problems, LEARNERS, 0).loc[real.index[odd], "real"].min() > 0.5
 
 
 def test_the_figures_fit_a_page(problems, foretold):

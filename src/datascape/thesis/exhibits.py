@@ -136,10 +136,10 @@ _ENTRIES = (
     Exhibit("fig-5-3", SCORES, "thesis.extrinsic:shares", "plots.extrinsic:characteristic_histograms",
         """The extrinsic characteristics of the UCI collection: its size, dimension, balance, kinds of
         attribute and missing values. The choice of these six is ours; Table A.1 lists the values."""),
-    Exhibit("fig-5-4", MEASURES, "thesis.extrinsic:measures", "plots.distributions:measure_distributions",
+    Exhibit("fig-5-4", MEASURES, "thesis.repositories:measures", "plots.distributions:measure_distributions",
         """The 14 measures over the UCI collection. A dot is a data set; a box spans the quartiles and its
         whiskers the extremes. The axes of F1, F1v and T2 are logarithmic, and linear next to zero."""),
-    Exhibit("fig-5-5", MEASURES, "thesis.extrinsic:correlations", "plots.distributions:correlation_matrix",
+    Exhibit("fig-5-5", MEASURES, "thesis.repositories:correlations", "plots.distributions:correlation_matrix",
         """Correlation of the measures over the UCI collection: Pearson's below the diagonal, Spearman's
         above. Where the two differ, a few extreme data sets usually drive Pearson's. A dash marks a measure
         that does not vary."""),
@@ -295,7 +295,7 @@ _ENTRIES = (
         """The extrinsic characteristics of each problem in the UCI collection. We count an attribute as an
         integer one if all its known values are whole. The DCoL manual has fewer such attributes for many
         problems, which it counts as real."""),
-    Exhibit("table-a-2", MEASURES, "thesis.extrinsic:measures", "thesis.extrinsic:measures_latex",
+    Exhibit("table-a-2", MEASURES, "thesis.repositories:measures", "thesis.repositories:measures_latex",
         """The 14 measures of each problem in the UCI collection."""),
     Exhibit("table-a-2-published", SCORES, "thesis.extrinsic:published_table",
         "thesis.extrinsic:published_latex",

@@ -14,16 +14,7 @@ from datascape.io.dataset import Dataset
 from datascape.io.stored import load_dataset
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports.latex import latex_text
-from datascape.thesis.typesetting import (
-    DASHES,
-    ROWS_PER_PAGE,
-    Float,
-    cells,
-    five_wide,
-    header_line,
-    measure_table,
-    nothing,
-)
+from datascape.thesis.typesetting import ROWS_PER_PAGE, Float, cells, five_wide, header_line, nothing
 
 # Those of the thirty most used data sets in Figure 2.1 of Macià (2011) that either collection holds:
 # the number of papers that use each, and its names in the catalogue.
@@ -218,24 +209,3 @@ def published_latex(table: pd.DataFrame) -> Float:
     )
     header = [header_line("Data set", *agreeing.sum().index)]
     return Float(caption, "l" + "r" * agreeing.ngroups, header, rows, points=6)
-
-
-def measures(uci: pd.DataFrame) -> pd.DataFrame:
-    return uci[["dataset", *THESIS_MEASURES]].sort_values("dataset", key=lambda names: names.str.lower())
-
-
-def measures_latex(table: pd.DataFrame) -> Float:
-    points = 7 if table["dataset"].str.len().max() <= 12 else 6
-    return measure_table(table, "UCI collection", DASHES, points)
-
-
-def correlations(measures: pd.DataFrame) -> pd.DataFrame:
-    """Both coefficients for each pair of measures, over the data sets on which the two are defined."""
-    names = list(THESIS_MEASURES)
-    pearson, spearman = measures[names].corr("pearson"), measures[names].corr("spearman")
-    rows = [
-        (first, second, pearson.loc[first, second], spearman.loc[first, second])
-        for position, first in enumerate(names)
-        for second in names[position + 1 :]
-    ]
-    return pd.DataFrame(rows, columns=["first", "second", "pearson", "spearman"]).round(6)
