@@ -85,23 +85,6 @@ def test_an_extreme_cell_is_named(cell):
     assert f"in 'depth' looks like a code for a missing one ({cell:g}," in str(caught[0].message)
 
 
-@pytest.mark.parametrize(
-    ("rows", "gaps", "missing", "warned"),
-    [
-        (300, 0.5, "class", True),
-        (3000, 0.5, "class", True),
-        (300, 0.5, "overall", False),
-        (300, 0.02, "class", False),
-    ],
-)
-def test_a_filling_that_separates_the_classes_is_reported(rows, gaps, missing, warned):
-    rng, y = np.random.default_rng(0), np.arange(rows) % 2
-    X = np.where(rng.random((rows, 6)) < gaps, np.nan, rng.normal(size=(rows, 6)) + 0.7 * y[:, None])
-    with pytest.warns(DatascapeWarning) as caught:
-        measure(X, y, "F3", missing=missing)
-    assert any("makes the classes look separate" in str(warning.message) for warning in caught) == warned
-
-
 @quiet
 def test_a_wide_table_needs_no_square_matrix():
     X, y = np.random.default_rng(0).normal(size=(20, 30_000)), np.arange(20) % 2

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from datascape import DatascapeError, measure, read, write
+from datascape import measure, read, write
 from datascape.io.dataset import as_dataset
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.measures.subsets import SubsetScorer
@@ -47,12 +47,3 @@ def test_fewer_than_two_classes_give_nan():
     scorer = SubsetScorer(as_dataset([1, 2, 3], [0, 0, 1]))
     assert np.isnan(scorer.score(np.array([[0, 0, 0], [1, 1, 0]], bool), THESIS_MEASURES)).all()
     assert scorer.score(np.empty((0, 3), bool), "N1,T2").shape == (0, 2)
-
-
-@pytest.mark.parametrize(
-    ("masks", "labels"),
-    [([[True] * 4], None), ([[0, 1, 2]], None), ([[True] * 3], [[0, 1, 2]]), ([[True] * 3], [0, 1, 1])],
-)
-def test_masks_and_labels_are_checked(masks, labels):
-    with pytest.raises(DatascapeError, match="must be"):
-        SubsetScorer(as_dataset([1, 2, 3], [0, 0, 1])).score(masks, "N1", labels)

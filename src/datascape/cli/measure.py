@@ -7,27 +7,19 @@ import warnings
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.garbage import lasting_objects
 from datascape.cli import BAD_INPUT, report
-from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
+from datascape.cli._inputs import add_reading_options, read_with_options
+from datascape.cli._results import add_shared
 from datascape.io.folders import data_files, dataset_names
 from datascape.measures.registry import FAMILIES, MISSING_TREATMENTS, NOMINAL_METRICS, SCALINGS, parse_names
 
+_FORMATS = ("table", "csv", "json", "latex")
 _SETTINGS = ("family", "scaling", "nominal", "missing", "C", "random_state")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "A file that cannot be measured is reported, the others go on, and the exit status is 2."
-    parser.add_argument(
-        "files",
-        nargs="+",
-        metavar="FILE",
-        help="ARFF, KEEL, CSV, TSV, Orange, Parquet or a workbook; or a folder",
-    )
-    parser.add_argument(
-        "--format",
-        choices=("table", "csv", "json", "latex"),
-        default="table",
-        help="of the output (default: table)",
-    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a table of any format, or a folder of them")
+    parser.add_argument("--format", choices=_FORMATS, default="table", help="(default: table)")
     parser.add_argument("--plot", metavar="OUT", help="also draw the profile, as .png, .pdf, .svg or .eps")
     group = parser.add_argument_group("measuring")
     group.add_argument(
@@ -54,14 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--C", type=float, default=0.05, help="the SVM's cost in L1, L2 and L3 (default: %(default)s)"
     )
-    group.add_argument(
-        "--random-state",
-        metavar="N",
-        type=whole_number(0),
-        default=0,
-        help="seeds L3, N4 and the halves (default: 0)",
-    )
-    group.add_argument("--threads", metavar="N", type=whole_number(1, 1024), help="(default: every core)")
+    add_shared(group, "random-state", "threads")
     add_reading_options(parser)
 
 

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeWarning
 from datascape.io.dataset import Dataset, as_dataset
-from datascape.measures._remarks import extreme_cells, flattering_fill, named, values_filled
+from datascape.measures._remarks import extreme_cells, named, values_filled
 from datascape.measures.dispatch import compute, planned_steps, problem_type
 from datascape.measures.inputs import attribute_table, check_settings, check_size, require_two_classes
 from datascape.measures.registry import parse_names
@@ -38,8 +37,6 @@ def measure(
     check_size(n, is_nominal, len(present), names, settings)
 
     remarks = [*extreme_cells(table, dataset.X.columns), *values_filled(table, dataset.X.columns, settings)]
-    if remarks and (family != "thesis" or set(names) - {"F1", "T2"}):  # those two see no filled value
-        remarks += flattering_fill(table, is_nominal, codes, settings)
     # Of two classes, each against the rest is the same problem.
     split = per_class and len(present) > 2
 
@@ -64,15 +61,10 @@ def measure(
     for remark in remarks:
         warnings.warn(remark, DatascapeWarning, stacklevel=2)
 
-    index = _name_index(names, family).view()
+    index = pd.Index(names, name=None if family == "thesis" else family)
     if per_class:
         result = pd.DataFrame(rows if split else rows * 2, categories[present].rename("class"), index)
     else:
         result = pd.Series(np.array(rows[0]), index)
     result.attrs = {"family": family, "notes": notes}
     return result
-
-
-@lru_cache(maxsize=32)
-def _name_index(names: tuple[str, ...], family: str) -> pd.Index:
-    return pd.Index(names, name=None if family == "thesis" else family)

@@ -5,13 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from datascape._utils.streams import stream
 from datascape.measures._kernels.preparation import Settings
-from datascape.measures.dispatch import compute
-from datascape.measures.problem import Problem
 
 _LEAST_CODE, _TIMES_THE_REST = 999, 1000
-_LEAST_FLATTERY, _ROWS_TO_JUDGE = 0.05, 1000
 
 
 def named(names: pd.Index, columns: Sequence[int] | np.ndarray) -> str:
@@ -48,22 +44,3 @@ def values_filled(table: np.ndarray, names: pd.Index, settings: Settings) -> Ite
         source = "the class" if settings.fill_by_class else "the column"
         values = "value" if count == 1 else "values"
         yield f"filled {count:,} missing {values} in {where} with the mean or mode of {source}"
-
-
-def flattering_fill(
-    table: np.ndarray, nominal: np.ndarray, codes: np.ndarray, settings: Settings
-) -> Iterator[str]:
-    """Compare N3 under the two ways of filling, on so few rows that it costs little."""
-    if not settings.fill_by_class or np.isnan(table).any(axis=0).mean() < _LEAST_FLATTERY:
-        return
-    rows = np.sort(stream(0, "filling").permutation(len(codes))[:_ROWS_TO_JUDGE])
-    by_class, overall = (
-        compute(Problem(table.take(rows, axis=1), nominal, codes[rows], filling), ["N3"])[0]
-        for filling in (settings, settings._replace(fill_by_class=False))
-    )
-    if overall - by_class > max(_LEAST_FLATTERY, 2 * np.sqrt((overall + by_class) / len(rows))):
-        sample = f" on {len(rows):,} of the rows" if len(rows) < len(codes) else ""
-        yield (
-            f"filling by class makes the classes look separate: N3{sample} is {by_class:.2f}, but "
-            f"{overall:.2f} when the whole column fills them; use missing='overall' or --missing overall"
-        )

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from datascape._utils.errors import DatascapeError
 from datascape.io.dataset import Dataset, as_dataset
 from datascape.measures._api import measure
 from datascape.measures._kernels.batch import score_population
@@ -38,12 +37,8 @@ class SubsetScorer:
         """
         names, (m, n) = parse_names(measures), self._table.shape
         check_size(n, self._nominal, self._classes, names, self._settings)
-        masks = np.array(masks, order="C")
-        if masks.dtype != bool or masks.ndim != 2 or masks.shape[1] != n:
-            raise DatascapeError(
-                f"masks must be boolean with {n} columns, not {masks.dtype} of shape {masks.shape}"
-            )
-        codes = self._codes if labels is None else self._checked(np.asarray(labels), masks.shape)
+        masks = np.array(masks, bool, order="C").reshape(len(masks), n)
+        codes = self._codes if labels is None else np.array(labels, np.int64, order="C").reshape(masks.shape)
 
         scores = np.full((len(masks), len(THESIS_MEASURES)), np.nan)
         wanted = np.array([name in names for name in THESIS_MEASURES])
@@ -67,15 +62,6 @@ class SubsetScorer:
                 table = np.ascontiguousarray(self._table[:, mask])
                 score[:] = compute(Problem(table, self._nominal, own[mask], self._settings), names)
         return scores
-
-    def _checked(self, labels: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-        if labels.shape != shape or labels.dtype.kind not in "iub":
-            raise DatascapeError(
-                f"labels must be integers of shape {shape}, not {labels.dtype} of {labels.shape}"
-            )
-        if labels.size and not 0 <= labels.min() <= labels.max() < self._classes:
-            raise DatascapeError(f"labels must be class codes from 0 to {self._classes - 1}")
-        return np.array(labels, np.int64, order="C")
 
 
 def warm_up() -> None:

@@ -130,13 +130,12 @@ def _against_the_rest(dataset: Dataset, label: object) -> Dataset:
 def _measured(
     dataset: Dataset, given: object, measures: Measures, family: str, per_class: bool, **options: Any
 ) -> Any:
-    entries = (
-        list(measures) if isinstance(measures, Iterable) and not isinstance(measures, str) else [measures]
-    )
+    entries: list[Any] = [measures]
+    if isinstance(measures, Iterable) and not isinstance(measures, str):
+        entries = list(measures)
+    ours = None if measures is None else [entry for entry in entries if not callable(entry)]
     if not any(map(callable, entries)):
-        names = None if measures is None else entries
-        return _api.measure(dataset, None, names, family=family, per_class=per_class, **options)
-    ours = [entry for entry in entries if not callable(entry)]
+        return _api.measure(dataset, None, ours, family=family, per_class=per_class, **options)
     values = _api.measure(dataset, None, ours or "T2", family=family, per_class=per_class, **options)
     order: list[str] = []
     for entry in entries:
