@@ -97,7 +97,7 @@ def test_the_dcol_sets_match_their_published_description(shared):
     published = pd.read_csv(shared / "data/uci-extrinsic.csv", index_col="dataset")
     files, differing = sorted((shared / "data/uci").glob("*.dat")), {}
     for file in files:
-        dataset = read(file)
+        dataset = read(file, screen=False)
         gaps, shares = dataset.X.isna(), dataset.y.value_counts(normalize=True)
         ours = {
             "instances": len(dataset),

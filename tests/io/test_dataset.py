@@ -50,7 +50,7 @@ def test_kinds_of_column():
             "day": pd.to_datetime(["1970-01-02", None, "1970-01-03"]),
         }
     )
-    dataset = as_dataset(frame, [True, False, True])
+    dataset = as_dataset(frame, [True, False, True], keep="day")
     assert dataset.nominal.tolist() == [True] * 4 + [False] * 3
     codes = dataset.X.iloc[:, :4].apply(lambda column: column.cat.codes).T.to_numpy().tolist()
     assert codes == [[1, -1, 0], [1, 0, 1], [1, -1, 0], [2, 0, 1]]

@@ -30,8 +30,9 @@ SPLINTERS = [
     [
         (b"PK\x03\x04\0\0", "workbook"),
         (b"<!DOCTYPE html><html>", "web page"),
-        (b"+1 1:0.5 3:2\n-1 2:1 3:4\n", "LIBSVM"),
-        (b'[{"a": 1}]', "JSON"),
+        (b"+1 1:0.5 3:2\n-1 2:1 x:4\n", "LIBSVM"),
+        (b'{"a": 1}\n{"a": ', "JSON"),
+        (b"[[1, 2], [3, 4]]", "JSON"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(1, 256)), "not a text"),
         (gzip.compress(CSV, mtime=0)[:-12], "damaged gzip"),
         (b"PAR1\0\0 cut short", "damaged Parquet"),

@@ -1,8 +1,8 @@
 import shutil
-import zipfile
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 
 from datascape import DatascapeError, DatascapeWarning, read
@@ -33,15 +33,34 @@ def test_every_kind_of_workbook(suffix):
     assert read_table(path, sheet="Autumn", decimal=",")["size"].tolist() == [3.125, 1.375, 2.625]
 
 
-def test_refusals_name_their_cause(tmp_path):
+def test_refusals_name_their_cause():
     with pytest.raises(DatascapeError, match="no sheet 'Winter'; its sheets are 'About', 'Spring'"):
         read(SAMPLES / "visits.xlsx", sheet="Winter")
     with pytest.raises(DatascapeError, match="past the limit"):
         read(SAMPLES / "far-corner.xlsx")
-    with zipfile.ZipFile(tmp_path / "data.zip", "w") as archive:
-        archive.writestr("data.csv", "a,b\n1,x\n")
-    with pytest.raises(DatascapeError, match="must be unpacked"):
-        read(tmp_path / "data.zip")
+
+
+def saved_workbook(path, rows, merged=()):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for cells in merged:
+        book.active.merge_cells(cells)
+    book.save(path)
+    return path
+
+
+def test_merged_cells_give_their_value_to_every_row(tmp_path):
+    rows = [[], [None, "Survey"], [None, "site", "size", "kind"]]
+    rows += [[None, f"site {row // 10}", row / 4, "xy"[row % 2]] for row in range(20)]
+    dataset = read(saved_workbook(tmp_path / "a.xlsx", rows, ["B2:D2", "B4:B13", "B14:B23"]))
+    assert dataset.X["site"].tolist() == ["site 0"] * 10 + ["site 1"] * 10
+
+
+def test_a_formula_with_no_saved_value_is_refused(tmp_path):
+    rows = [["a", "b", "kind"], [1.5, "=A2*2", "x"], [4, "=A3*2", "y"]]
+    with pytest.raises(DatascapeError, match="formula in B2 has no saved value .2 in all"):
+        read(saved_workbook(tmp_path / "a.xlsx", rows))
 
 
 def test_a_folder_takes_workbooks_in_but_not_their_lock_files(tmp_path):

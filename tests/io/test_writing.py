@@ -65,8 +65,11 @@ def test_no_guess_costs_a_written_row_or_column(tmp_path, suffix):
         n, picked = rng.choice([2, 3, 5, 30]), rng.permutation(names)[: rng.integers(2, 6)].tolist()
         X = pd.DataFrame({name: columns[rng.integers(len(columns))](n) for name in picked[1:]})
         labels = pd.Categorical(rng.choice(classes[rng.integers(len(classes))], n))
-        dataset = as_dataset(X, pd.Series(labels, name="class" if "class" in picked else picked[0]))
-        back = written_and_read(dataset, tmp_path / f"set.{suffix}")
+        dataset = as_dataset(
+            X, pd.Series(labels, name="class" if "class" in picked else picked[0]), screen=False
+        )
+        write(dataset, tmp_path / f"set.{suffix}")
+        back = read(tmp_path / f"set.{suffix}", screen=False)
         assert back.X.equals(dataset.X), (tmp_path / f"set.{suffix}").read_bytes()
         assert back.y.tolist() == dataset.y.tolist()
 

@@ -49,25 +49,36 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         metavar="COL",
         help="the class (default: the one that the file marks, else the last column)",
     )
+    group.add_argument(
+        "--group",
+        metavar="COL",
+        help="names each row's unit, such as its patient; a split keeps a unit's rows together",
+    )
+    group.add_argument("--time", metavar="COL", help="holds dates or numbers whose order a split follows")
+    group.add_argument(
+        "--independent",
+        action="store_true",
+        help="the rows are independent: look for no groups, copies or order",
+    )
     for option, purpose in (
         ("--ignore", "leave these columns out"),
         (
             "--keep",
-            "keep these columns, although they look like identifiers or dates; a date counts in seconds",
+            "keep these, although they look like ids, dates, codes or leaks; dates count in seconds",
         ),
         ("--categorical", "take these columns as nominal, whatever they hold"),
     ):
         group.add_argument(option, metavar="COLS", action="append", default=[], help=purpose)
     group.add_argument("--skip-unlabelled", action="store_true", help="leave out rows that have no class")
-    group.add_argument(
-        "--date-format", metavar="FORM", help="of the dates that are kept, such as %%d/%%m/%%Y"
-    )
+    group.add_argument("--date-format", metavar="FORM", help="of dates, such as %%d/%%m/%%Y")
     add_format_options(group)
 
 
 def add_format_options(group: argparse._ActionsContainer) -> None:
     """The options that say how any table is laid out in its file."""
-    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or number from 1")
+    group.add_argument(
+        "--sheet", metavar="NAME", help="a workbook's sheet or a ZIP's file, by name or number from 1"
+    )
     group.add_argument(
         "--lines",
         metavar="3,5-40",
@@ -97,10 +108,16 @@ def format_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in names}
 
 
+def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Those of `add_reading_options` that were given, as keywords of `read`, which have the same names."""
+    from datascape.io.reading import read
+
+    defaults = {"label": None, **(read.__kwdefaults__ or {})}
+    given = {name: getattr(arguments, name, default) for name, default in defaults.items()}
+    return {name: value for name, value in given.items() if value not in (defaults[name], [])}
+
+
 def read_with_options(path: Path, arguments: argparse.Namespace) -> "Dataset":
     from datascape.io.reading import read
 
-    # Each of `read`'s keywords is an option of the same name.
-    return read(
-        path, arguments.label, **{name: getattr(arguments, name) for name in read.__kwdefaults__ or ()}
-    )
+    return read(path, **reading_options(arguments))

@@ -1,13 +1,17 @@
 """Which column of a table is the class, and whether it can be one."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import listed, shown
-from datascape.io._raw_table import RawTable
-from datascape.io.columns import FEW_VALUES, as_nominal
+from datascape._utils.messages import listed, shown, warn
+from datascape.io._values import one_spelling
+from datascape.io.columns import FEW_VALUES, as_nominal, sorted_categorical
+from datascape.io.frames import as_pandas
+from datascape.io.raw_table import Finding, RawTable
 from datascape.io.spellings import CLASS_NAME, REMARKS
 
 _CHOOSE = "; choose the class with --label"
@@ -29,7 +33,8 @@ def default_label(table: RawTable, ignored: set[int]) -> int:
         table.notes.append(f"the class is the last column, {shown(table.names[last])}{_advice(table, last)}")
     if not named or last in named:
         return last
-    if last not in table.nominal and not _are_codes(table.numbers[:, last]):
+    quantity = last not in table.nominal and not _are_codes(table.numbers[:, last])
+    if quantity or pd.Series(table.column(last)).nunique() < 2:
         return named[0]
     table.notes.append(
         f"the class is the last column, {shown(table.names[last])}, although another is named "
@@ -82,6 +87,40 @@ def classes(table: RawTable, position: int, skip_unlabelled: bool) -> pd.Series:
             raise DatascapeError(f"{found}; fill it in, give --skip-unlabelled, or choose another --label")
         table.notes.append(f"{found}; such rows are left out")
     return pd.Series(labels, name=name)
+
+
+def given_classes(y: Any, rows: int) -> tuple[pd.Series, list[Finding]]:
+    """The labels that come beside a frame or an array, with the values that the user gave them."""
+    y = as_pandas(y)
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    name = "class" if getattr(y, "name", None) is None else y.name
+    if declared := isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        labels = y.array if isinstance(y, pd.Series) else pd.Categorical(y)
+    else:
+        values = np.asarray(y) if hasattr(y, "dtype") else np.asarray(y, dtype=object)
+        if values.ndim == 0 or values.shape[1:] not in ((), (1,)):
+            raise DatascapeError(f"y must hold one class for each row, but has shape {values.shape}")
+        try:
+            labels = sorted_categorical(values.ravel())
+        except TypeError:
+            raise DatascapeError("y must hold one class for each row, not lists") from None
+    if len(labels) != rows:
+        raise DatascapeError(f"X has {rows:,} rows, but y has {len(labels):,} labels")
+    missing = labels.codes < 0
+    if not declared and labels.categories.dtype.kind == "O":
+        blank = [str(value).strip() in ("", "?") for value in labels.categories.tolist()]
+        missing |= np.array([*blank, True])[labels.codes]
+    if missing.any():
+        raise DatascapeError(
+            f"y has a missing label at position {missing.argmax()} ({missing.sum():,} in all)"
+        )
+    findings: list[Finding] = []
+    if not declared:
+        for doubt in check_classes(labels.categories, rows, "the target y"):
+            warn(f"{doubt}; if they are classes, pass y as a pandas Categorical")
+        labels, findings = one_spelling(labels, name, "pass y as a pandas Categorical")
+    return pd.Series(labels, name=name, copy=False), findings
 
 
 def check_classes(distinct: ArrayLike, rows: int, what: str) -> list[str]:

@@ -1,23 +1,35 @@
 """Which format a file has, and the table in it."""
 
+import io
+import json
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from numbers import Real
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
+import pandas as pd
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listed
 from datascape.io import _orange, dialect, source
 from datascape.io._layout import find_table
-from datascape.io._raw_table import Column, RawTable, distinct_names, locate_all
+from datascape.io._limits import check_bytes
+from datascape.io._values import blank_out
 from datascape.io._workbook import is_workbook, sheet_rows
 from datascape.io.arff import is_arff, read_arff
 from datascape.io.cells import Cells, collect
 from datascape.io.columns import Meanings, type_cells, type_frame
-from datascape.io.numbers import plain_numbers
+from datascape.io.folders import is_data_name
+from datascape.io.frames import as_array
+from datascape.io.raw_table import Column, RawTable, distinct_names, locate, locate_all
 from datascape.io.stored import is_parquet, read_parquet
+
+_LIBSVM = rb"(?:[+-]?[\d.]+(?:[ \t]+\d+:[-+.\deE]+)?\s*\n)*+[+-]?[\d.]+(?:[ \t]+\d+:[-+.\deE]+){2,}\s"
 
 
 @dataclass
@@ -31,36 +43,110 @@ class Format:
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
-    na: Collection[str] = ()
+    na: Any = ()
     categorical: Collection[Column] = ()
+
+    def __post_init__(self) -> None:
+        several = isinstance(self.na, Iterable) and not isinstance(self.na, str)
+        words = list(self.na) if several else [self.na]
+        expected = {
+            "na": (all(isinstance(word, str | Real) for word in words), "words or numbers"),
+            "read_as": (
+                self.read_as in (None, *source.TEXT_FORMATS),
+                f"one of {listed(source.TEXT_FORMATS)}",
+            ),
+            "decimal": (self.decimal in (None, ".", ","), "'.' or ','"),
+            "header": (isinstance(self.header, bool | None), "True, False or None"),
+            "separator": (isinstance(self.separator, str | None), "one character, 'tab' or 'space'"),
+            "encoding": (isinstance(self.encoding, str | None), "a name such as 'cp1251'"),
+        }
+        for argument, (right, what) in expected.items():
+            if not right:
+                raise DatascapeError(f"{argument} must be {what}, not {getattr(self, argument)!r}")
+        self.na = [str(word) for word in words]
 
 
 def parse(content: bytes, path: str | Path, said: Format) -> RawTable:
-    if said.read_as not in (None, *source.TEXT_FORMATS):
-        raise DatascapeError(f"can be read as {', '.join(source.TEXT_FORMATS)}, but not as {said.read_as!r}")
-    if said.decimal not in (None, ".", ","):
-        raise DatascapeError(f"the decimal mark must be '.' or ',', not {said.decimal!r}")
+    if content.startswith(b"PK\x03\x04") and not is_workbook(content):
+        path, content = _unzipped(content, said.sheet)
+        said = replace(said, sheet=None)
     wanted = _line_filter("1-" if said.lines is None else str(said.lines))
     if is_workbook(content):
         rows = sheet_rows(content, said.sheet, said.decimal or ".")
         table = _among_cells(collect(row for row in rows if wanted(row[0])), said, said.header, ",")
     elif is_parquet(content) and not said.read_as:
         frame, ours = read_parquet(content)
-        table = type_frame(frame, np.arange(1, len(frame) + 1))
-        table.names, table.label = distinct_names(list(map(str, frame))), frame.shape[1] - 1 if ours else None
-    elif _is_arff(content := source.as_text(content, said.encoding, bool(said.read_as)), path, said.read_as):
-        table = read_arff(content, said.na)
+        table = _from_frame(frame)
+        table.ours, table.label = ours, frame.shape[1] - 1 if ours else None
     else:
-        if said.lines is not None:
-            content = b"\n".join(line * wanted(at) for at, line in enumerate(content.split(b"\n"), start=1))
-        rows, separator = dialect.split(content, said.separator)
-        quoted = said.header is None and dialect.has_quoted_header(content, separator)
-        table = _among_cells(collect(rows), said, quoted or said.header, separator)
+        text = source.as_text(content, said.encoding, certain=bool(said.read_as))
+        table = _from_text(text, said.read_as or _text_format(text, path), said, wanted)
     if said.lines is not None and table.cells is None:
         raise DatascapeError("--lines is for delimited text and workbooks")
     if said.na:
-        _blank_out(table, list(said.na))
+        blank_out(table, said.na)
     return table
+
+
+def _unzipped(content: bytes, member: Column | None) -> tuple[str, bytes]:
+    """The name and content of `member`, or else of the archive's one data file."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        files = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
+        tables = [name for name in files if is_data_name(Path(name).name)] or files
+        if member is None and len(tables) != 1:
+            raise DatascapeError(
+                f"holds {len(tables)} files; choose one of {listed(tables, 12)} with --sheet"
+            )
+        name = tables[0] if member is None else files[locate(member, files, "file")]
+        check_bytes(archive.getinfo(name).file_size)
+        return name, archive.read(name)
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
+        raise DatascapeError(f"is a damaged or locked ZIP archive or workbook: {error}") from None
+
+
+def _text_format(text: bytes, path: str | Path) -> str:
+    if is_arff(text) or source.suffix(Path(path)) == ".arff":
+        return "arff"
+    if re.match(rb'\s*(\[\s*)?\{\s*"', text):
+        return "json"
+    return "libsvm" if re.match(_LIBSVM, text) or source.suffix(Path(path)) in (".libsvm", ".svm") else ""
+
+
+def _from_text(text: bytes, form: str, said: Format, wanted: Callable[[int], bool]) -> RawTable:
+    if form == "arff":
+        return read_arff(text, said.na)
+    if form in ("json", "libsvm"):
+        try:
+            return _from_frame(_json(text) if form == "json" else _libsvm(text))
+        except (ValueError, TypeError, OverflowError, RecursionError) as error:
+            raise DatascapeError(f"cannot be read as {form.upper()}: {str(error).splitlines()[0]}") from None
+    if said.lines is not None:
+        text = b"\n".join(line * wanted(at) for at, line in enumerate(text.split(b"\n"), start=1))
+    rows, separator = dialect.split(text, said.separator)
+    quoted = said.header is None and dialect.has_quoted_header(text, separator)
+    return _among_cells(collect(rows), said, quoted or said.header, separator)
+
+
+def _json(text: bytes) -> pd.DataFrame:
+    """A list of records, or a record a line."""
+    if text.lstrip().startswith(b"["):
+        return pd.json_normalize(json.loads(text))
+    records = [json.loads(line) for line in text.splitlines() if line.strip()]
+    return pd.json_normalize(records)
+
+
+def _libsvm(text: bytes) -> pd.DataFrame:
+    from sklearn.datasets import load_svmlight_file
+
+    X, y = load_svmlight_file(io.BytesIO(text))
+    return pd.DataFrame(
+        np.column_stack([as_array(X), y]), columns=[*(f"x{at + 1}" for at in range(X.shape[1])), "class"]
+    )
+
+
+def _from_frame(frame: pd.DataFrame) -> RawTable:
+    return type_frame(frame, np.arange(1, len(frame) + 1))
 
 
 def _among_cells(cells: Cells, said: Format, header: bool | None, separator: str) -> RawTable:
@@ -75,18 +161,13 @@ def _among_cells(cells: Cells, said: Format, header: bool | None, separator: str
     if said.read_as != "csv" and not declarations:
         given, declarations = _orange.take_prefixes(given)
     declared = {position: declarations[name] for position, name in enumerate(given) if name in declarations}
-    table = RawTable(distinct_names(given), np.empty(0), {}, body.lines, body, written and given, notes=notes)
+    table = RawTable(distinct_names(given), np.empty(0), {}, body.lines, body, notes=notes)
+    table.header = written and given
     literal = {position for position in declared if declared[position].kind in ("d", "s")}
     literal |= locate_all(said.categorical, table.names)
     type_cells(table, body, meanings, literal, said.decimal, separator)
     _orange.apply(table, declared)
     return table
-
-
-def _is_arff(text: bytes, path: str | Path, read_as: str | None) -> bool:
-    return (
-        read_as == "arff" if read_as else is_arff(text) or str(path).lower().endswith((".arff", ".arff.gz"))
-    )
 
 
 def _line_filter(lines: str) -> Callable[[int], bool]:
@@ -96,10 +177,3 @@ def _line_filter(lines: str) -> Callable[[int], bool]:
     if len(spans) < len(found) or not all(0 < first <= last for first, last in spans):
         raise DatascapeError(f"--lines takes numbers from 1 and ranges, such as 3,5-40 or 3-, not {lines!r}")
     return lambda line: any(first <= line <= last for first, last in spans)
-
-
-def _blank_out(table: RawTable, na: list[str]) -> None:
-    """Make the user's own spellings missing in any format, and -999.0 with -999."""
-    table.numbers[np.isin(table.numbers, plain_numbers(pa.array(na)))] = np.nan
-    for position, column in table.nominal.items():
-        table.nominal[position] = column.remove_categories(column.categories.intersection(na))

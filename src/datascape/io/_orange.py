@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from datascape._utils.messages import listed
-from datascape.io._raw_table import HOLDS_DATES, RawTable
 from datascape.io.cells import EMPTY, Cells
 from datascape.io.columns import as_nominal
 from datascape.io.numbers import matching
+from datascape.io.raw_table import HOLDS_DATES, RawTable, Reason
 
 MISSING = ("~", ".", "NA", "nan")
 _TYPE = r"(?i:c(ontinuous)?|d(iscrete)?|s(tring)?|t(ime)?|text|numeric|categorical)"
@@ -106,4 +106,4 @@ def apply(table: RawTable, declarations: dict[int, Declaration]) -> None:
         if declared.kind == "t" or table.spare.get(position) == HOLDS_DATES:
             table.spare[position] = HOLDS_DATES
         elif reasons or declared.kind == "s":
-            table.spare[position] = reasons[0] if reasons else "is marked as text"
+            table.spare[position] = Reason("marked", reasons[0] if reasons else "is marked as text")

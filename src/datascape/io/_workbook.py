@@ -13,21 +13,25 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
 from datascape.io._limits import MAX_CELLS, check_bytes, check_shape
-from datascape.io._raw_table import Column, locate
 from datascape.io.dialect import Rows
+from datascape.io.raw_table import Column, locate
 
 _SAMPLE_ROWS = 200
 
 
 def is_workbook(content: bytes) -> bool:
-    return content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    listed_part = re.search(rb"\[Content_Types\]\.xml|META-INF/manifest\.xml", content[-65536:])
+    return content.startswith(b"\xd0\xcf\x11\xe0") or (
+        content.startswith(b"PK\x03\x04") and bool(listed_part)
+    )
 
 
 def sheet_rows(content: bytes, sheet: Column | None, decimal: str) -> Rows:
     """The number and the cells of each row, as text, of `sheet` or else of the one sheet with a table."""
     with _opening():
-        if content.startswith(b"PK"):
-            _check_size(zipfile.ZipFile(io.BytesIO(content)))
+        archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
+        if archive:
+            _check_size(archive)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         chosen = (
             _only_table(book)
@@ -37,7 +41,9 @@ def sheet_rows(content: bytes, sheet: Column | None, decimal: str) -> Rows:
         if chosen.start is None:
             raise DatascapeError(f"the sheet {shown(chosen.name)} is empty; choose another with --sheet")
         check_shape(chosen.height, chosen.width)
-        rows = enumerate(chosen.to_python(), start=chosen.start[0] + 1)
+        if archive:
+            _check_formulas(archive, book.sheet_names.index(chosen.name))
+        rows = enumerate(_unmerged(chosen, *chosen.start), start=chosen.start[0] + 1)
     return ((number, [_text(cell, decimal) for cell in row]) for number, row in rows)
 
 
@@ -50,7 +56,7 @@ def _opening() -> Iterator[None]:
     except PasswordError:
         raise DatascapeError("is a workbook with a password; save it without one") from None
     except BaseException:  # A panic in calamine's Rust is no Exception.
-        raise DatascapeError("is a damaged workbook, or an archive that must be unpacked first") from None
+        raise DatascapeError("is a damaged workbook") from None
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
@@ -66,6 +72,34 @@ def _check_size(archive: zipfile.ZipFile) -> None:
         if corner and column(corner[1]) * int(corner[2]) > MAX_CELLS:
             filled = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[vif]', archive.read(name)) or [(b"A", b"1")]
             check_shape(max(int(row) for _, row in filled), max(column(letters) for letters, _ in filled))
+
+
+def _check_formulas(archive: zipfile.ZipFile, sheet: int) -> None:
+    """A program that cannot compute formulas saves no value with them, or 0 and a call to compute all."""
+    name = f"xl/worksheets/sheet{sheet + 1}.xml"
+    if name not in archive.namelist() or b"<f" not in (xml := archive.read(name)):
+        return
+    formulas = re.findall(rb'<c r="(\w+)"([^>]*)><f\b[^<]*(?:</f>)?(?:<v>([^<]*))?', xml)
+    unsaved = [cell for cell, kind, value in formulas if not value and b't="str"' not in kind]
+    if {value for *_, value in formulas} == {b"0"} and b'fullCalcOnLoad="1"' in archive.read(
+        "xl/workbook.xml"
+    ):
+        unsaved = [cell for cell, *_ in formulas]
+    if unsaved:
+        raise DatascapeError(
+            f"the formula in {unsaved[0].decode()} has no saved value ({len(unsaved):,} in all); "
+            "open the workbook in a spreadsheet program, and save it"
+        )
+
+
+def _unmerged(sheet: CalamineSheet, top: int, left: int) -> list[list]:
+    """The rows, with the value of cells that are merged downwards in each of them."""
+    rows = sheet.to_python()
+    for (first, column), (last, right) in sheet.merged_cell_ranges or ():
+        if column == right and first >= top and 0 <= column - left < sheet.width:
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
+    return rows
 
 
 def _only_table(book: CalamineWorkbook) -> CalamineSheet:

@@ -16,10 +16,10 @@ from datascape._utils.messages import listed, shown
 from datascape.io import source
 from datascape.io._dates import from_java_pattern, holds_dates
 from datascape.io._limits import check_shape
-from datascape.io._raw_table import HOLDS_DATES, RawTable, distinct_names
 from datascape.io.cells import QUOTED, Cells, collect
 from datascape.io.columns import sorted_categorical
 from datascape.io.numbers import NUMBER, plain_numbers
+from datascape.io.raw_table import HOLDS_DATES, RawTable, Reason, distinct_names
 
 MISSING = ("?", "<null>")
 _IN_QUOTES = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -213,7 +213,7 @@ def _typed(cells: Cells, header: _Header, na: Collection[str]) -> RawTable:
     values = plain_numbers(cells.words)
     missing = cells.among([*MISSING, "", *na])
     values[missing] = np.nan
-    table = RawTable(distinct_names(header.names), values[cells.codes], {}, cells.lines)
+    table = RawTable(distinct_names(header.names), values[cells.codes], {}, cells.lines, header=header.names)
     table.declared, table.date_formats = set(header.categories), header.date_formats
     unread = np.isnan(table.numbers) & ~missing[cells.codes]
     for position, kind in enumerate(header.kinds):
@@ -277,4 +277,5 @@ def _apply_roles(table: RawTable, header: _Header) -> None:
             table.label = others[0]
         # A list with a name that is not declared is out of date, and says nothing of the rest.
         if inputs and None not in inputs:
-            table.spare |= {place: "is not among the @inputs" for place in others if place != table.label}
+            unused = Reason("marked", "is not among the @inputs")
+            table.spare |= {place: unused for place in others if place != table.label}

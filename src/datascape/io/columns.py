@@ -12,10 +12,10 @@ from pandas.api import types
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
-from datascape.io._limits import check_shape
-from datascape.io._raw_table import HOLDS_DATES, RawTable
 from datascape.io.cells import EMPTY, Cells
+from datascape.io.frames import as_array, as_pandas
 from datascape.io.numbers import BLANKS, MISSING, MISSING_AMONG_NUMBERS, matching, readings
+from datascape.io.raw_table import HOLDS_DATES, RawTable, distinct_names
 from datascape.io.spellings import DATE
 
 # With more distinct numbers than this, a column is a quantity and not a set of codes.
@@ -88,7 +88,8 @@ def _fill_numbers(
             if "," in word and separator not in ",;":
                 table.faults[position] = f"{doubt}; say which with --decimal , or --decimal ."
             elif "," in word or separator == ";":
-                table.doubts[position] = f"{doubt}, and is read with the mark {mark!r}; --decimal settles it"
+                table.doubts[position] = f"{doubt}, and is read with the mark {mark!r}"
+                table.doubts[position] += table.advice("; --decimal settles it", "")
         for other in set(marks) - {mark}:
             where = first(only[other], position)[1]
             table.faults[position] = f"{where} has the decimal mark {other!r}, where {mark!r} is expected"
@@ -105,31 +106,43 @@ def _question_text(
         words.sum() <= max(1, count // 20) or len(np.unique(codes[numbers])) > FEW_VALUES
     ):
         row = int(words.argmax())
-        table.faults[position] = (
-            f"{table.cell(row, position, cells.word(codes[row]))} is not a number; "
-            "correct it, call it missing with --na, or give the column to --categorical or --ignore"
+        advice = table.advice(
+            "call it missing with --na, or give the column to --categorical or --ignore",
+            "or make the column categorical",
         )
+        cell = table.cell(row, position, cells.word(codes[row]))
+        table.faults[position] = f"{cell} is not a number; correct it, {advice}"
     elif words.any() and matching(cells.words.take(np.unique(codes[words])), DATE).all():
         table.spare[position] = HOLDS_DATES
     elif count and words.any():
         table.doubts[position] = (
             f"column {shown(table.names[position])} is nominal, since it holds words among its numbers "
-            f"({listed(cells.spell(np.unique(codes[words])), 3)}); if they mean missing, give them to --na"
+            f"({listed(cells.spell(np.unique(codes[words])), 3)}); if they mean missing, "
+            + table.advice("give them to --na", "make them NaN")
         )
 
 
 def type_frame(X: Any, lines: np.ndarray | None = None) -> RawTable:
-    """An array, list of rows, sparse matrix or frame, whose text is read as a file's is."""
-    given = pd.DataFrame(X) if isinstance(X, pd.DataFrame | pd.Series) else _as_array(X)
+    """An array, list of rows, sparse matrix or frame of any library, whose text is read as a file's is."""
+    X = as_pandas(X)
+    given = pd.DataFrame(X) if isinstance(X, pd.DataFrame | pd.Series) else as_array(X)
     if not all(given.shape):
         raise DatascapeError(f"the data set has no {'attributes' if len(given) else 'rows'}")
-    names = given.columns if isinstance(given, pd.DataFrame) else _default_names(given.shape[1]).view()
-    if isinstance(given, np.ndarray) and given.dtype.kind in "fiu":
-        return RawTable(names, given.astype(np.float64, copy=False))
-    frame = pd.DataFrame(given).infer_objects()
-    table = RawTable(names, np.zeros(frame.shape, order="F"), lines=lines)
+    if isinstance(given, np.ndarray):
+        names = _default_names(given.shape[1]).view()
+        if given.dtype.kind in "fiu":
+            return RawTable(names, given.astype(np.float64, copy=False), borrowed=True)
+        return _type_columns(RawTable(names, np.zeros(given.shape, order="F")), pd.DataFrame(given))
+    header = [str(name) for name in given.columns]
+    names = given.columns if given.columns.is_unique and lines is None else distinct_names(header)
+    return _type_columns(
+        RawTable(names, np.zeros(given.shape, order="F"), {}, lines, given=given, header=header), given
+    )
+
+
+def _type_columns(table: RawTable, frame: pd.DataFrame) -> RawTable:
     plain = np.array([isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes])
-    others = {at: frame.iloc[:, at] for at in np.flatnonzero(~plain).tolist()}
+    others = {at: _ordinary(frame.iloc[:, at]) for at in np.flatnonzero(~plain).tolist()}
     if texts := {at: column for at, column in others.items() if _is_text(column)}:
         cells = _as_cells(table, texts)
         type_cells(table, cells, Meanings(cells))
@@ -141,6 +154,14 @@ def type_frame(X: Any, lines: np.ndarray | None = None) -> RawTable:
     for position in others.keys() - texts.keys():
         _take_typed(table, position, others[position])
     return table
+
+
+def _ordinary(column: pd.Series) -> pd.Series:
+    """The column in the dtype that pandas usually has for its values."""
+    if isinstance(column.dtype, pd.ArrowDtype):
+        column = as_pandas(pa.array(column))
+    column = column.infer_objects()
+    return column.dt.to_timestamp() if isinstance(column.dtype, pd.PeriodDtype) else column
 
 
 def _is_text(column: pd.Series) -> bool:
@@ -186,23 +207,6 @@ def _default_names(count: int) -> pd.Index:
     return pd.Index([f"x{number}" for number in range(1, count + 1)])
 
 
-def _as_array(X: Any) -> np.ndarray:
-    if hasattr(X, "toarray"):
-        check_shape(X.shape[0], X.shape[-1])
-        X = X.toarray()
-    try:
-        array = np.asarray(X)
-        if array.dtype.kind in "US" and not isinstance(X, np.ndarray):
-            array = np.asarray(X, dtype=object)  # or numpy would spell None and NaN as words
-    except ValueError:
-        raise DatascapeError("the rows of X are not all of one length") from None
-    if np.ma.is_masked(X):
-        array = np.where(X.mask, np.array(None), array)
-    if array.ndim not in (1, 2):
-        raise DatascapeError(f"X must be a table of rows and attributes, but has {array.ndim} dimensions")
-    return array if array.ndim == 2 else array[:, None]
-
-
 def as_attribute(column: pd.Series) -> np.ndarray | pd.Categorical:
     table = type_frame(column)
     if table.faults:
@@ -221,6 +225,18 @@ def as_nominal(table: RawTable, position: int) -> pd.Categorical:
         )
     codes, first_rows = np.unique(values.codes, return_index=True)
     return values.rename_categories(table.cells.spell(table.cells.codes[first_rows[codes >= 0], position]))
+
+
+def as_typed(table: RawTable, position: int) -> Any:
+    """A column of ids without the losses of float64: a leading zero, or the last digits of a long number."""
+    if position in table.nominal:
+        return table.nominal[position]
+    numbers, cells = table.numbers[:, position], table.cells
+    if cells and matching(cells.words.take(cells.codes[:, position]), r"^(0\d+|\d{16,})$").any():
+        words = np.array(cells.spell(cells.codes[:, position]), object)
+        return sorted_categorical(np.where(np.isnan(numbers), np.array(None), words))
+    given = None if table.given is None else table.given.iloc[:, position]
+    return given.array if given is not None and given.dtype.kind not in "fmM" else numbers.copy()
 
 
 def sorted_categorical(values: Any) -> pd.Categorical:

@@ -1,20 +1,26 @@
 """A classification problem in memory."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import warn
-from datascape.io import screening
-from datascape.io._class_column import check_classes
-from datascape.io._raw_table import assemble  # noqa: F401
-from datascape.io.columns import _as_array, sorted_categorical, type_frame  # noqa: F401
+from datascape._utils.messages import shown, warn
+from datascape.io import _roles, screening
+from datascape.io._class_column import given_classes
+from datascape.io.columns import type_frame
+from datascape.io.frames import as_array as _as_array  # noqa: F401
+from datascape.io.frames import bunch_attributes, check_order, is_bunch
+from datascape.io.raw_table import Finding, RawTable, locate_all, several
+
+# The attributes of screened data sets, by id, so that `measure(data.X, data.y)` is `measure(data)`.
+_screened: WeakValueDictionary[int, pd.DataFrame] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +36,13 @@ class Dataset:
     source: the collection that it came from.
     sampled_from: how many rows it had, if it was cut to a sample.
     recipe: the `Recipe` that it was drawn from, if any.
+    time: each row's place in time, as a number; a date counts in seconds.
+    independent: whether the user asserts that the rows are independent, so that no tool looks.
+    spare: the columns that are no attributes, such as ids and dates, on the same rows; or None.
+    findings: what was found in the table and done about it.
+    kept: the names of the columns that the user keeps as attributes, whatever they look like.
+    given: every column but the class, in the user's order, with its dtype if it came in a pandas frame.
+    formats: how its values were spelled, for `read_like`.
     """
 
     X: pd.DataFrame
@@ -41,10 +54,18 @@ class Dataset:
     source: str = "own"
     sampled_from: int | None = None
     recipe: Any = field(default=None, repr=False)
+    time: np.ndarray | None = field(default=None, repr=False)
+    independent: bool = False
+    spare: pd.DataFrame | None = field(default=None, repr=False)
+    findings: tuple[Finding, ...] = field(default=(), repr=False)
+    kept: tuple[Any, ...] = field(default=(), repr=False)
+    given: Mapping[Any, Any] = field(default_factory=dict, repr=False)
+    formats: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
-        if self.lines is not None and len(self.lines) != len(self.y):  # `replace` gave it other rows
-            object.__setattr__(self, "lines", None)
+        for name in ("lines", "spare"):  # `replace` may have given it other rows
+            if (rows := getattr(self, name)) is not None and len(rows) != len(self.y):
+                object.__setattr__(self, name, None)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -62,80 +83,161 @@ class Dataset:
 
     def take(self, rows: np.ndarray, name: str | None = None) -> "Dataset":
         """The rows picked by positions or a boolean mask. Categories stay as declared."""
-        return replace(
+        part = replace(
             self,
             X=self.X.iloc[rows].reset_index(drop=True),
             y=self.y.iloc[rows].reset_index(drop=True),
             name=name or self.name,
             lines=None if self.lines is None else self.lines[rows],
             groups=None if self.groups is None else self.groups[rows],
+            time=None if self.time is None else self.time[rows],
+            spare=None if self.spare is None else self.spare.iloc[rows].reset_index(drop=True),
         )
+        _screened[id(part.X)] = part.X
+        return part
 
 
-def is_bunch(source: Any) -> bool:
-    return isinstance(source, Mapping) and "data" in source and "target" in source
+def as_dataset(
+    X: Any,
+    y: Any = None,
+    name: str = "data",
+    *,
+    groups: Any = None,
+    time: Any = None,
+    independent: bool = False,
+    keep: Any = (),
+    screen: bool = True,
+) -> Dataset:
+    """A table and a class for each row, under the rules of a file. Rows are paired with classes by position.
 
+    `X` is an array, a list of rows, a sparse matrix, or a pandas, polars or Arrow frame; if it is flat, one
+    attribute. Without `y`, it is a `Dataset`, an `(X, y)` pair or what `fetch_openml` returns.
 
-def as_dataset(X: Any, y: Any = None, name: str = "data") -> Dataset:
-    """Check an array, list of rows, sparse matrix or DataFrame, and a class for each row.
-
-    Without `y`, it takes a `Dataset`, an `(X, y)` pair or what `fetch_openml` returns.
-
-    Text, boolean and categorical columns are nominal; text that spells numbers is numeric, and a
-    time counts in seconds. None, NaN and, in text, "?" are missing. A flat `X` is one attribute.
-    Rows are paired with classes by position. A float64 array is not copied.
-
-    No column is left out, but one that a file would lose or be warned of brings a warning.
+    groups, time: a column of `X`, which is then no attribute, or a value for each row.
+    independent: assert that the rows are independent.
+    keep: columns that stay attributes, as they are, although they look like ids, dates, codes or leaks.
+    screen: if false, all of them stay so. A `Dataset` is never screened again.
     """
+    keep = several("keep", keep)
     if isinstance(X, Dataset):
         if y is not None:
             raise DatascapeError("a Dataset has its own classes: leave y out, and name other arguments")
-        checked = as_dataset(X.X, X.y)
-        return replace(X, X=checked.X, y=checked.y)
+        return _again(X, keep, {"groups": groups, "time": time}, independent)
     if y is None and is_bunch(X):
-        X, y, name = X["data"], X["target"], (X.get("details") or {}).get("name", name)
+        X, y, name = bunch_attributes(X), X["target"], (X.get("details") or {}).get("name", name)
         if y is None:
             raise DatascapeError(f"{name} has no class; fetch it with target_column")
     elif y is None and isinstance(X, tuple) and len(X) == 2:
         X, y = X
     if y is None:
         raise DatascapeError("y is missing: give the class of each row, or a Dataset or a path alone")
+    for argument, column in (("y", y), ("groups", groups), ("time", time)):
+        check_order(X, column, argument)
     table = type_frame(X)
-    everything = list(range(len(table.names)))
-    attributes = screening.attributes(table, everything, everything)
-    dataset = Dataset(attributes, _classes(y, len(attributes)), name)
+    labels, found = given_classes(y, len(table.numbers))
+    kept = locate_all(keep, table.names)
+    if screen := screen and id(X) not in _screened:
+        screening.set_names_aside(table, kept)
+    else:
+        table.spare.clear()
+    structure = {"groups": groups, "time": time}
+    dataset = from_table(table, labels, found, kept, structure, independent, screen=screen, name=name)
     for note in table.notes:
         warn(note)
     return dataset
 
 
-def _classes(y: Any, rows: int) -> pd.Series:
-    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
-        y = y.iloc[:, 0]
-    name = getattr(y, "name", None)
-    declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
-    if declared:
-        labels = y.array if isinstance(y, pd.Series) else pd.Categorical(y)
-    else:
-        values = np.asarray(y) if hasattr(y, "dtype") else np.asarray(y, dtype=object)
-        if values.ndim == 0 or values.shape[1:] not in ((), (1,)):
-            raise DatascapeError(f"y must hold one class for each row, but has shape {values.shape}")
-        try:
-            labels = sorted_categorical(values.ravel())
-        except TypeError:
-            raise DatascapeError("y must hold one class for each row, not lists") from None
-    if len(labels) != rows:
-        raise DatascapeError(f"X has {rows:,} rows, but y has {len(labels):,} labels")
-    missing = labels.codes < 0
-    if not declared and labels.categories.dtype.kind == "O":
-        missing |= np.array([value in ("", "?") for value in labels.categories.tolist()] + [True])[
-            labels.codes
-        ]
-    if missing.any():
-        raise DatascapeError(
-            f"y has a missing label at position {missing.argmax()} ({missing.sum():,} in all)"
+def from_table(
+    table: RawTable,
+    y: pd.Series,
+    found: list[Finding],
+    kept: set[int],
+    structure: Mapping[str, Any],
+    independent: bool,
+    *,
+    screen: bool,
+    name: str,
+    ignored: Collection[int] = (),
+    date_format: str | None = None,
+) -> Dataset:
+    """Give each column of a file or frame its part. What the user should be told is added to `table.notes`.
+
+    `structure` has the groups and the time, each None, a column or values; `found` is known of `y`.
+    """
+    arrays, stated, taken = _roles.groups_and_time(table, structure, y.array.codes >= 0, date_format)
+    spare = taken - kept | set(ignored)
+    if not isinstance(independent, bool | np.bool_):
+        raise DatascapeError(f"independent must be True or False, not {independent!r}")
+    if independent and arrays:
+        raise DatascapeError(f"the rows cannot both be independent and have {' and '.join(arrays)}")
+
+    others = set(range(len(table.names))) - {table.label}
+    if screen:
+        free = others - spare - kept - table.spare.keys() - table.faults.keys()
+        for position in sorted(table.nominal.keys() & free):
+            found = found + _roles.respell(table, position)
+        found = found + screening.screen_values(table, free, y.array)
+    dropped = sorted(table.spare.keys() & others - spare - kept)
+    positions = sorted(others.difference(spare, dropped))
+    if not positions:
+        advice = (
+            f"; {table.keep_option(dropped[0])} keeps a column that {table.spare[dropped[0]].text}"
+            if dropped
+            else ""
         )
-    if not declared:
-        for doubt in check_classes(labels.categories, rows, "the target y"):
-            warn(f"{doubt}; if they are classes, pass y as a pandas Categorical")
-    return pd.Series(labels, name="class" if name is None else name, copy=False)
+        raise DatascapeError(f"{table.advice('', 'the data set ')}has no attribute beside the class{advice}")
+    was_last = table.label is not None and table.label < len(table.names) - 1
+    found = _roles.left_out(table, dropped, f", and the class is {shown(y.name)}" * was_last) + found
+    table.notes += [finding.message for finding in found]
+    dtypes = [None] * len(table.names) if table.given is None or table.from_file else list(table.given.dtypes)
+    names = list(table.names)
+    dataset = Dataset(
+        spare=_roles.spare_columns(table, sorted(spare.union(dropped) - {table.label}), date_format),
+        X=_roles.attributes(table, positions, date_format),
+        y=y,
+        name=name,
+        lines=table.lines,
+        groups=arrays.get("groups"),
+        time=arrays.get("time"),
+        independent=bool(independent),
+        findings=(*found, *stated),
+        kept=tuple(names[position] for position in sorted(kept)),
+        given={names[position]: dtypes[position] for position in sorted(others)},
+        formats={"dates": {names[position]: form for position, form in table.date_formats.items()}},
+    )
+    _screened[id(dataset.X)] = dataset.X
+    return dataset
+
+
+def _again(dataset: Dataset, keep: list[Any], structure: Mapping[str, Any], independent: bool) -> Dataset:
+    """A data set, checked, with what else the user says of it."""
+    if not keep and not independent and all(given is None for given in structure.values()):
+        checked = as_dataset(dataset.X, dataset.y, screen=False)
+        return replace(dataset, X=checked.X, y=checked.y)
+    frame = pd.concat([dataset.X.reset_index(drop=True), dataset.spare], axis=1)
+    table = type_frame(frame[list(dataset.given)] if set(dataset.given) == set(frame) else frame)
+    kept = locate_all(keep, table.names)
+    ignored = {position for position, name in enumerate(table.names) if name not in dataset.X} - kept
+    y = given_classes(dataset.y, len(frame))[0]
+    new = from_table(
+        table, y, [], kept, structure, independent, screen=False, name=dataset.name, ignored=ignored
+    )
+    # What is said now takes the place of all that was known of the rows' structure.
+    restated = independent or bool(new.findings)
+    findings = [
+        finding
+        for finding in dataset.findings
+        if not (restated and finding.kind in structure)
+        and (finding.values or set(new.kept).isdisjoint(finding.columns))
+    ]
+    rows = new if restated else dataset
+    return replace(
+        dataset,
+        X=new.X,
+        spare=new.spare,
+        groups=rows.groups,
+        time=rows.time,
+        independent=rows.independent,
+        findings=(*findings, *new.findings),
+        kept=(*dataset.kept, *new.kept),
+    )

@@ -28,9 +28,12 @@ def data_files(argument: str) -> list[Path]:
     return files
 
 
+def is_data_name(name: str) -> bool:
+    return source.suffix(Path(name)) in source.SUFFIXES and not _NOT_DATA.fullmatch(name)
+
+
 def _holds_data(path: Path) -> bool:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix not in source.SUFFIXES or _NOT_DATA.fullmatch(path.name) or path.is_dir():
+    if not is_data_name(path.name) or path.is_dir():
         return False
     if path.name in ("scores.parquet", "times.csv") and path.with_name("fits").is_dir():
         return False  # `datascape benchmark` wrote it

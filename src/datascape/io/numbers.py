@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "<null>", "\\N")
-GAPS = MISSING
 # These mean a missing value only among numbers: in a column of text, "none" and "-" are ordinary values.
 MISSING_AMONG_NUMBERS = (
     r"^\x00?(?i:\?+|[-–—]+|\.|#?n[./]?a\.?|[+-]?nan|null|nil|none|missing|n\.?d\.?|<na>|<null>|\\N|#NV)$"

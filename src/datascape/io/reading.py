@@ -1,6 +1,8 @@
 """Reading a data set, or any table, from a file of a supported format."""
 
+import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import shown, warn
-from datascape.io import screening, source
+from datascape._utils.messages import warn
+from datascape.io import _roles, screening, source
 from datascape.io._class_column import classes, default_label
+from datascape.io._conforming import conform
 from datascape.io._formats import Format, parse
-from datascape.io._raw_table import Column, RawTable, locate, locate_all
-from datascape.io.columns import as_nominal
-from datascape.io.dataset import Dataset
+from datascape.io.columns import as_nominal, type_frame
+from datascape.io.dataset import Dataset, from_table
+from datascape.io.raw_table import Column, RawTable, locate, locate_all, several
 from datascape.io.stored import is_parquet, read_parquet
 
 Columns = Column | Iterable[Column]
@@ -24,6 +27,9 @@ def read(
     path: str | Path,
     label: Column | None = None,
     *,
+    group: Column | None = None,
+    time: Column | None = None,
+    independent: bool = False,
     ignore: Columns = (),
     keep: Columns = (),
     categorical: Columns = (),
@@ -37,41 +43,92 @@ def read(
     lines: str | None = None,
     read_as: str | None = None,
     date_format: str | None = None,
+    screen: bool = True,
 ) -> Dataset:
-    """Read an ARFF, KEEL, CSV, TSV, Orange or Parquet file or a workbook. Its content tells the format.
+    """Read a CSV, ARFF, KEEL, Orange, JSON, LIBSVM or Parquet file or a workbook, also if it is compressed.
 
     A column or a sheet is given by its name or its index.
 
     label: the class. By default it is the one that the file marks, else the last column.
+    group: the column that names each row's unit, such as its patient, whose rows a split keeps together.
+    time: the column of dates or numbers whose order a split follows.
+    independent: assert that the rows are independent, so that no tool looks for groups, copies or order.
     ignore: columns to leave out.
-    keep: columns to keep although they look like identifiers or dates. A date counts in seconds.
+    keep: columns that stay attributes, as they are, although they look like ids, dates, codes or leaks.
+        A date counts in seconds.
     categorical: columns that are nominal, whatever they hold.
     na: more spellings of a missing value.
     skip_unlabelled: leave out rows with no class, which are otherwise an error.
     header, separator, decimal, encoding: of a text file; found from its content by default.
-    sheet: of a workbook in which several hold a table.
+    sheet: of a workbook in which several hold a table; or the file of a ZIP archive.
     lines: all that hold the table and its header, such as "3,5-40" or "3-".
-    read_as: "csv", "orange" or "arff", whatever the content suggests.
-    date_format: of the dates that are kept, such as "%d/%m/%Y".
+    read_as: "csv", "orange", "arff", "json" or "libsvm", whatever the content suggests.
+    date_format: of the dates that are kept or give the time, such as "%d/%m/%Y".
+    screen: if false, values are taken as written, and only dates and text that names the rows are left out.
     """
-    ignore, keep, categorical = _several(ignore), _several(keep), _several(categorical)
+    ignore, keep, categorical = (
+        several("ignore", ignore),
+        several("keep", keep),
+        several("categorical", categorical),
+    )
+    for argument, column in (("label", label), ("group", group), ("time", time), ("sheet", sheet)):
+        if column is not None and several(argument, column) != [column]:
+            raise DatascapeError(f"{argument} takes one name or index, not {column!r}")
+    if not isinstance(date_format, str | None):
+        raise DatascapeError(f"date_format must be text, such as '%d/%m/%Y', not {date_format!r}")
+    if not isinstance(path, str | os.PathLike):
+        raise DatascapeError(f"path must name a file, but is a {type(path).__name__}")
+    said = Format(read_as, sheet, lines, header, separator, decimal, encoding, na, categorical)
     with source.naming(path):
-        missing = [str(word) for word in _several(na)]
-        said = Format(read_as, sheet, lines, header, separator, decimal, encoding, missing, categorical)
         table = parse(source.load(Path(path)), path, said)
+        had_header = table.header is not None
         ignored, kept, nominal = (locate_all(columns, table.names) for columns in (ignore, keep, categorical))
         table.nominal |= {position: as_nominal(table, position) for position in nominal}
         table.declared |= nominal
+        table.spare = {position: why for position, why in table.spare.items() if position not in nominal}
+        if not (screen := screen and not table.ours):
+            table.header = None
         screening.set_names_aside(table, nominal | ignored)
-        target = default_label(table, ignored) if label is None else locate(label, table.names)
-        y = classes(table, target, skip_unlabelled)
-        positions = _attributes(table, target, ignored, kept | nominal)
-        X = screening.attributes(table, positions, kept - nominal, date_format)
-        _note_totals(table, X, y)
+        structure = {"groups": group, "time": time}
+        taken = {locate(column, table.names) for column in structure.values() if column is not None}
+        table.label = default_label(table, ignored | taken) if label is None else locate(label, table.names)
+        found = _roles.respell(table, table.label) if screen and table.label not in table.spare else []
+        y = classes(table, table.label, skip_unlabelled)
+        dataset = from_table(
+            table,
+            y,
+            found,
+            kept | nominal,
+            structure,
+            independent,
+            screen=screen,
+            name=source.stem(Path(path)),
+            ignored=ignored,
+            date_format=date_format,
+        )
+        _note_totals(table, dataset.X, y)
     for note in table.notes:
         warn(f"{path}: {note}")
-    dataset = Dataset(X, y, source.stem(Path(path)), lines=table.lines)
+    literal = [table.names[position] for position in nominal if table.names[position] in dataset.X]
+    options = {"na": said.na, "decimal": decimal, "header": had_header or None, "categorical": literal}
+    dataset = replace(dataset, formats={**dataset.formats, "file": options})
     return dataset.take(y.notna().to_numpy()) if y.hasnans else dataset
+
+
+def read_like(rows: Any, like: Dataset, **options: Any) -> pd.DataFrame:
+    """New rows, from a file or a frame, with the columns of `like.X` and read as those were.
+
+    Columns are matched by name, or by position where the rows have no header; others, such as the class,
+    are passed over. `options` are `read`'s read_as, sheet, lines, header, separator, decimal and encoding.
+    """
+    said = Format(**{**like.formats.get("file", {}), **options})
+    if not isinstance(rows, str | os.PathLike):
+        return conform(type_frame(rows), like, said.na)
+    with source.naming(path := Path(rows)):
+        table = parse(source.load(path), path, said)
+        for note in table.notes:
+            warn(f"{path}: {note}")
+        return conform(table, like)
 
 
 def read_table(path: str | Path, header: bool | None = None, **options: Any) -> pd.DataFrame:
@@ -89,23 +146,6 @@ def read_table(path: str | Path, header: bool | None = None, **options: Any) -> 
         warn(f"{path}: {note}")
     frame = table.frame(range(len(table.names)))
     return frame.astype({table.names[position]: object for position in table.nominal}).infer_objects()
-
-
-def _several(given: Columns) -> list[Column]:
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-
-
-def _attributes(table: RawTable, target: int, ignored: set[int], kept: set[int]) -> list[int]:
-    spare = table.spare.keys() - ignored - kept - {target}
-    for position in sorted(spare):
-        name, was_last = shown(table.names[position]), target < position == len(table.names) - 1
-        effect = f", and the class is {shown(table.names[target])}" * was_last
-        table.notes.append(
-            f"column {name} {table.spare[position]} and is left out{effect}; --keep {name} keeps it"
-        )
-    if positions := sorted(set(range(len(table.names))) - ignored - spare - {target}):
-        return positions
-    raise DatascapeError("has no attribute beside the class" + "; --keep keeps ids and dates" * bool(spare))
 
 
 def _note_totals(table: RawTable, X: pd.DataFrame, y: pd.Series) -> None:

@@ -1,11 +1,13 @@
 """From a file to its bytes: decompressed, within the limits and, for text, in UTF-8."""
 
+import bz2
 import codecs
 import gzip
 import io
+import lzma
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,9 +15,21 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import shown, warn
 from datascape.io._limits import check_bytes
 
-TEXT_FORMATS = ("csv", "orange", "arff")
+TEXT_FORMATS = ("csv", "orange", "arff", "json", "libsvm")
 WORKBOOK_SUFFIXES = (".ods", ".xls", ".xlsb", ".xlsm", ".xlsx")
-_TEXT_SUFFIXES = (".arff", ".csv", ".dat", ".data", ".keel", ".tab", ".tsv", ".txt")
+_TEXT_SUFFIXES = (
+    ".arff",
+    ".csv",
+    ".dat",
+    ".data",
+    ".jsonl",
+    ".keel",
+    ".libsvm",
+    ".svm",
+    ".tab",
+    ".tsv",
+    ".txt",
+)
 SUFFIXES = (*_TEXT_SUFFIXES, ".parquet", ".pq", *WORKBOOK_SUFFIXES)
 
 # A table has too few words to tell one code page from another: given all, chardet misreads most Western ones.
@@ -23,22 +37,32 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 # What other scripts look like in Windows-1252: a word with no ASCII letter, or a run of three without one.
 _NOT_WESTERN = r"[^\0-\x7f]{3}|(?<![\w'’])[^\0-\x7f]{2}(?![\w'’])"
 _NOT_TEXT = "is not a text in Unicode or Windows-1252; name its encoding with --encoding, such as cp1251"
+_COMPRESSIONS: dict[bytes, Callable] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
 _FOREIGN = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "is a workbook or a zip archive; save the sheet as CSV, or unpack it",
-    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd": "is compressed, but not with gzip; unpack it first",
+    rb"\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!|(?s:.{257})ustar": "is packed in a way that is not read; unpack it",
     rb"(?i)\s*<(!doctype|html|\?xml)": "is a web page or XML, not a table; download the raw file",
-    rb'\s*(\[\s*[\[{]|(\[\s*)?\{\s*")': "is JSON, not a table; save it as CSV, ARFF or Parquet",
-    rb"[+-]?\d+(?:[ \t]+\d+:[-+.\deE]+){2,}\s": "is in LIBSVM's format; save it as CSV or sparse ARFF",
+    rb"\s*\[\s*\[": "is JSON, but not a list of records; save it as CSV or as JSON lines",
     rb"version https://git-lfs": "is a Git LFS pointer, not the data; run `git lfs pull`",
 }
 
 
+def _unpacked(path: Path) -> Path:
+    return Path(path.stem if path.suffix.lower() in (".gz", ".bz2", ".xz", ".zip") else path.name)
+
+
+def suffix(path: Path) -> str:
+    """The suffix of the file's format, in lower case: .csv for a.csv.gz too."""
+    return _unpacked(path).suffix.lower()
+
+
 def stem(path: Path) -> str:
     """The file's name without the suffixes of its format and compression."""
-    for suffixes in ((".gz",), SUFFIXES):
-        if path.suffix.lower() in suffixes:
-            path = Path(path.stem)
-    return path.name
+    return _unpacked(path).stem if suffix(path) in (*SUFFIXES, ".json") else _unpacked(path).name
 
 
 @contextmanager
@@ -51,7 +75,7 @@ def naming(path: str | Path) -> Iterator[None]:
 
 
 def load(path: Path) -> bytes:
-    """The content of a file or pipe, unpacked if it is gzipped."""
+    """The content of a file or pipe, unpacked if it is in gzip, bzip2 or xz."""
     try:
         check_bytes(path.stat().st_size)
         with path.open("rb") as file:
@@ -60,13 +84,14 @@ def load(path: Path) -> bytes:
         raise DatascapeError("no such file") from None
     except OSError as error:
         raise DatascapeError(f"cannot be read: {error.strerror}") from None
-    if not content.startswith(b"\x1f\x8b"):
-        return content
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(content)) as unpacked:
-            return _drain(unpacked)
-    except (OSError, EOFError, zlib.error) as error:
-        raise DatascapeError(f"is a damaged gzip file: {error}") from None
+    for signature, opener in _COMPRESSIONS.items():
+        if re.match(signature, content):
+            try:
+                with opener(io.BytesIO(content)) as unpacked:
+                    return _drain(unpacked)
+            except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+                raise DatascapeError(f"is a damaged {opener.__module__} file: {error}") from None
+    return content
 
 
 def _drain(file: io.BufferedIOBase) -> bytes:

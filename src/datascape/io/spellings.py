@@ -13,5 +13,5 @@ REMARKS = re.compile(r"(?i)(note|remark|comment)s?|")
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = (
     rf"^(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{{4}})|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}"
-    rf"|{_MONTH} \d\d?,? \d{{4}})(?:,?[ T]\d\d?:\d\d.*)?$"
+    rf"|{_MONTH} \d\d?,? \d{{4}}|(?:19|20)\d\d(?:-(?:0[1-9]|1[0-2])|Q[1-4]))(?:,?[ T]\d\d?:\d\d.*)?$"
 )

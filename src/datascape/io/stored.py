@@ -11,6 +11,7 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.files import atomic_write
 from datascape.io._limits import check_bytes, check_shape
 from datascape.io.dataset import Dataset, as_dataset
+from datascape.io.frames import from_arrow
 from datascape.io.tables import reading_whole
 
 # Parquet keeps neither unused categories nor any but text ones, so they go in the file's metadata.
@@ -56,7 +57,7 @@ def read_parquet(content: bytes) -> tuple[pd.DataFrame, bool]:
 
 
 def _with_categories(stored: pa.Table) -> tuple[pd.DataFrame, bool]:
-    frame = stored.to_pandas(use_threads=False, date_as_object=False)
+    frame = from_arrow(stored)
     declared = json.loads((stored.schema.metadata or {}).get(_CATEGORIES, "{}"))
     for name in frame.columns.intersection(list(declared)):
         texts = pd.Index([str(category) for category in declared[name]])
@@ -78,4 +79,4 @@ def load_dataset(path: str | Path) -> Dataset:
 
     with reading_whole(path), Path(path).open("rb") as file:
         frame, _ = _with_categories(pq.ParquetFile(file).read(use_threads=False))
-    return as_dataset(frame.iloc[:, :-1], frame.iloc[:, -1], Path(path).stem)
+    return as_dataset(frame.iloc[:, :-1], frame.iloc[:, -1], Path(path).stem, screen=False)

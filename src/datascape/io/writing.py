@@ -10,12 +10,11 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import atomic_write
-from datascape.io._raw_table import distinct_names
 from datascape.io.arff import MISSING
 from datascape.io.dataset import Dataset
 from datascape.io.dialect import needs_quotes
 from datascape.io.numbers import MISSING_AMONG_NUMBERS
-from datascape.io.spellings import IDENTIFIER
+from datascape.io.raw_table import distinct_names
 from datascape.io.stored import write_parquet
 
 FORMATS = ("csv", "arff", "parquet")
@@ -62,10 +61,8 @@ def _speller(column: pd.Series, word: Callable[[str], str]) -> Callable[[slice],
         codes = column.cat.codes.to_numpy()
         return lambda rows: words[codes[rows]].tolist()
     values = column.to_numpy(np.float64)
-    # Under a name such as "id", whole numbers keep their ".0", or `read` would leave the column out.
-    needless = "" if IDENTIFIER.fullmatch(str(column.name)) else ".0"
     return lambda rows: [
-        repr(value).removesuffix(needless) if value == value else "?" for value in values[rows].tolist()
+        repr(value).removesuffix(".0") if value == value else "?" for value in values[rows].tolist()
     ]
 
 

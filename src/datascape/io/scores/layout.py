@@ -10,6 +10,7 @@ import pandas as pd
 from datascape._utils.checks import name_list
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, listing, warn
+from datascape.io.frames import as_pandas
 from datascape.io.scores import headers
 from datascape.io.scores.cells import has_fractions, is_numeric, read_names, read_scores
 from datascape.io.scores.headers import headed
@@ -254,7 +255,7 @@ def _wide(
 
 
 def long_scores(scores: pd.DataFrame, choices: Choices) -> LongScores:
-    table = _tidied(scores)
+    table = _tidied(as_pandas(scores))
     from_a_run = set(table) >= _RUN_COLUMNS
     dataset, learner, folds = (
         [named_column(table, name, role) for name in name_list(names, list(table))]

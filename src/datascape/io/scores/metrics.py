@@ -13,6 +13,7 @@ from datascape.io.scores.headers import plain
 
 _DEFAULTS = ("accuracy", "score", "acc", "value", "percentcorrect", "result", "performance", "mean")
 _QUALIFIED = ("{}", "test{}", "{}test", "meantest{}", "mean{}", "{}mean", "avg{}", "val{}", "valid{}")
+_SAY = "; give --higher-is-better or --lower-is-better (in Python, lower_is_better=)"
 _OF_ONE_FOLD = re.compile(r"(?i)(?P<fold>(fold|split|run|rep|seed|cv|trial)[\W_]*\d+)[\W_]*(?P<metric>.*)")
 # Fewer words than `headers` knows, since "Tree (entropy)" and "Net, focal loss" are learners.
 _PART = r"train|test|val"
@@ -93,7 +94,16 @@ def direction(metric: str | None, scores: pd.DataFrame, file: str) -> tuple[bool
     if metric and not any(
         plain(metric) == form.format(word) for word, form in product(_DEFAULTS, _QUALIFIED)
     ):
+        unknown = f"{metric!r} is no metric that datascape knows"
+    else:
+        unknown = "nothing names the metric"
+    if headers.is_loss(file):
+        raise DatascapeError(f"{unknown}, and the name {file!r} suggests a loss{_SAY}")
+    whole = 1 if high <= 1 else 100
+    if not (low >= 0 and high <= whole and (scores > whole / 2).sum().sum() > scores.count().sum() / 2):
+        raise DatascapeError(
+            f"{unknown}, and the scores ({low:g} to {high:g}) do not look like accuracies{_SAY}"
+        )
+    if metric and unknown.startswith(repr(metric)):
         warn(f"a higher {metric!r} is taken to be better; if lower is better, give --lower-is-better")
-    elif headers.is_loss(file):
-        warn(f"a higher score is taken to be better; if {file!r} holds losses, give --lower-is-better")
-    return False, "assumed"
+    return False, "as the scores look like accuracies"

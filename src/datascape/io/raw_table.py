@@ -2,18 +2,40 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from datascape._utils.checks import name_list
+from datascape._utils.checks import is_whole, name_list
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
 from datascape.io.cells import Cells
 
 Column = str | int
-HOLDS_DATES = "holds dates"
+
+
+class Finding(NamedTuple):
+    """Something found in a table, and what was done about it, in a line.
+
+    Reading finds the kinds identifier, date, remarks, leak, marked (by the file), missing (with the
+    codes as `values`), spelling, groups and time.
+    """
+
+    kind: str
+    columns: tuple[Any, ...]
+    message: str
+    values: tuple[Any, ...] = ()
+
+
+class Reason(NamedTuple):
+    """Why a column is no attribute: a finding's kind, and words that follow the column's name."""
+
+    kind: str
+    text: str
+
+
+HOLDS_DATES = Reason("date", "holds dates")
 
 
 @dataclass
@@ -22,7 +44,9 @@ class RawTable:
 
     What is said of a column in `faults`, `doubts` and `spare` counts only if it is to be an
     attribute: a fault is an error, a doubt a warning, and a spare column is left out.
-    A table from a file has `lines`, and one from text has its `cells` and its `header` as written.
+    A table from a file has `lines`, one from text its `cells`, and one from a frame that frame as `given`.
+    `header` has the names as written, if any were. `borrowed` numbers are the user's, and never changed.
+    A Parquet file that datascape wrote is `ours`, and has been screened.
     """
 
     names: Sequence[Any]
@@ -30,15 +54,28 @@ class RawTable:
     nominal: dict[int, pd.Categorical] = field(default_factory=dict)
     lines: np.ndarray | None = None
     cells: Cells | None = None
+    given: pd.DataFrame | None = None
+    borrowed: bool = False
     header: list[str] | None = None
+    ours: bool = False
     label: int | None = None
     unclear_label: str | None = None
     declared: set[int] = field(default_factory=set)
     faults: dict[int, str] = field(default_factory=dict)
     doubts: dict[int, str] = field(default_factory=dict)
-    spare: dict[int, str] = field(default_factory=dict)
+    spare: dict[int, Reason] = field(default_factory=dict)
     date_formats: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def from_file(self) -> bool:
+        return self.lines is not None
+
+    def advice(self, for_a_file: str, for_a_frame: str) -> str:
+        return for_a_file if self.from_file else for_a_frame
+
+    def keep_option(self, position: int) -> str:
+        return self.advice(f"--keep {shown(self.names[position])}", f"keep={self.names[position]!r}")
 
     def place(self, row: int) -> str:
         return f"position {row}" if self.lines is None else f"line {self.lines[row]}"
@@ -67,16 +104,16 @@ def assemble(
     return pd.concat(parts, axis=1).sort_index(axis=1).set_axis(names, axis=1)
 
 
-def locate(column: Column, names: Sequence[str], what: str = "column") -> int:
+def locate(column: Column, names: Sequence[Any], what: str = "column") -> int:
     """The position of a column: an int is a Python index; text is a name, a number from 1, first or last."""
+    if column in names:
+        return list(names).index(column)
     if not isinstance(column, str):
         if not -len(names) <= column < len(names):
             raise DatascapeError(f"has no {what} at index {column}: there are {len(names)}")
         return column % len(names)
-    if column in names:
-        return names.index(column)
     wanted = column.strip().casefold()
-    alike = [position for position, name in enumerate(names) if name.strip().casefold() == wanted]
+    alike = [position for position, name in enumerate(names) if str(name).strip().casefold() == wanted]
     if len(alike) == 1:
         return alike[0]
     wanted = {"first": "1", "last": "-1"}.get(wanted, wanted)
@@ -88,7 +125,15 @@ def locate(column: Column, names: Sequence[str], what: str = "column") -> int:
     raise DatascapeError(f"has no {what} {shown(column)}; its {what}s are {listed(names, 12)}")
 
 
-def locate_all(columns: Iterable[Column], names: Sequence[str]) -> set[int]:
+def several(argument: str, given: Any) -> list[Column]:
+    """An argument that is one column or several, as a list."""
+    columns = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if wrong := [column for column in columns if not (isinstance(column, str) or is_whole(column))]:
+        raise DatascapeError(f"{argument} takes the names or indices of columns, not {wrong[0]!r}")
+    return columns
+
+
+def locate_all(columns: Iterable[Column], names: Sequence[Any]) -> set[int]:
     """The positions of several columns. Text that is no column's name may list some, as in "a,b"."""
     return {
         locate(part, names)
