@@ -23,21 +23,22 @@ _PURPOSES = {
 
 def attributes(table: RawTable, positions: list[int], date_format: str | None = None) -> pd.DataFrame:
     """The columns at `positions`, checked, with their dates in seconds."""
-    for position in sorted(table.faults.keys() & positions):
+    for position in sorted(at for at in table.faults if at in positions):
         raise DatascapeError(table.faults[position])
-    for position in table.nominal.keys() & table.spare.keys() & set(positions):
-        if table.spare[position] == HOLDS_DATES or holds_dates(table.nominal[position]):
+    for position in table.nominal.keys() & table.spare.keys():
+        if position in positions and (
+            table.spare[position] == HOLDS_DATES or holds_dates(table.nominal[position])
+        ):
             table.numbers[:, position] = checked_seconds(table, position, date_format)
             del table.nominal[position]
     if (infinite := np.isinf(table.numbers)).any():
-        for position in sorted(
-            set(np.flatnonzero(infinite.any(axis=0)).tolist()) - table.nominal.keys() & set(positions)
-        ):
+        numeric = [position for position in positions if position not in table.nominal]
+        for row, index in np.argwhere(infinite[:, numeric])[:1]:
             raise DatascapeError(
-                f"{table.place(int(infinite[:, position].argmax()))}: column {shown(table.names[position])} "
-                f"has an infinite value; correct it{table.advice(', or call it missing with --na', '')}"
+                f"{table.place(row)}: column {shown(table.names[numeric[index]])} has an infinite value; "
+                f"correct it{table.advice(', or call it missing with --na', '')}"
             )
-    table.notes += [table.doubts[position] for position in sorted(table.doubts.keys() & positions)]
+    table.notes += [table.doubts[position] for position in sorted(table.doubts) if position in positions]
     return table.frame(positions)
 
 

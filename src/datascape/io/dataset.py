@@ -41,7 +41,8 @@ class Dataset:
     spare: the columns that are no attributes, such as ids and dates, on the same rows; or None.
     findings: what was found in the table and done about it.
     kept: the names of the columns that the user keeps as attributes, whatever they look like.
-    given: every column but the class, in the user's order, with its dtype if it came in a pandas frame.
+    given: every column but the class, in the user's order, with its dtype if it came in a frame. It may
+        be empty if those are the columns of `X`.
     formats: how its values were spelled, for `read_like`.
     """
 
@@ -171,28 +172,26 @@ def from_table(
     if independent and arrays:
         raise DatascapeError(f"the rows cannot both be independent and have {' and '.join(arrays)}")
 
-    others = set(range(len(table.names))) - {table.label}
+    label = set() if table.label is None else {table.label}
     if screen:
-        free = others - spare - kept - table.spare.keys() - table.faults.keys()
-        for position in sorted(table.nominal.keys() & free):
+        free = np.ones(len(table.names), bool)
+        free[[*label, *spare, *kept, *table.spare, *table.faults]] = False
+        for position in sorted(filter(free.item, table.nominal)):
             found = found + _roles.respell(table, position)
         found = found + screening.screen_values(table, free, y.array)
-    dropped = sorted(table.spare.keys() & others - spare - kept)
-    positions = sorted(others.difference(spare, dropped))
+    dropped = sorted(table.spare.keys() - label - spare - kept)
+    positions = np.delete(np.arange(len(table.names)), [*label, *spare, *dropped]).tolist()
     if not positions:
-        advice = (
-            f"; {table.keep_option(dropped[0])} keeps a column that {table.spare[dropped[0]].text}"
-            if dropped
-            else ""
+        advice = "".join(
+            f"; {table.keep_option(at)} keeps one that {table.spare[at].text}" for at in dropped[:1]
         )
         raise DatascapeError(f"{table.advice('', 'the data set ')}has no attribute beside the class{advice}")
     was_last = table.label is not None and table.label < len(table.names) - 1
     found = _roles.left_out(table, dropped, f", and the class is {shown(y.name)}" * was_last) + found
     table.notes += [finding.message for finding in found]
-    dtypes = [None] * len(table.names) if table.given is None or table.from_file else list(table.given.dtypes)
-    names = list(table.names)
+    names = table.names
     dataset = Dataset(
-        spare=_roles.spare_columns(table, sorted(spare.union(dropped) - {table.label}), date_format),
+        spare=_roles.spare_columns(table, sorted(spare.union(dropped) - label), date_format),
         X=_roles.attributes(table, positions, date_format),
         y=y,
         name=name,
@@ -202,11 +201,17 @@ def from_table(
         independent=bool(independent),
         findings=(*found, *stated),
         kept=tuple(names[position] for position in sorted(kept)),
-        given={names[position]: dtypes[position] for position in sorted(others)},
+        given={} if table.borrowed and not table.spare and not spare else _given_types(table),
         formats={"dates": {names[position]: form for position, form in table.date_formats.items()}},
     )
     _screened[id(dataset.X)] = dataset.X
     return dataset
+
+
+def _given_types(table: RawTable) -> dict[Any, Any]:
+    if table.given is not None and not table.from_file:
+        return dict(zip(list(table.names), table.given.dtypes.tolist(), strict=True))
+    return dict.fromkeys(name for position, name in enumerate(table.names) if position != table.label)
 
 
 def _again(dataset: Dataset, keep: list[Any], structure: Mapping[str, Any], independent: bool) -> Dataset:
@@ -222,22 +227,19 @@ def _again(dataset: Dataset, keep: list[Any], structure: Mapping[str, Any], inde
     new = from_table(
         table, y, [], kept, structure, independent, screen=False, name=dataset.name, ignored=ignored
     )
-    # What is said now takes the place of all that was known of the rows' structure.
-    restated = independent or bool(new.findings)
+    restated = set(structure) if independent else {finding.kind for finding in new.findings}
     findings = [
         finding
         for finding in dataset.findings
-        if not (restated and finding.kind in structure)
-        and (finding.values or set(new.kept).isdisjoint(finding.columns))
+        if finding.kind not in restated and (finding.values or set(new.kept).isdisjoint(finding.columns))
     ]
-    rows = new if restated else dataset
     return replace(
         dataset,
         X=new.X,
         spare=new.spare,
-        groups=rows.groups,
-        time=rows.time,
-        independent=rows.independent,
+        groups=(new if "groups" in restated else dataset).groups,
+        time=(new if "time" in restated else dataset).time,
+        independent=(new if restated else dataset).independent,
         findings=(*findings, *new.findings),
         kept=(*dataset.kept, *new.kept),
     )

@@ -88,7 +88,7 @@ class RawTable:
         return self.nominal.get(position, self.numbers[:, position])
 
     def frame(self, positions: Sequence[int]) -> pd.DataFrame:
-        if len(positions) == len(self.names):
+        if len(positions) == len(self.names) and list(positions) == sorted(positions):
             return assemble(self.names, self.numbers, self.nominal)
         nominal = {index: self.nominal[at] for index, at in enumerate(positions) if at in self.nominal}
         return assemble([self.names[at] for at in positions], self.numbers[:, positions], nominal)

@@ -52,21 +52,23 @@ def _holds_remarks(table: RawTable, position: int) -> bool:
     return bool(column.isna().mean() > 0.5 or column.nunique() == 1)
 
 
-def screen_values(table: RawTable, positions: Collection[int], y: pd.Categorical) -> list[Finding]:
-    """Read codes as missing values, and set aside the columns that number the rows or give the class away."""
-    numeric = np.zeros(len(table.names), bool)
-    numeric[list(set(positions) - table.nominal.keys())] = True
-    low, high = np.fmin.reduce(table.numbers), np.fmax.reduce(table.numbers)
+def screen_values(table: RawTable, free: np.ndarray, y: pd.Categorical) -> list[Finding]:
+    """In the `free` columns, read codes as missing values, and set row numbers and leaks aside."""
+    numeric, count = free.copy(), np.count_nonzero(free)
+    numeric[list(table.nominal)] = False
+    # NumPy is slow down the columns of a narrow table that is stored by rows.
+    numbers = np.asfortranarray(table.numbers) if len(free) < 8 else table.numbers
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
     reasons = dict.fromkeys(_row_numbers(table, numeric, low, high), Reason("identifier", "numbers the rows"))
     findings = []
-    for position, ends in enumerate(zip(low.tolist(), high.tolist(), strict=True)):
-        if not CODES.isdisjoint(ends) and numeric[position]:
+    for position in np.flatnonzero(numeric & ((low == -1) | (low <= -9) | (high >= 99))).tolist():
+        if low[position] in CODES or high[position] in CODES:
             findings += _blank_codes(table, position)
-    for position in [*_suspects(table, numeric, y), *(table.nominal.keys() & positions)]:
-        if reason := _leak(table.column(position), y, len(positions)):
+    for position in [*_suspects(table, numeric, y), *filter(free.item, table.nominal)]:
+        if reason := _leak(table.column(position), y, count):
             reasons[position] = Reason("leak", reason)
     # Where nothing else is left, these columns are the problem.
-    if len(reasons) < len(positions):
+    if len(reasons) < count:
         table.spare |= reasons
     return findings
 

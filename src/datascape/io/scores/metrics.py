@@ -91,19 +91,15 @@ def direction(metric: str | None, scores: pd.DataFrame, file: str) -> tuple[bool
         return not lower, "by the sign of the scores"
     if lower is not None:
         return lower, "by the metric's name"
-    if metric and not any(
-        plain(metric) == form.format(word) for word, form in product(_DEFAULTS, _QUALIFIED)
-    ):
-        unknown = f"{metric!r} is no metric that datascape knows"
-    else:
-        unknown = "nothing names the metric"
+    named = metric and all(
+        plain(metric) != form.format(word) for word, form in product(_DEFAULTS, _QUALIFIED)
+    )
+    doubt = f"the metric {metric!r} is not known" if named else "nothing names the metric"
     if headers.is_loss(file):
-        raise DatascapeError(f"{unknown}, and the name {file!r} suggests a loss{_SAY}")
-    whole = 1 if high <= 1 else 100
-    if not (low >= 0 and high <= whole and (scores > whole / 2).sum().sum() > scores.count().sum() / 2):
-        raise DatascapeError(
-            f"{unknown}, and the scores ({low:g} to {high:g}) do not look like accuracies{_SAY}"
-        )
-    if metric and unknown.startswith(repr(metric)):
+        raise DatascapeError(f"{doubt}, and the name {file!r} suggests a loss{_SAY}")
+    whole, values = 1 if high <= 1 else 100, scores.stack().dropna()
+    if not (low >= 0 and high <= whole and (values > whole / 2).mean() > 0.5):
+        raise DatascapeError(f"{doubt}, and the scores ({low:g} to {high:g}) are unlike accuracies{_SAY}")
+    if named:
         warn(f"a higher {metric!r} is taken to be better; if lower is better, give --lower-is-better")
     return False, "as the scores look like accuracies"

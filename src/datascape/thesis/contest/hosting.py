@@ -15,7 +15,8 @@ from datascape.evaluation.fits import ANSWERED, CRASHED, FAILED, TIMED_OUT, Outc
 from datascape.evaluation.protocols import Protocol
 from datascape.generation.sampling.collections import RESERVED_COLLECTIONS
 from datascape.io.arff import read_arff
-from datascape.io.dataset import Dataset, assemble
+from datascape.io.dataset import Dataset
+from datascape.io.raw_table import assemble
 from datascape.learners.registry import LearnerSpec
 from datascape.thesis.contest._predictions import write_predictions
 from datascape.thesis.contest.problems import Contest

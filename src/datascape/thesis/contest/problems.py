@@ -11,7 +11,8 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.streams import stream
 from datascape.evaluation.protocols import Protocol
 from datascape.generation.sampling.collections import RESERVED_COLLECTIONS
-from datascape.io.dataset import Dataset, assemble
+from datascape.io.dataset import Dataset
+from datascape.io.raw_table import assemble
 from datascape.learners.table import unit_range
 from datascape.run.folder import Run
 
