@@ -250,3 +250,18 @@ def test_the_direction_is_found_or_questioned(scores, warning):
         pytest.warns(DatascapeWarning, match=warning) if warning else warnings.catch_warnings(action="error")
     ):
         assert compare(scores).control.startswith("Forest")
+
+
+@pytest.mark.parametrize("errors", [1 - CLEAN, 100 - 100 * CLEAN, 1000 * CLEAN, CLEAN - 1])
+def test_unnamed_scores_that_are_unlike_accuracies_need_a_direction(errors):
+    with pytest.raises(DatascapeError, match="--higher-is-better or --lower-is-better"):
+        as_scores(errors)
+    assert as_scores(errors, lower_is_better=True).losses >= {"score"}
+
+
+@pytest.mark.parametrize("scores", [CLEAN, 100 * CLEAN])
+def test_unnamed_shares_and_percentages_are_accuracies_unless_the_file_says_otherwise(scores, tmp_path):
+    assert "score" not in as_scores(scores).losses
+    scores.to_csv(tmp_path / "errors.csv")
+    with pytest.raises(DatascapeError, match="'errors' suggests a loss"):
+        as_scores(tmp_path / "errors.csv")

@@ -54,7 +54,7 @@ def _holds_remarks(table: RawTable, position: int) -> bool:
 
 def screen_values(table: RawTable, free: np.ndarray, y: pd.Categorical) -> list[Finding]:
     """In the `free` columns, read codes as missing values, and set row numbers and leaks aside."""
-    numeric, count = free.copy(), np.count_nonzero(free)
+    numeric, count = free.copy(), int(free.sum())
     numeric[list(table.nominal)] = False
     # NumPy is slow down the columns of a narrow table that is stored by rows.
     numbers = np.asfortranarray(table.numbers) if len(free) < 8 else table.numbers
