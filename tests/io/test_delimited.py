@@ -87,7 +87,10 @@ QUIET = {
     "dressed numbers": CLEAN.replace("-0.25", "(0.25)").replace("950.5", "$950.50").replace("1.5", "150%"),
     "typographic minus": CLEAN.replace("-", "−"),
     **{f"gap {gap}": FILLED.replace("?", gap) for gap in ("?", "NA", "N/A", "#N/A", "NaN", "null")},
-    **{f"numeric gap {gap}": CLEAN.replace("\n,", f"\n{gap},") for gap in ("-", ".", "None", "n.a.")},
+    **{
+        f"numeric gap {gap}": CLEAN.replace("\n,", f"\n{gap},")
+        for gap in ("-", ".", "None", "n.a.", "#DIV/0!")
+    },
 }
 REPORTED = {
     "totals": (CLEAN + "Total,1038266.5,,\n", "line 8 .'Total'. is left out"),
@@ -246,9 +249,9 @@ def test_windows_text_is_read_and_other_code_pages_are_never_garbled(saved):
         assert read(path, encoding=encoding).y[:2].tolist() == labels
 
 
-def test_a_row_of_sums_with_no_word_is_reported(saved):
+def test_a_row_of_sums_with_no_word_is_left_out(saved):
     with pytest.warns(DatascapeWarning, match="line 6 holds the sums"):
-        assert len(read(saved("a,c\n1.5,1\n7,0\n2,1\n4,0\n14.5,2\n"))) == 5
+        assert len(read(saved("a,c\n1.5,1\n7,0\n2,1\n4,0\n14.5,2\n"))) == 4
 
 
 def test_read_table_has_no_class_or_id_logic(saved):

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import datascape
+from datascape.io.reading import read_as_written
 
 pytestmark = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
 
@@ -35,3 +36,12 @@ def test_parquet_counts_rows_and_lines_follow_them(tmp_path):
     dataset = datascape.read(tmp_path / "set.parquet", skip_unlabelled=True)
     assert dataset.lines.tolist() == [1, 3, 4] and dataset.take([2, 0]).lines.tolist() == [4, 1]
     assert replace(dataset, X=dataset.X[:2], y=dataset.y[:2]).lines is None
+
+
+def test_rows_as_written_stand_at_their_lines(saved):
+    path = saved("Survey\n\nid;share;class\n007;12,5%;a\n\n8;NA;b\n")
+    written = read_as_written(path, label="class", separator=";")
+    assert written.loc[datascape.read(path).lines].to_numpy().tolist() == [
+        ["007", "12,5%", "a"],
+        ["8", "NA", "b"],
+    ]

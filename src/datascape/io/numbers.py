@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "<null>", "\\N")
 # These mean a missing value only among numbers: in a column of text, "none" and "-" are ordinary values.
 MISSING_AMONG_NUMBERS = (
-    r"^\x00?(?i:\?+|[-–—]+|\.|#?n[./]?a\.?|[+-]?nan|null|nil|none|missing|n\.?d\.?|<na>|<null>|\\N|#NV)$"
+    r"^\x00?(?i:\?+|[-–—]+|\.|#?n[./]?a\.?|[+-]?nan|null|nil|none|missing|n\.?d\.?|<na>|<null>|\\N|#NV"
+    r"|#(?:DIV/0|VALUE|NUM|REF|NULL)!|#NAME\?)$"
 )
 NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 BLANKS = " \t\n\xa0\u200b\u202f\u3000"

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -94,6 +94,8 @@ def read(
         table.label = default_label(table, ignored | taken) if label is None else locate(label, table.names)
         found = _roles.respell(table, table.label) if screen and table.label not in table.spare else []
         y = classes(table, table.label, skip_unlabelled)
+        if table.cells and lines is None:
+            y = _without_totals(table, y)
         dataset = from_table(
             table,
             y,
@@ -106,7 +108,6 @@ def read(
             ignored=ignored,
             date_format=date_format,
         )
-        _note_totals(table, dataset.X, y)
     for note in table.notes:
         warn(f"{path}: {note}")
     literal = [table.names[position] for position in nominal if table.names[position] in dataset.X]
@@ -131,6 +132,22 @@ def read_like(rows: Any, like: Dataset, **options: Any) -> pd.DataFrame:
         return conform(table, like)
 
 
+def read_as_written(path: str | Path, **options: Any) -> pd.DataFrame:
+    """Every column of a file, by `Dataset.lines`: text as it was typed, or the values that the format holds.
+
+    `options` are `read`'s; those that do not say how the file is laid out are passed over.
+    """
+    said = Format(**{each.name: options[each.name] for each in fields(Format) if each.name in options})
+    with source.naming(path):
+        table = parse(source.load(Path(path)), path, said)
+    if table.cells:
+        words = pd.DataFrame(dict(enumerate(map(table.cells.spell, table.cells.codes.T))))
+        return words.set_axis(table.names, axis=1).set_axis(table.lines)
+    return (table.frame(range(len(table.names))) if table.given is None else table.given).set_axis(
+        table.lines
+    )
+
+
 def read_table(path: str | Path, header: bool | None = None, **options: Any) -> pd.DataFrame:
     """Any supported file as a table with a header. A column with a word among its numbers is text.
 
@@ -148,15 +165,17 @@ def read_table(path: str | Path, header: bool | None = None, **options: Any) -> 
     return frame.astype({table.names[position]: object for position in table.nominal}).infer_objects()
 
 
-def _note_totals(table: RawTable, X: pd.DataFrame, y: pd.Series) -> None:
-    """A row of sums may carry no word that says so, only a class of its own."""
+def _without_totals(table: RawTable, y: pd.Series) -> pd.Series:
+    """A row of sums may carry no word that says so, only a class of its own. It loses that class."""
     codes = y.array.codes
-    if table.cells is None or len(codes) < 4 or codes[-1] in codes[:-1]:
-        return
-    numbers = X.select_dtypes("number").to_numpy()
+    if len(codes) < 4 or codes[-1] < 0 or codes[-1] in codes[:-1]:
+        return y
+    numbers = np.delete(table.numbers, [*{*table.nominal, *table.spare, table.label} - {None}], axis=1)
     with np.errstate(over="ignore", invalid="ignore"):
-        if numbers[-1].any() and np.allclose(numbers[-1], np.nansum(numbers[:-1], axis=0), rtol=1e-3, atol=0):
-            table.notes.append(
-                f"{table.place(len(codes) - 1)} holds the sums of the rows above, but is used as data; "
-                "--lines can leave it out"
-            )
+        sums = np.nansum(numbers[:-1], axis=0)
+        if not (numbers[-1].any() and np.allclose(numbers[-1], sums, rtol=1e-3, atol=0)):
+            return y
+    table.notes.append(
+        f"{table.place(-1)} holds the sums of the rows above and is left out; --lines can keep it"
+    )
+    return y.cat.remove_categories([y.iloc[-1]])
