@@ -90,3 +90,9 @@ def test_new_rows_are_read_as_the_training_rows_were(saved):
         read_like(saved(one.replace("age", "years")), like)
     with pytest.raises(DatascapeError, match="line 2: 'old' in column 'age' is not a number"):
         read_like(saved(one.replace("-9999", "old")), like)
+
+
+def test_new_rows_with_no_header_may_have_the_class_where_it_was(saved):
+    like = read(path := saved("x,1.5,7\ny,2,3\nx,4,1\n"), label=0)
+    pd.testing.assert_frame_equal(read_like(path, like), like.X)
+    pd.testing.assert_frame_equal(read_like(saved("1.5,7\n"), like), like.X[:1])

@@ -42,9 +42,11 @@ def _positions(table: RawTable, like: Dataset) -> list[int]:
     places = {str(name): position for position, name in enumerate(table.names)}
     wanted = [str(name) for name in like.X.columns]
     if table.header is None:
-        # The class, if it is there, is last.
-        for names in ([str(name) for name in like.given], wanted):
-            if len(names) <= len(places) <= len(names) + table.from_file and set(wanted) <= set(names):
+        given = [str(name) for name in like.given] or wanted
+        labelled = given.copy()
+        labelled.insert(like.formats.get("label", len(given)), "")
+        for names in (given, wanted, labelled if table.from_file else []):
+            if len(names) == len(places) and set(wanted) <= set(names):
                 return pd.Index(names).get_indexer(wanted).tolist()
         raise DatascapeError(
             f"the rows have {len(places)} columns, but {len(like.given or wanted)} are needed"

@@ -111,8 +111,13 @@ def read(
     for note in table.notes:
         warn(f"{path}: {note}")
     literal = [table.names[position] for position in nominal if table.names[position] in dataset.X]
-    options = {"na": said.na, "decimal": decimal, "header": had_header or None, "categorical": literal}
-    dataset = replace(dataset, formats={**dataset.formats, "file": options})
+    options = {
+        "na": said.na,
+        "decimal": decimal,
+        "header": had_header if table.cells else None,
+        "categorical": literal,
+    }
+    dataset = replace(dataset, formats={**dataset.formats, "file": options, "label": table.label})
     return dataset.take(y.notna().to_numpy()) if y.hasnans else dataset
 
 
