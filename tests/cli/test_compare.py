@@ -49,16 +49,18 @@ def test_a_file_as_spreadsheets_save_it_gives_the_same_result(compare, text):
 
 def test_one_alpha_and_direction_reach_text_and_plot(compare, tmp_path):
     plot = tmp_path / "cd.svg"
-    status, out, _ = compare(WIDE, "--alpha", "0.10", "--lower-is-better", "--plot", plot)
+    status, out, _ = compare(
+        WIDE, "--alpha", "0.10", "--lower-is-better", "--diagram", "nemenyi", "--plot", plot
+    )
     assert status == 0
-    assert "C has the best mean rank" in out and "critical difference 0.918" in out
+    assert "C has the best mean rank" in out and "critical difference 0.918" in " ".join(out.split())
     assert "α = 0.1 " in plot.read_text(encoding="utf-8") and "CD = 0.92" in plot.read_text(encoding="utf-8")
 
 
-def test_a_gap_is_named_on_stderr_and_in_the_conclusion(compare):
+def test_a_failure_is_named_on_stderr_and_in_the_conclusion(compare):
     status, out, err = compare(WIDE.replace("0.83", "NaN"))
     assert status == 0
-    assert "set3, with no score for B" in out and "set3, with no score for B" in err
+    assert "B failed on set3" in out and "B failed on set3" in err
 
 
 def test_latex(compare):
@@ -129,7 +131,7 @@ def test_options_for_rows_and_for_reading(compare):
         "set0",
     ]
     result = strict(compare(text, *options, "--format", "json")[1])
-    assert (result["datasets"], list(result["ranks"])) == (8, ["A", "B"])
+    assert (result["datasets"], list(result["ranks"])) == (9, ["A", "B"])
 
 
 @pytest.mark.parametrize(

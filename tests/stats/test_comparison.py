@@ -52,13 +52,13 @@ def chain():
 
 
 def test_ranks_and_critical_differences_are_demsars():
-    result = datascape.compare(DEMSAR)
+    result = datascape.compare(DEMSAR, post_hoc="nemenyi")
     assert result.ranks[DEMSAR.columns].tolist() == pytest.approx([3.143, 2.000, 2.893, 1.964], abs=1e-3)
     assert result.critical_difference == pytest.approx(1.25, abs=5e-3)
     assert result.control_difference == pytest.approx(1.16, abs=1e-2)
     assert result.significant and not result.different
     assert "cannot tell which pairs differ" in result.conclusion
-    lenient = compare(DEMSAR, alpha=0.10)
+    lenient = compare(DEMSAR, alpha=0.10, post_hoc="nemenyi")
     assert lenient.critical_difference == pytest.approx(1.12, abs=5e-3)
     assert lenient.different == [("C4.5+m+cf", "C4.5"), ("C4.5+m", "C4.5")]
 
@@ -97,9 +97,7 @@ def test_two_learners_get_wilcoxon_as_in_demsars_table_2():
     duel = rows_of(result, "wilcoxon").iloc[0]
     assert (duel["statistic"], duel["wins"], duel["ties"], duel["losses"]) == (12, 10, 2, 2)
     assert result.friedman_p is None and result.critical_difference is None
-    assert result.conclusion.startswith(
-        "C4.5+m is significantly better than C4.5 over 14 data sets (Wilcoxon"
-    )
+    assert result.conclusion.startswith("C4.5+m is significantly better than C4.5 by 0.0")
 
 
 def test_wilcoxon_may_favour_the_learner_with_fewer_wins():
@@ -107,7 +105,7 @@ def test_wilcoxon_may_favour_the_learner_with_fewer_wins():
     result = compare(pd.DataFrame({"often": 0.5 + gaps, "big": 0.5}))
     assert result.ranks.index[0] == "often"
     assert result.different == [("big", "often")]
-    assert result.conclusion.startswith("big is significantly better")
+    assert result.conclusion.startswith("often is significantly worse than big")
 
 
 def test_every_test_is_run():
@@ -121,7 +119,7 @@ def test_three_learners_on_ten_sets():
 
 @pytest.mark.parametrize("sets", [200, 2000])
 def test_one_ranking_on_every_set_is_significant_even_if_p_underflows(sets):
-    result = compare(pd.DataFrame({"A": [0.9] * sets, "B": 0.8, "C": 0.7, "D": 0.6}))
+    result = compare(pd.DataFrame({"A": [0.9] * sets, "B": 0.8, "C": 0.7, "D": 0.6}), post_hoc="nemenyi")
     assert result.significant and result.groups == []
     assert result.diagram()["bar_end"].isna().all()
     assert "p < 0.0001" in result.conclusion and "every pair differs" in result.conclusion
@@ -129,7 +127,7 @@ def test_one_ranking_on_every_set_is_significant_even_if_p_underflows(sets):
 
 
 def test_a_chain_of_likenesses_gives_overlapping_groups():
-    result = compare(chain())
+    result = compare(chain(), post_hoc="nemenyi")
     assert result.groups == [["A", "B"], ["B", "C"], ["C", "D"]]
     assert result.different == [("A", "C"), ("A", "D"), ("B", "D")]
     assert "A is significantly better than C and D; B is significantly better than D." in result.conclusion
@@ -139,7 +137,9 @@ def test_a_chain_of_likenesses_gives_overlapping_groups():
 def test_groups_join_exactly_the_pairs_that_do_not_differ(seed):
     rng = np.random.default_rng(seed)
     result = compare(
-        pd.DataFrame(rng.normal(rng.random(6) * seed / 3, size=(15, 6))).add_prefix("L"), alpha=0.1
+        pd.DataFrame(rng.normal(rng.random(6) * seed / 3, size=(15, 6))).add_prefix("L"),
+        alpha=0.1,
+        post_hoc="nemenyi",
     )
     for row in rows_of(result, "nemenyi").itertuples():
         joined = any({row.learner, row.Index} <= set(group) for group in result.groups)
@@ -153,12 +153,14 @@ def test_lower_is_better_mirrors_every_test_and_is_stated():
     pd.testing.assert_frame_equal(higher.diagram(), lower.diagram())
     assert lower.scores.loc["row 1", "C4.5"] == pytest.approx(0.237)
     assert (
-        "lower is better" in str(lower) and "alpha = 0.1)" in str(lower) and "alpha = 0.05" not in str(lower)
+        "lower is better" in str(lower)
+        and "alpha = 0.1," in lower.conclusion
+        and "alpha = 0.05" not in str(lower)
     )
 
 
 def test_no_post_hoc_test_is_significant_unless_friedman_is():
-    result = compare(DEMSAR, alpha=0.01, control="C4.5")
+    result = compare(DEMSAR, alpha=0.01, control="C4.5", post_hoc="nemenyi")
     assert not result.significant and result.groups == [list(result.ranks.index)]
     assert not result.pairs.query("test in ['nemenyi', 'holm', 'hommel', 'bonferroni_dunn']")[
         "significant"
@@ -174,13 +176,17 @@ def test_all_tied_is_no_difference(learners, sets):
     json.dumps(result.to_dict(), allow_nan=False)
 
 
-def test_what_is_left_out_is_named_everywhere():
+def test_what_is_left_out_or_failed_is_named_everywhere():
     scores = DEMSAR.rename(index=lambda row: f"set{row}").assign(broken=np.nan)
     scores.loc["set3", "C4.5+m"] = np.nan
-    with pytest.warns(DatascapeWarning, match="broken.*set3.*C4.5\\+m"):
+    with pytest.warns(DatascapeWarning, match="learner broken|failed on set3"):
         result = compare(scores)
-    assert result.scores.shape == (13, 4)
-    for text in (str(result), result.to_latex(), json.dumps(result.to_dict()["left_out"])):
+    assert result.scores.shape == (14, 4)
+    for text in (
+        str(result),
+        result.to_latex(),
+        json.dumps([result.to_dict()[key] for key in ("left_out", "failures")]),
+    ):
         assert "set3" in text and "broken" in text
 
 
@@ -215,7 +221,7 @@ def test_what_is_no_table_is_refused():
 
 
 def test_a_named_controls_conclusion_rests_on_the_tests_against_it():
-    result = compare(DEMSAR, control="C4.5")
+    result = compare(DEMSAR, control="C4.5", post_hoc="holm")
     assert (result.different, result.better_than, result.worse_than) == ([], [], ["C4.5+m+cf", "C4.5+m"])
     assert result.conclusion.endswith(
         "By Holm's test against the control, C4.5 is significantly worse than C4.5+m+cf and C4.5+m. "
@@ -239,10 +245,12 @@ def test_wilcoxon_holm_decides_text_and_diagram_alike():
     scores = pd.DataFrame({"A": 0.8 + steps, "B": 0.79, "C": np.where(np.arange(20) < 5, 0.99, 0.78 - steps)})
     result = compare(scores, post_hoc="wilcoxon-holm")
     assert (result.different, result.groups) == ([("A", "B")], [["B", "C"]])
-    assert "all pairs, A is significantly better than B. No other pair" in result.conclusion
+    assert "A is significantly better than B by" in result.conclusion and "No other pair" in result.conclusion
     notes = [text.get_text() for text in result.plot().axes[0].texts]
     assert any("Wilcoxon-Holm" in note and "Nor does A from C" in note for note in notes)
-    assert "cannot tell any of so many" in compare(scores.tail(5), post_hoc="wilcoxon-holm").conclusion
+    assert (
+        "significant: that takes 7 data sets" in compare(scores.tail(5), post_hoc="wilcoxon-holm").conclusion
+    )
 
 
 def test_names_stay_text_in_a_notebook():

@@ -86,8 +86,8 @@ def test_a_file_gives_the_clean_ranks(name, warning):
 
 
 def test_a_failed_fold_with_its_own_seed_is_not_forgiven():
-    with pytest.warns(DatascapeWarning, match="fir, with no score for Bayes"):
-        assert len(compare(str(INPUTS / "scores-failed-fold.csv")).scores) == 5
+    with pytest.warns(DatascapeWarning, match="Bayes failed on fir"):
+        assert len(compare(str(INPUTS / "scores-failed-fold.csv")).scores) == 6
 
 
 LAYOUTS = {

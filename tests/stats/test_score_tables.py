@@ -128,7 +128,7 @@ def test_a_likely_slip_is_questioned(scores, message):
         (WIDE[["dataset", "A"]], {}, r"only one learner \(A\)"),
         (WIDE.head(0), {}, "holds no scores"),
         (
-            WIDE.assign(A=[np.nan, np.nan, 0.5]),
+            WIDE.assign(**dict.fromkeys("ABC", (np.nan, np.nan, 0.5))),
             {},
             "after leaving out iris, wine, with no score for A",
         ),
@@ -175,13 +175,15 @@ def test_a_tiny_real_difference_is_no_tie():
     assert compare(pd.DataFrame({"A": [1e-15, 0.5 + 1e-9], "B": [1e-16, 0.5]})).ranks.tolist() == [1, 2]
 
 
-def test_one_failed_fold_leaves_its_data_set_out_with_the_reason():
+def test_one_failed_fold_counts_against_its_learner_with_the_reason():
     scores = folds(error=None)
     scores.loc[4, ["score", "error"]] = [np.nan, "singular matrix"]
-    with pytest.warns(DatascapeWarning, match=r"wine, with no score for B \(singular matrix\)"):
+    with pytest.warns(DatascapeWarning, match=r"B failed on wine \(singular matrix\)"):
         found = compare(scores)
-    assert list(found.scores.index) == ["iris", "zoo"]
-    assert found.left_out.to_numpy().tolist() == [["wine", "B", "singular matrix"]]
+    assert found.failures.to_numpy().tolist() == [["wine", "B", "singular matrix"]]
+    assert found.ranks_by_dataset.loc["wine", "B"] == 3 and found.scores.loc["wine", "B"] == pytest.approx(
+        0.6
+    )
 
 
 def test_a_fold_that_is_undefined_for_all_costs_no_data_set():
@@ -189,9 +191,33 @@ def test_a_fold_that_is_undefined_for_all_costs_no_data_set():
         assert_expected(pd.concat([folds(), LONG.assign(fold=2, score=np.nan)]))
 
 
-def test_means_over_unequal_folds_are_announced():
+@pytest.mark.parametrize("scores", [folds().iloc[1:], LONG.iloc[1:]])
+def test_a_row_that_was_never_written_is_a_failure(scores):
+    with pytest.warns(DatascapeWarning, match=r"A failed on iris \(a row is missing"):
+        assert len(compare(scores).scores) == 3
+
+
+def test_a_learner_may_have_fewer_repeats_throughout():
     with pytest.warns(DatascapeWarning, match="different numbers of rows on iris"):
-        compare(folds().iloc[1:])
+        assert compare(folds().query("learner != 'A' or fold == 0")).failures.empty
+
+
+@pytest.mark.parametrize(
+    ("scores", "message"),
+    [
+        (WIDE.assign(B=WIDE["B"] * 100), "divided by 100"),
+        (LONG.assign(dataset=[*LONG["dataset"][:-1], "Zoo"]), "'zoo' and 'Zoo' count as one name"),
+    ],
+)
+def test_a_slip_with_one_meaning_is_mended(scores, message):
+    with pytest.warns(DatascapeWarning, match=message):
+        assert_expected(scores)
+
+
+def test_a_users_families_can_be_averaged():
+    scores = LONG.assign(family=LONG["dataset"].replace("wine", "iris"))
+    found = compare(scores, dataset_column="family", fold_column="dataset")
+    assert found.scores["A"].tolist() == pytest.approx([0.85, 0.7])
 
 
 def test_a_runs_scores_default_to_accuracy_and_its_own_protocol():
@@ -207,7 +233,7 @@ def test_a_seed_of_its_own_forgives_no_failed_fit_and_spoils_no_undefined_fold()
     scores = scores.assign(seed=range(len(scores)))
     scores.loc[4, "score"] = np.nan
     with pytest.warns(DatascapeWarning):
-        assert list(compare(scores).scores.index) == ["iris", "zoo"]
+        assert compare(scores).failures[["dataset", "learner"]].values.tolist() == [["wine", "B"]]
 
 
 def test_each_score_keeps_its_spread():

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import warn
 from datascape.cli._inputs import add_format_options, format_options
 from datascape.cli._results import add_shared, options
-from datascape.stats.wording import DIAGRAMS
+from datascape.stats.wording import DIAGRAMS, POST_HOC
 
 if TYPE_CHECKING:
     from datascape.toolkit.comparison import Comparison
@@ -42,7 +41,7 @@ def add_score_options(group: argparse._ActionsContainer) -> None:
     either = group.add_mutually_exclusive_group().add_argument
     for flag, lower, purpose in (
         ("--lower-is-better", True, "the default for a metric named like an error, a loss or a time"),
-        ("--higher-is-better", False, "the default otherwise"),
+        ("--higher-is-better", False, "the default for one named, or looking, like an accuracy"),
     ):
         either(flag, action="store_const", const=lower, dest="lower_is_better", help=purpose)
     for name, (value, purpose) in _CHOICES.items():
@@ -62,19 +61,17 @@ def compare_with_options(arguments: argparse.Namespace, **more: Any) -> "Compari
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     shapes = "a row per data set and a column per learner, or with the columns dataset, learner and a metric"
-    add("scores", metavar="SCORES", type=Path, help=f"a run's folder, or a file with {shapes}")
+    add("scores", metavar="SCORES", type=Path, help=f"a run's or benchmark's folder, or a file with {shapes}")
     add("--control", metavar="LEARNER", help="rest the conclusion on the tests against this one")
-    add("--rope", metavar="GAP", type=float, help="add the Bayesian test, for which a GAP in score is no gap")
+    add("--rope", metavar="SIZE", type=float, help="add the Bayesian test; differences up to SIZE are none")
     add_shared(parser, "random-state")
     add("--format", choices=["text", "json", "latex"], default="text", help="(default: text)")
     add("--table", metavar="OUT", type=Path, help="write every score to a .tex, with ranks, wins and losses")
     add("--plot", metavar="OUT", type=Path, help="draw the diagram to a .png, .pdf, .svg or .eps")
-    add(
-        "--diagram",
-        choices=DIAGRAMS,
-        help="the test that --plot shows (default: nemenyi, or simplex with --rope); "
-        "wilcoxon-holm also decides the conclusion",
-    )
+    ranks = "the others follow Friedman's test of mean ranks"
+    add("--post-hoc", choices=POST_HOC, help=f"the conclusion's test (default: wilcoxon-holm); {ranks}")
+    shown = "what --plot shows (default: the conclusion's test, or simplex with --rope)"
+    add("--diagram", choices=DIAGRAMS, help=f"{shown}; a test also stands for --post-hoc")
     add_score_options(parser.add_argument_group("the scores"))
     add_format_options(parser.add_argument_group("reading"))
 
@@ -84,11 +81,10 @@ def run(arguments: argparse.Namespace) -> int:
         raise DatascapeError(f"{arguments.table}: the table's name must end in .tex")
     if arguments.diagram == "simplex" and arguments.rope is None:
         raise DatascapeError("the simplex shows the Bayesian test, which needs --rope")
-    diagram = arguments.diagram or ("nemenyi" if arguments.rope is None else "simplex")
-    control = arguments.control
-    decides = diagram == "wilcoxon-holm" or (control and diagram == "bonferroni-dunn")
+    diagram = arguments.diagram
+    post_hoc = arguments.post_hoc or (diagram if diagram in POST_HOC else None)
     more = options(arguments, "control", "rope", "random_state") | format_options(arguments)
-    comparison = compare_with_options(arguments, post_hoc=diagram if decides else None, **more)
+    comparison = compare_with_options(arguments, post_hoc=post_hoc, **more)
     if arguments.format == "json":
         print(json.dumps(comparison.to_dict(), indent=2, allow_nan=False))
     else:
@@ -97,6 +93,4 @@ def run(arguments: argparse.Namespace) -> int:
         comparison.table(arguments.table)
     if arguments.plot:
         comparison.plot(arguments.plot, diagram)
-        if diagram == "nemenyi" and comparison.post_hoc == "holm":
-            warn("the diagram shows Nemenyi's test of all pairs; --diagram holm shows the conclusion's test")
     return 0

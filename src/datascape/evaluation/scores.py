@@ -24,6 +24,7 @@ class Scores:
     losses: the metrics for which lower is better.
     families: by data set, the name that it shares with those of which it is not independent.
     metric, control: what `compare` takes by default.
+    majority: by metric and data set, the majority rule's mean score, where that is known.
     taken: of a user's table, what was taken as `datasets`, `learners`, `metric` and `direction`, in words.
     """
 
@@ -33,6 +34,7 @@ class Scores:
     metric: str = "accuracy"
     control: str | None = None
     taken: Mapping[str, str] = field(default_factory=dict)
+    majority: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
     @classmethod
     def from_means(cls, means: pd.DataFrame, metric: str, **fields: Any) -> "Scores":
@@ -46,7 +48,13 @@ class Scores:
         """The fits of both. Of a fit that both have, the first stands."""
         fits = pd.concat([self.fits, other.fits]).drop_duplicates(SCORE_KEYS, ignore_index=True)
         families = {**other.families, **self.families}
-        return replace(self, fits=fits, losses=self.losses | other.losses, families=families)
+        majority = {
+            metric: {**other.majority.get(metric, {}), **self.majority.get(metric, {})}
+            for metric in {**other.majority, **self.majority}
+        }
+        return replace(
+            self, fits=fits, losses=self.losses | other.losses, families=families, majority=majority
+        )
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -62,6 +70,11 @@ class Scores:
     def failures(self) -> pd.DataFrame:
         failed = self.fits.dropna(subset="error")
         return failed[["dataset", "learner", "repeat", "fold", "error"]].reset_index(drop=True)
+
+    @property
+    def name(self) -> str:
+        """What `metric` is called. It is empty if a user's table does not say."""
+        return self.taken.get("metric", self.metric)
 
     @property
     def protocol(self) -> str:
@@ -112,17 +125,30 @@ class Scores:
         """Data sets × learners, each in order of appearance, with NaN where a fit failed."""
         return wide(self.averaged(metric), metric)
 
+    def filled(self, metric: str, averaged: pd.DataFrame | None = None) -> pd.DataFrame:
+        """`means` in which a failure takes the worst score that any learner or the majority rule has there.
+
+        NaN remains where a learner was not run, and where none has a score. `averaged` saves averaging again.
+        """
+        averaged = self.averaged(metric) if averaged is None else averaged
+        worst = "max" if metric in self.losses else "min"
+        others = averaged.groupby("dataset")[metric].transform(worst)
+        majority = averaged["dataset"].map(dict(self.majority.get(metric, {}))).astype(float)
+        floor = pd.concat([others, majority], axis=1).agg(worst, axis=1).where(others.notna())
+        return wide(averaged.assign(**{metric: averaged[metric].fillna(floor)}), metric)
+
     def spreads(self, metric: str) -> pd.DataFrame:
         """The standard deviations over the folds that go with `means`."""
         table = self.averaged(metric)
         return wide(table.assign(sd=table["sd"].where(table[metric].notna())), "sd")
 
     def by_family(self, metric: str) -> "Scores":
-        """Each family as one data set: the mean of those of its members on which no learner failed."""
-        means = self.means(metric).dropna(axis=1, how="all").dropna()
-        means = means.groupby(lambda name: self.families.get(name, name), sort=False).mean()
+        """Each family as one data set, with the mean of its members. A failure on one is a failure on all."""
+        means = self.means(metric).loc[self.filled(metric).dropna().index]
+        family = means.index.map(lambda name: self.families.get(name, name))
+        means = means.groupby(family, sort=False).mean().mask(means.isna().groupby(family).any())
         fits = Scores.from_means(means, metric).fits.assign(protocol=self.protocol)
-        return replace(self, fits=fits, families={}, metric=metric)
+        return replace(self, fits=fits, families={}, metric=metric, majority={})
 
 
 def wide(averaged: pd.DataFrame, column: str) -> pd.DataFrame:

@@ -50,8 +50,17 @@ def _width(text: str) -> float:
 
 def _note(table: pd.DataFrame) -> list[str]:
     first, joined = table.iloc[0], table["bar_end"].notna().any()
-    evidence = f"{'Wilcoxon' if len(table) == 2 else 'Friedman'} {p_statement(first['p'], first['alpha'])}"
-    facts = f"{first['datasets']} data sets; {evidence}; α = {first['alpha']:g}"
+    families = first.get("families", first["datasets"])
+    sets = f"{first['datasets']} data sets" + (
+        f", {families} families" if families < first["datasets"] else ""
+    )
+    facts = f"{sets}; α = {first['alpha']:g}"
+    if "on_bar" in table:
+        bar = table["rank"][table["on_bar"]]
+        passed = table["learner"][table["rank"].between(bar.min(), bar.max()) & ~table["on_bar"]]
+        rule = f"{'learners without a dot' if joined else 'all'} differ from the control (bold)"
+        exceptions = wrap(f"No dot: {', '.join(passed)}", _NOTE_LETTERS, max_lines=3) if len(passed) else []
+        return [facts, f"Wilcoxon-Holm: {rule}", *exceptions]
     if "also_alike" in table:
         alike = "; ".join(
             f"{row.learner} from {row.also_alike}" for row in table.itertuples() if row.also_alike
@@ -65,6 +74,8 @@ def _note(table: pd.DataFrame) -> list[str]:
             else []
         )
         return [facts, rule, *exceptions]
+    evidence = f"{'Wilcoxon' if len(table) == 2 else 'Friedman'} {p_statement(first['p'], first['alpha'])}"
+    facts = f"{sets}; {evidence}; α = {first['alpha']:g}"
     if first["p"] >= first["alpha"]:
         return [facts, "No significant difference"]
     if first["test"] == "wilcoxon":
@@ -85,6 +96,8 @@ def _lay_out(table: pd.DataFrame, title: str) -> _Layout:
         members = table["rank"][table["rank"].between(row.rank, row.bar_end)]
         if "bar_members" in table:
             members = table["rank"].iloc[row.Index : row.Index + row.bar_members]
+        if "on_bar" in table:
+            members = table["rank"][table["on_bar"]]
         bars.append((list(members), y))
 
     # The best learner hangs highest on the left and the worst highest on the right, so no lines cross.

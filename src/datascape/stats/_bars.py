@@ -24,7 +24,7 @@ def runs(ranking: Sequence[str], different: Pairs) -> list[list[str]]:
 
 def around(control: str, ranking: Sequence[str], different: Pairs) -> list[list[str]]:
     """The one bar of those that do not differ from the control, if there are any."""
-    apart = set(chain(*different)) - {control}
+    apart = set(chain(*(pair for pair in different if control in pair))) - {control}
     alike = [learner for learner in ranking if learner not in apart]
     return [alike] if len(alike) > 1 else []
 

@@ -17,20 +17,25 @@ _RECORD = {"wins": 1, "ties": 0, "losses": -1}
 _CONTROL_TESTS = {"bonferroni_dunn": "bonferroni", "holm": "holm", "hommel": "hommel"}
 
 
-def omnibus(scores: np.ndarray, alpha: float) -> pd.DataFrame:
+def omnibus(scores: np.ndarray, ranks: np.ndarray, alpha: float) -> pd.DataFrame:
     outcomes = {}
     if scores.shape[1] > 2:
-        outcomes["friedman"] = significance.friedman(scores)
-        outcomes["iman_davenport"] = significance.iman_davenport(scores)
+        outcomes["friedman"] = significance.friedman(-ranks)
+        outcomes["iman_davenport"] = significance.iman_davenport(-ranks)
     outcomes["anova"] = significance.anova(scores)
     outcomes["anova_greenhouse_geisser"] = significance.anova(scores, greenhouse_geisser=True)
     table = pd.DataFrame(list(outcomes.values()), dtype=float).assign(test=list(outcomes))
     return table[["test", "statistic", "df1", "df2", "p"]].assign(significant=table["p"] < alpha)
 
 
-def pairs(scores: np.ndarray, ranks: pd.Series, control: int, alpha: float, overall: bool) -> pd.DataFrame:
-    """Every test of two learners. A post hoc test finds nothing unless Friedman's (`overall`) did."""
-    n, k = scores.shape
+def pairs(
+    by_dataset: pd.DataFrame, leads: Iterable[np.ndarray], control: int, alpha: float, overall: bool
+) -> pd.DataFrame:
+    """Every test of two learners. A post hoc test finds nothing unless Friedman's (`overall`) did.
+
+    `by_dataset` has the ranks, and `leads` the differences of each pair, in the order of `combinations`.
+    """
+    (n, k), ranks, scores, leads = by_dataset.shape, by_dataset.mean(), -by_dataset.to_numpy(), list(leads)
 
     def duels(chosen: Iterable[tuple[int, int]]) -> pd.DataFrame:
         first, second = np.array(list(chosen)).T
@@ -41,7 +46,6 @@ def pairs(scores: np.ndarray, ranks: pd.Series, control: int, alpha: float, over
         return pd.DataFrame(names | record).assign(statistic=z, p=significance.normal_p(z))
 
     everyone = duels(combinations(range(k), 2))
-    leads = [significance.differences(scores[:, i], scores[:, j]) for i, j in combinations(range(k), 2)]
     tables = {}
     for name, test in _PAIRED_TESTS.items():
         statistic, p, *_ = np.array([test(lead) for lead in leads]).T

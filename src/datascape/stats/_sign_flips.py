@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 
 # Counting takes the cube of the number of terms, and the integral gets quicker with it.
-_MOST_COUNTED = 200
+MOST_COUNTED = 200
 # The integral is noise below about 1e-13.
 _SMALLEST_EXACT = 1e-10
 
@@ -18,18 +18,22 @@ def sign_flip_p(terms: np.ndarray) -> float:
         return 1.0
     terms = terms // np.gcd.reduce(terms)
     sizes, total = np.abs(terms), abs(int(terms.sum()))
-    return min(1.0, (_counted if len(terms) <= _MOST_COUNTED else _integrated)(sizes, total))
+    return min(1.0, (_counted if len(terms) <= MOST_COUNTED else _integrated)(sizes, total))
 
 
-def _counted(sizes: np.ndarray, total: int) -> float:
-    """`chances[i]` is the chance that the negative terms come to i."""
-    chances = np.zeros((sizes.sum() - total) // 2 + 1)
+def chances_of_sums(sizes: np.ndarray, most: int) -> np.ndarray:
+    """The chances that the negative terms come to 0, 1 and so on, up to `most`."""
+    chances = np.zeros(most + 1)
     chances[0] = 0.5 ** len(sizes)
     reach = 1
     for size in np.sort(sizes[sizes < len(chances)]).tolist():
         reach = min(reach + size, len(chances))
         chances[size:reach] += chances[: reach - size]
-    return float(2 * chances.sum())
+    return chances
+
+
+def _counted(sizes: np.ndarray, total: int) -> float:
+    return float(2 * chances_of_sums(sizes, (sizes.sum() - total) // 2).sum())
 
 
 def _integrated(sizes: np.ndarray, total: int) -> float:

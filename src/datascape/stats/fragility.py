@@ -17,7 +17,8 @@ class Fragility:
 
     comparison: the ranks and tests on all the data sets.
     winners: the winner, or all those that share the best mean rank.
-    change_rate: the share of bootstrap resamples of the data sets in which another learner is ahead.
+    change_rate: the share of bootstrap resamples of the data sets, by whole families, in which another
+        learner is ahead.
     tie_rate: the share in which none is ahead, but one is level.
     learners: by learner, its `rank`, the `share` of resamples that it wins (ties split), and the fewest
         data sets that must be dropped to put it ahead of the winner: `drops`, null if none will do, and
@@ -64,7 +65,9 @@ def _resampled_totals(ranks: np.ndarray, resamples: int, random_state: int) -> n
 def fragility(comparison: Ranking, resamples: int, random_state: int) -> Fragility:
     """Of learners that share the lead, the first stands as the winner."""
     ranks = comparison.ranks_by_dataset
-    totals = _resampled_totals(ranks.to_numpy(), resamples, random_state)
+    totals = _resampled_totals(
+        ranks.groupby(comparison.family_codes).sum().to_numpy(), resamples, random_state
+    )
     first = totals == totals.min(axis=1, keepdims=True)
     drops = [overturning_drops((ranks[name] - ranks.iloc[:, 0]).to_numpy()) for name in ranks]
     learners = pd.DataFrame(

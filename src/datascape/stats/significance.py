@@ -47,6 +47,8 @@ def ranks(scores: np.ndarray) -> np.ndarray:
 
 
 def paired_t(difference: np.ndarray) -> Outcome:
+    if len(difference) < 2:
+        return Outcome(np.nan, 1.0)
     if np.ptp(difference) == 0:
         return Outcome(np.copysign(inf, difference[0]), 0.0) if difference[0] else Outcome(0.0, 1.0)
     result = stats.ttest_1samp(difference, 0)

@@ -9,7 +9,7 @@ from datascape._utils.messages import listing, warn
 from datascape.evaluation.scores import Scores
 from datascape.plots.names import seed_title
 from datascape.stats.ranking import TESTS
-from datascape.toolkit.comparison import Comparison, compare
+from datascape.toolkit.comparison import Comparison
 
 _KEYS = ["collection", "subset", "descriptive"]
 _COLUMNS = {
@@ -28,12 +28,16 @@ def _subsets(
     scores: Scores, metric: str, uci: pd.DataFrame, landscape: pd.DataFrame, collections: pd.DataFrame
 ) -> Iterator[tuple[tuple[str, str, bool], Scores]]:
     def on(datasets: pd.Series) -> Scores:
-        return Scores(scores.fits[scores.fits["dataset"].isin(datasets)])
+        return Scores(scores.fits[scores.fits["dataset"].isin(datasets)], metric=metric)
 
     yield ("uci", "sets", False), (real := on(uci["dataset"]))
     if uci["family"].duplicated().any():
         families = dict(zip(uci["dataset"], uci["family"], strict=True))
-        yield ("uci", "families", False), Scores(real.fits, families=families).by_family(metric)
+        complete = real.means(metric).dropna(axis=1, how="all").dropna()
+        yield (
+            ("uci", "families", False),
+            Scores.from_means(complete, metric, families=families).by_family(metric),
+        )
 
     # S4 was picked where one learner wins, so it would tilt every test.
     picked = collections.loc[collections["collection"] == "S4", "id"]
@@ -98,7 +102,12 @@ def run_statistics(
         if present != control:
             warn(f"{keys[0]}, {keys[1]}: {control} has no score here, so the best ranked is the control")
         try:
-            tables = _tables(compare(subset, alpha, metric=metric, control=present), tests, keys[2])
+            # The thesis's procedure: tests of mean ranks, over the sets on which no learner failed.
+            post_hoc = "nemenyi" if present is None else "holm"
+            comparison = Comparison(
+                subset, complete_only=True, alpha=alpha, control=present, post_hoc=post_hoc
+            )
+            tables = _tables(comparison, tests, keys[2])
         except DatascapeError as error:
             warn(f"{keys[0]}, {keys[1]}: not compared: {error}")
             tables = {"conclusions": pd.DataFrame([{"conclusion": f"Not compared: {error}."}])}

@@ -16,14 +16,20 @@ from datascape.evaluation.score_sources import ScoreSource, as_scores
 from datascape.evaluation.scores import Scores, wide
 from datascape.io.scores.layout import Choices
 from datascape.io.source import naming
-from datascape.reports.blocks import Paragraph, Picture, Section, Verbatim
+from datascape.reports.blocks import Paragraph, Picture, Section, Table, Verbatim
 from datascape.reports.latex import floating_table, longtable
 from datascape.reports.report import Report
 from datascape.reports.text import aligned
 from datascape.stats.ranking import Ranking, check_alpha, check_choice, check_settings  # noqa: F401
-from datascape.stats.wording import DIAGRAMS
+from datascape.stats.wording import DIAGRAMS, POST_HOC, TITLES
 from datascape.toolkit import comparison_tables as tables
-from datascape.toolkit.conclusions import describe_left_out, sentences
+from datascape.toolkit.conclusions import (
+    FAILURE_RULE,
+    describe_failures,
+    describe_left_out,
+    method,
+    sentences,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,7 +39,7 @@ MOST_LEARNERS = 100
 _VALUES = (
     "metric protocol lower_is_better alpha ranks p significant friedman_p critical_difference groups "
     "different control control_difference post_hoc better_than worse_than rope bayesian taken "
-    "omnibus pairs left_out"
+    "omnibus pairs failures left_out"
 )
 
 
@@ -41,19 +47,34 @@ class Comparison(Ranking, Report):
     """A `Ranking` of `Scores`. `print` it for a report.
 
     spreads: the standard deviation over the folds of each of the `scores`; NaN without folds.
-    left_out: what was not compared: dataset (null for a learner with no score at all), learner, reason.
+    failures: dataset, learner and reason of each score that is missing and counts against its learner.
+    left_out: the same for what was never run or has no score at all; a whole learner has no dataset.
     taken: in words, what was taken as datasets, learners, metric and direction.
     """
 
-    def __init__(self, scores: Scores, **settings: Any) -> None:
-        averaged = scores.averaged(scores.metric)
-        means, self.left_out = _comparable(averaged, scores.metric)
-        super().__init__(means, lower_is_better=scores.metric in scores.losses, **settings)
-        self.spreads = wide(averaged, "sd").reindex_like(self.scores)
-        self.metric = scores.taken.get("metric", scores.metric) or None
+    def __init__(self, scores: Scores, complete_only: bool = False, **settings: Any) -> None:
+        """`complete_only` leaves out every data set on which a learner failed, as the thesis does."""
+        metric, averaged = scores.metric, scores.averaged(scores.metric)
+        means = wide(averaged, metric) if complete_only else scores.filled(metric, averaged)
+        means, self.left_out = _comparable(means, wide(averaged, "error").astype(object))
+        super().__init__(
+            means,
+            lower_is_better=metric in scores.losses,
+            failed=wide(averaged, metric).reindex_like(means).isna(),
+            majority=scores.majority.get(metric),
+            families=scores.families,
+            **settings,
+        )
+        failures = averaged[averaged["dataset"].isin(means.index) & averaged["learner"].isin(means.columns)]
+        failures = failures.dropna(subset="error")[["dataset", "learner", "error"]]
+        self.failures = failures.rename(columns={"error": "reason"}).reset_index(drop=True)
+        if len(failures):
+            warn(describe_failures(self.failures))
+        self.spreads = wide(averaged, "sd").reindex_like(self.scores).mask(self.failed)
+        self.metric = scores.name or None
         self.protocol = scores.protocol or None
 
-        folds = wide(averaged, "folds").reindex_like(means)
+        folds = wide(averaged, "folds").reindex_like(self.scores).mask(self.failed)
         fewest, most = folds.min(axis=1), folds.max(axis=1)
         if len(uneven := means.index[fewest < most]):
             warn(f"the learners' means are over different numbers of rows on {listing(uneven)}")
@@ -75,7 +96,33 @@ class Comparison(Ranking, Report):
         return f"{k} learners on {n} data sets by {self.metric or 'score'}{protocol}; {self._direction}"
 
     def _omissions(self, reasons: bool = True) -> str:
-        return f"Left out: {describe_left_out(self.left_out, reasons)}." if len(self.left_out) else ""
+        failures = (
+            f"{describe_failures(self.failures, reasons)}. {FAILURE_RULE}" if len(self.failures) else ""
+        )
+        left_out = f"Left out: {describe_left_out(self.left_out, reasons)}." if len(self.left_out) else ""
+        return Paragraph(failures, left_out).text
+
+    @property
+    def method(self) -> str:
+        """How Wilcoxon's verdicts and their intervals come about, for a paper's methods."""
+        return method(self)
+
+    @property
+    def caption(self) -> str:
+        """That of the diagram of ranks."""
+        whom = "learners that do not differ significantly"
+        if self.diagram(test=self.post_hoc)["control"].any():
+            whom = f"{self.control} and the learners that do not differ significantly from it"
+        test = (
+            "Wilcoxon's test of each pair's own scores"
+            if self.paired
+            else f"{TITLES[POST_HOC[self.post_hoc]]}'s test"
+        )
+        return f"Mean ranks of {self._subject}. The dots on a bar mark {whom}, by {test}."
+
+    def verdicts(self) -> Table:
+        """The table of `effects`."""
+        return tables.verdicts(self)
 
     @property
     def conclusion(self) -> str:
@@ -92,12 +139,18 @@ class Comparison(Ranking, Report):
             "conclusion": self.conclusion,
             "datasets": len(self.scores),
             "means": self.scores.mean(),
-            "test": "wilcoxon" if self.friedman_p is None else "friedman",
+            "test": "wilcoxon" if self.paired else "friedman",
+            "families": self.n_families,
+            "effects": self.effects if self.paired else None,
         }
         return [
             Section("", Verbatim(f"{self._subject}\n{aligned(taken, indent=2)}"), values=values),
             Section("", *sentences(self), self._omissions()),
-            Section("", *tables.report(self), Picture("diagram", self.plot, f"{self._subject}.")),
+            Section(
+                "",
+                *tables.report(self),
+                Picture("diagram", lambda: self.plot(diagram=self.post_hoc), self.caption),
+            ),
         ]
 
     def plot(self, path: str | Path | None = None, diagram: str | None = None) -> "Figure":
@@ -131,15 +184,15 @@ class Comparison(Ranking, Report):
         return floating_table(tables.overview(self, self._subject, self._omissions(reasons=False)))
 
 
-def _comparable(averaged: pd.DataFrame, metric: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _comparable(means: pd.DataFrame, reasons: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The data sets × learners that can be compared, and what is left out."""
-    means, reasons = wide(averaged, metric), wide(averaged, "error").astype(object)
     if means.shape[1] > MOST_LEARNERS:
         raise DatascapeError(
             f"{means.shape[1]} learners ({listing(means, 3)}) are more than the limit of {MOST_LEARNERS}; "
             "if these are data sets, give the column of learners to --learner-column"
         )
-    unscored = means.columns[means.isna().all()]
+    # An empty column is no learner that failed: nothing says that it ran.
+    unscored = means.columns[means.isna().all() | (reasons == "no score").all()]
     rows = [(None, learner, reasons[learner].dropna().iloc[0]) for learner in unscored]
     means, reasons = means.drop(columns=unscored), reasons.drop(columns=unscored)
     rows += [(means.index[i], means.columns[j], reasons.iat[i, j]) for i, j in np.argwhere(means.isna())]
@@ -182,17 +235,18 @@ def compare(
     exclude: Sequence[str] | None = None,
     **reading: Any,
 ) -> Comparison:
-    """Rank learners over data sets and test their differences, as Demšar (2006) advises.
+    """Rank learners over data sets, and say by how much they differ and whether that may be chance.
 
     `scores` is a `Scores`, a run's or a benchmark's folder, a frame or a file. A table is
     wide (a row per data set, a column per learner) or long (columns for the data set, the learner and one or
-    more metrics). Folds are averaged first. A data set on which a learner has no score is left out.
+    more metrics). Folds are averaged first. A missing score counts against its learner.
 
-    lower_is_better: by default true if the metric is named like an error, a loss or a time.
+    lower_is_better: by default as it was scored, or else as the name of the metric says.
     metric, protocol, learners, where: pick a part of the table; `where` maps columns to values.
-    control: the learner to set against the rest; by default the one with the best mean rank.
-    post_hoc: the test of pairs that the conclusion rests on: "nemenyi", "wilcoxon-holm", "holm" or
-        "bonferroni-dunn". By default Holm's if `control` is given, else Nemenyi's.
+    control: the learner to set against the rest; by default a benchmark's own. Without one, all
+        pairs are tested, and the conclusion tells of the learner with the best mean rank.
+    post_hoc: the test that the conclusion rests on. The default, "wilcoxon-holm", reads each pair's scores
+        alone. "nemenyi", "holm" and "bonferroni-dunn" follow Friedman's test, as in Demšar (2006).
     rope: adds the Bayesian signed-rank test, with differences up to this size counting as none.
     dataset_column, learner_column, fold_column: a column or several, where they are not found by themselves.
     include, exclude: names to keep though they look like summaries or sizes, and names to leave out.
@@ -202,7 +256,7 @@ def compare(
     columns = dataset_column, learner_column, fold_column
     choices = Choices(metric, protocol, learners, *columns, where=where, include=include, exclude=exclude)
     found = as_scores(scores, choices, lower_is_better, **reading)
-    if control is None and found.control in set(found.fits.dropna(subset=found.metric)["learner"]):
+    if control is None and found.control in set(found.fits["learner"]):
         control = found.control
     settings = {"control": control, "post_hoc": post_hoc, "rope": rope, "random_state": random_state}
     with naming(Path(scores)) if isinstance(scores, str | PathLike) else nullcontext():

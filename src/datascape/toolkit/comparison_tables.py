@@ -8,6 +8,7 @@ import pandas as pd
 from datascape.reports.blocks import Paragraph, Table
 from datascape.stats.ranking import Ranking
 from datascape.stats.wording import TITLES, p_statement, p_text
+from datascape.toolkit.conclusions import difference_format, interval, method
 
 _LEARNER = {"learner": ("Learner", "")}
 _PAIR = _LEARNER | {"other": ("Against", ""), "record": ("W/T/L", "s")}
@@ -36,18 +37,51 @@ def _pairs(ranking: Ranking, tests: list[str], caption: str) -> Table:
 
 
 def _letters(ranking: Ranking) -> str:
-    test = "Wilcoxon" if len(ranking.ranks) == 2 else "Wilcoxon-Holm"
-    if ranking.pair_test == "nemenyi":
-        test = f"Nemenyi, critical difference {ranking.critical_difference:.3f}"
-    return f"Learners that share a letter do not differ significantly ({test})."
+    test = f" (Nemenyi, critical difference {ranking.critical_difference:.3f})" if not ranking.paired else ""
+    return f"Learners that share a letter do not differ significantly{test}."
+
+
+def _with_intervals(ranking: Ranking, duels: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, tuple[str, str]]]:
+    spec = f"+{difference_format(ranking)}"
+    ends = [interval(*own, spec) if pd.notna(own[0]) else None for own in duels[["low", "high"]].values]
+    columns = {"difference": ("Difference", spec), "ends": (f"{100 - 100 * ranking.alpha:g}% interval", "s")}
+    return duels.assign(ends=ends), columns
+
+
+def verdicts(ranking: Ranking) -> Table:
+    frame, sizes = _with_intervals(ranking, ranking.effects)
+    frame = frame.assign(
+        record=_records,
+        marked=_marked(frame["p_adjusted"], frame["significant"], ranking.alpha),
+        detectable=frame["detectable"].where(~frame["significant"] & np.isfinite(frame["detectable"])),
+    )
+    columns = _LEARNER | {"other": _PAIR["other"]} | sizes | {"record": _PAIR["record"]}
+    columns |= {"marked": ("Adjusted p  ", "s"), "detectable": ("Detectable", difference_format(ranking))}
+    caption = (
+        "The learner's lead (positive is better), and its wins, ties and losses; * is significant. "
+        "A detectable difference would be found four times in five."
+    )
+    return Table(frame, columns, caption=caption)
 
 
 def report(ranking: Ranking) -> Iterator[Table]:
-    alpha, omnibus, spec = ranking.alpha, ranking.omnibus, _score_format(ranking)
+    spec = _score_format(ranking)
     columns = _LEARNER | {"rank": ("Mean rank", ".3f"), "mean": ("Mean", spec), "median": ("Median", spec)}
-    caption = f"Ranks (1 is the best). {_letters(ranking)}"
-    yield Table(ranking.summary(), columns | {"groups": ("Groups", "s")}, caption=caption)
+    if ranking.paired:
+        yield verdicts(ranking)
+        yield Table(ranking.summary(), columns, caption="Ranks (1 is the best)")
+    else:
+        caption = f"Ranks (1 is the best). {_letters(ranking)}"
+        yield Table(ranking.summary(), columns | {"groups": ("Groups", "s")}, caption=caption)
+        yield from _every_test(ranking)
+    if ranking.bayesian is not None:
+        columns = _PAIR | {name: (name.capitalize(), ".3f") for name in ("better", "equivalent", "worse")}
+        caption = f"Bayesian signed-rank test (probabilities, with a rope of {ranking.rope:g})"
+        yield Table(ranking.bayesian, columns, caption=caption)
 
+
+def _every_test(ranking: Ranking) -> Iterator[Table]:
+    alpha, omnibus = ranking.alpha, ranking.omnibus
     frame = omnibus.assign(
         test=omnibus["test"].map(TITLES),
         df=[
@@ -59,40 +93,38 @@ def report(ranking: Ranking) -> Iterator[Table]:
     columns = {"test": ("Test", ""), "statistic": ("Statistic", ".3f"), "df": ("df", "s"), "p": ("p  ", "s")}
     yield Table(frame, columns, caption=f"All learners at once (* is significant at alpha = {alpha:g})")
 
-    caption = "The pair (p-values)"
-    if ranking.control_difference is not None:
-        difference = f"Bonferroni-Dunn's critical difference is {ranking.control_difference:.3f}"
-        tests = ["bonferroni_dunn", "holm", "hommel"]
-        yield _pairs(ranking, tests, f"Against the control (adjusted p-values; {difference})")
-        caption = "Every pair (p-values adjusted for the number of pairs; all but Nemenyi's by Holm)"
+    difference = f"Bonferroni-Dunn's critical difference is {ranking.control_difference:.3f}"
+    caption = f"Against the control (adjusted p-values; {difference})"
+    yield _pairs(ranking, ["bonferroni_dunn", "holm", "hommel"], caption)
+    caption = "Every pair (p-values adjusted for the number of pairs; all but Nemenyi's by Holm)"
     yield _pairs(ranking, ["wilcoxon", "nemenyi", "sign", "paired_t"], caption)
-
-    if ranking.bayesian is not None:
-        columns = _PAIR | {name: (name.capitalize(), ".3f") for name in ("better", "equivalent", "worse")}
-        caption = f"Bayesian signed-rank test (probabilities, with a rope of {ranking.rope:g})"
-        yield Table(ranking.bayesian, columns, caption=caption)
 
 
 def overview(ranking: Ranking, subject: str, notes: str) -> Table:
     """A row per learner, with the control's record and p-value against it."""
     duels, alpha = ranking.against_control().set_index("other"), ranking.alpha
     duels = duels.assign(record=_records, p=[p_text(p, alpha) for p in duels["p_adjusted"]])
-    frame = ranking.summary().join(duels[["record", "p"]], on="learner")
     columns = _LEARNER | {"rank": ("Mean rank", ".2f"), "mean": ("Mean score", _score_format(ranking))}
-    columns |= {
-        "groups": ("Groups", ""),
-        "record": ("W/T/L", "s"),
-        "p": (f"{TITLES[ranking.control_test]} p", "s"),
-    }
-    test = "Wilcoxon signed-ranks" if ranking.friedman_p is None else "Friedman"
+    lettered = ranking.post_hoc == "nemenyi" or (ranking.paired and not ranking.named_control)
+    columns |= {"groups": ("Groups", "")} if lettered else {}
+    columns |= {"record": _PAIR["record"]}
+    test, heading = (
+        f"Friedman test: {p_statement(ranking.p, alpha)}, α = {alpha:g}.",
+        TITLES[ranking.control_test],
+    )
+    if ranking.paired:
+        (duels, sizes), test, heading = _with_intervals(ranking, duels), method(ranking), "Adjusted"
+        columns |= sizes
+    frame = ranking.summary().join(duels.drop(columns="learner"), on="learner")
     caption = Paragraph(
-        f"Ranks of {subject}. {test} test: {p_statement(ranking.p, alpha)}, α = {alpha:g}.",
-        _letters(ranking),
-        f"The last two columns are for {ranking.control} against each other learner.",
+        f"Ranks of {subject}.",
+        f"The columns from W/T/L on are for {ranking.control} against each other learner.",
+        test,
+        _letters(ranking) * lettered,
         notes,
     )
     best = [(row, "rank") for row in frame.index[frame["rank"] == frame["rank"].min()]]
-    return Table(frame, columns, caption=caption.text, bold=best)
+    return Table(frame, columns | {"p": (f"{heading} p", "s")}, caption=caption.text, bold=best)
 
 
 def scores(ranking: Ranking, spreads: pd.DataFrame, subject: str, notes: str) -> Table:
@@ -102,6 +134,7 @@ def scores(ranking: Ranking, spreads: pd.DataFrame, subject: str, notes: str) ->
     spec = ".3g" if largest.median() < 0.01 or largest.max() >= 1e5 else spec
     cells = ranking.scores.map(lambda mean: format(mean + 0.0, spec))
     cells += spreads.map(lambda sd: f" ±{sd:{spec}}" if pd.notna(sd) else "")
+    cells = cells.mask(ranking.failed, "failed")
     duels = ranking.against_control()
     records = pd.Series(_records(duels), duels["other"]).reindex(cells.columns, fill_value="")
     frame = pd.concat(
