@@ -172,7 +172,9 @@ def test_noise_in_a_mean_breaks_no_tie():
 
 
 def test_a_tiny_real_difference_is_no_tie():
-    assert compare(pd.DataFrame({"A": [1e-15, 0.5 + 1e-9], "B": [1e-16, 0.5]})).ranks.tolist() == [1, 2]
+    assert compare(
+        pd.DataFrame({"A": [1e-15, 0.5 + 1e-9], "B": [1e-16, 0.5]}), lower_is_better=False
+    ).ranks.tolist() == [1, 2]
 
 
 def test_one_failed_fold_counts_against_its_learner_with_the_reason():

@@ -23,7 +23,8 @@ _BAR_STEP = 5.5
 _MARGIN = 5
 _ELBOW = 24
 _NAME_LETTERS = 24
-_ABOVE_AXIS = 36
+_ABOVE_AXIS = 18
+_RULER = 18
 _NOTE_LINE = 9
 _NOTE_LETTERS = 56
 _POINTS_PER_INCH = 72
@@ -56,11 +57,7 @@ def _note(table: pd.DataFrame) -> list[str]:
     )
     facts = f"{sets}; α = {first['alpha']:g}"
     if "on_bar" in table:
-        bar = table["rank"][table["on_bar"]]
-        passed = table["learner"][table["rank"].between(bar.min(), bar.max()) & ~table["on_bar"]]
-        rule = f"{'learners without a dot' if joined else 'all'} differ from the control (bold)"
-        exceptions = wrap(f"No dot: {', '.join(passed)}", _NOTE_LETTERS, max_lines=3) if len(passed) else []
-        return [facts, f"Wilcoxon-Holm: {rule}", *exceptions]
+        return [facts, "* differs from the control (bold) by Wilcoxon-Holm"]
     if "also_alike" in table:
         alike = "; ".join(
             f"{row.learner} from {row.also_alike}" for row in table.itertuples() if row.also_alike
@@ -86,10 +83,18 @@ def _note(table: pd.DataFrame) -> list[str]:
     return [facts, f"{'Learners off the bar' if joined else 'All'} differ from the control (bold){by}"]
 
 
+def _axis(table: pd.DataFrame, title: str) -> float:
+    """How far down the axis of ranks lies."""
+    return _ABOVE_AXIS + _RULER * bool(table["critical_difference"].notna().any()) + (_LINE + 2) * bool(title)
+
+
 def _lay_out(table: pd.DataFrame, title: str) -> _Layout:
     table = table.sort_values("rank", kind="stable").reset_index(drop=True)
     names = [wrapped(str(name), _NAME_LETTERS) for name in table["learner"]]
-    y = _ABOVE_AXIS + (_LINE + 2 if title else 0) + 2.0
+    if "on_bar" in table:
+        alike = table["on_bar"] | table["control"]
+        names = [name if same else f"{name} *" for name, same in zip(names, alike, strict=True)]
+    y = _axis(table, title) + 2.0
     bars = []
     for row in table.dropna(subset="bar_end").itertuples():
         y += _BAR_STEP
@@ -117,7 +122,7 @@ def _lay_out(table: pd.DataFrame, title: str) -> _Layout:
 
 def _draw(axes: Axes, layout: _Layout, left: float, length: float) -> None:
     table, k = layout.table, len(layout.table)
-    axis = _ABOVE_AXIS + (_LINE + 2 if layout.title else 0)
+    axis = _axis(table, layout.title)
 
     def x(rank: float) -> float:
         return left + (rank - 1) / (k - 1) * length
@@ -150,12 +155,13 @@ def _draw(axes: Axes, layout: _Layout, left: float, length: float) -> None:
     for ranks, y in layout.bars:
         # A dot marks each member, since a bar's end may lie a hair from a learner that it leaves out.
         members = [x(rank) for rank in ranks]
+        passes = "on_bar" in table and table["rank"].between(ranks[0], ranks[-1]).sum() > len(ranks)
         axes.plot(
             members,
             [y] * len(members),
-            "o-",
+            "o:" if passes else "o-",
             color=COLOURS[0],
-            linewidth=1.8,
+            linewidth=0.9 if passes else 1.8,
             markersize=3.4,
             markeredgewidth=0,
             zorder=3,

@@ -36,7 +36,8 @@ _TOLERANCE = r"""% pdfLaTeX prints ? for letters that its fonts lack; LuaLaTeX c
 """
 # TeX takes the largest type in which a sample of the widest cells fits the line, and shares out what is left.
 _FIT = r"""\def\fit#1{\fontsize{#1}{\dimexpr#1pt+1.5pt}\selectfont\setlength{\tabcolsep}{0pt}\sbox0{\widest}}
-\def\shrink#1{\ifdim\dimexpr\wd0+3pt*\columns>\linewidth\fit{#1}\fi}\fit9\shrink8\shrink7\shrink6\shrink5
+\def\shrink#1#2{\ifdim\dimexpr\wd0+#2pt*\columns>\linewidth\fit{#1}\fi}% type size, least space
+\fit9\shrink87\shrink76\shrink64\shrink52
 \setlength{\tabcolsep}{\dimexpr(\linewidth-\wd0)/\columns/2}\ifdim\tabcolsep>6pt\setlength{\tabcolsep}{6pt}\fi"""
 # The letters on a line of a name, a heading and a number with its spread, from roomy to narrow.
 _WRAPS = ((26, 14, 26), (18, 10, 26), (18, 8, 0), (12, 6, 0))
@@ -85,7 +86,7 @@ def _columns(table: Table, wrap: tuple[int, int, int]) -> list[list[list[str]]]:
     columns = []
     for (heading, *cells), numeric in zip(zip(*table.rows(), strict=True), table.numeric, strict=True):
         if numeric:
-            body = [_lines(re.sub(r"^-(?=\d)", "−", cell), wrap[2], " (?=±)") for cell in cells]
+            body = [_lines(re.sub(r"(?<!\S)-(?=\d)", "−", cell), wrap[2], " (?=±)") for cell in cells]
         else:
             body = [_lines(cell, wrap[0]) for cell in cells]
         columns.append([_lines(heading, max(wrap[1], _width(body))), *body])
