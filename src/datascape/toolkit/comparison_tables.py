@@ -43,7 +43,9 @@ def _letters(ranking: Ranking) -> str:
 
 def _with_intervals(ranking: Ranking, duels: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, tuple[str, str]]]:
     spec = f"+{difference_format(ranking)}"
-    ends = [interval(*own, spec) if pd.notna(own[0]) else None for own in duels[["low", "high"]].values]
+    ends = [
+        interval(low, high, spec) if pd.notna(low) else None for low, high in duels[["low", "high"]].values
+    ]
     columns = {"difference": ("Difference", spec), "ends": (f"{100 - 100 * ranking.alpha:g}% interval", "s")}
     return duels.assign(ends=ends), columns
 
