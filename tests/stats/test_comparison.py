@@ -214,7 +214,7 @@ def test_a_printed_p_is_on_the_right_side_of_alpha(p, text):
 
 
 def test_what_is_no_table_is_refused():
-    with pytest.raises(DatascapeError, match="must be a pandas DataFrame or a path"):
+    with pytest.raises(DatascapeError, match="must be a data frame or a path"):
         compare(np.ones((3, 3)))
     with pytest.raises(TypeError, match="'metrik'"):
         compare(DEMSAR, metrik="auc")

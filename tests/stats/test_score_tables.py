@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from made_up_run import made_up_run
 
@@ -50,6 +51,7 @@ LAYOUTS = {
     "wide as printed": WIDE.assign(A=["0.9 ± 0.01", "80%", "0,7 (0,1)"]),
     "learners in rows": EXPECTED.T.reset_index(names="Classifier"),
     "long": LONG,
+    "long in Arrow": pa.table(LONG),
     "long in another order": LONG[["score", "learner", "dataset"]],
     "long with other headers": LONG.set_axis(["Data set", "classifier_name", "AUC"], axis=1),
     "long with a saved index": LONG.reset_index(names="Unnamed: 0"),

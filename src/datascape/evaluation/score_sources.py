@@ -12,6 +12,7 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
 from datascape.evaluation.metrics import LOWER_IS_BETTER, METRICS
 from datascape.evaluation.scores import SCORE_KEYS, Scores
+from datascape.io.frames import as_pandas
 from datascape.io.reading import read_table
 from datascape.io.run_format import RECORD, is_run, migrated, read_record
 from datascape.io.scores.headers import lower_is_better as is_named_as_loss
@@ -30,9 +31,9 @@ def as_scores(
 
     `source` is a `Scores`, a frame, a file, or a run's or a benchmark's folder. `reading` is for a file.
     """
-    choices = choices or Choices()
+    source, choices = as_pandas(source), choices or Choices()
     if not isinstance(source, ScoreSource):
-        raise DatascapeError(f"scores must be a pandas DataFrame or a path, not {type(source).__name__}")
+        raise DatascapeError(f"scores must be a data frame or a path, not {type(source).__name__}")
     if isinstance(source, str | PathLike):
         path = Path(source)
         file = path / "scores.parquet" if path.is_dir() else path

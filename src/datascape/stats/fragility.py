@@ -62,12 +62,13 @@ def _resampled_totals(ranks: np.ndarray, resamples: int, random_state: int) -> n
     return np.vstack([random.multinomial(n, np.full(n, 1 / n), size) @ ranks for size in sizes])
 
 
-def fragility(comparison: Ranking, resamples: int, random_state: int) -> Fragility:
-    """Of learners that share the lead, the first stands as the winner."""
+def fragility(
+    comparison: Ranking, resamples: int, random_state: int, family_codes: np.ndarray | None = None
+) -> Fragility:
+    """Of learners that share the lead, the first is the winner. Families default to the comparison's."""
+    families = comparison.family_codes if family_codes is None else family_codes
     ranks = comparison.ranks_by_dataset
-    totals = _resampled_totals(
-        ranks.groupby(comparison.family_codes).sum().to_numpy(), resamples, random_state
-    )
+    totals = _resampled_totals(ranks.groupby(families).sum().to_numpy(), resamples, random_state)
     first = totals == totals.min(axis=1, keepdims=True)
     drops = [overturning_drops((ranks[name] - ranks.iloc[:, 0]).to_numpy()) for name in ranks]
     learners = pd.DataFrame(
