@@ -1,0 +1,52 @@
+"""Columns that alone predict the class very well."""
+
+import numpy as np
+import pandas as pd
+
+from datascape.datasets.closeness import MOST_COLUMNS, MOST_ROWS
+from datascape.io.dataset import Dataset
+
+# Of the way from chance to no error: a balanced accuracy of 0.925 for two classes, and 0.9 for three.
+_STRONG = 0.85
+_FEWEST_ROWS, _FEWEST_OF_A_CLASS, _BINS_A_CLASS = 30, 5, 8
+
+
+def strong_predictors(dataset: Dataset) -> list[str]:
+    """The attributes that alone predict held-out rows very well, as petal length does. The best is first."""
+    classes = pd.factorize(dataset.y.array.codes)[0]
+    sizes = np.bincount(classes)
+    order = np.random.default_rng(0).permutation(np.flatnonzero(sizes[classes] >= _FEWEST_OF_A_CLASS))
+    count = np.count_nonzero(sizes >= _FEWEST_OF_A_CLASS)
+    if count < 2 or len(order) < _FEWEST_ROWS:
+        return []
+    rows = order[pd.Series(order).groupby(classes[order]).cumcount() < max(MOST_ROWS // count, 20)]
+    X, classes = dataset.X.iloc[rows], pd.factorize(classes[rows])[0]
+    if X.shape[1] > MOST_COLUMNS:
+        numbers = X.loc[:, ~dataset.nominal]
+        promise = (numbers.groupby(classes).mean().std() / numbers.std()).fillna(0)
+        X = X.loc[:, dataset.nominal | X.columns.isin(promise.nlargest(MOST_COLUMNS).index)]
+    skills = [(_skill(_bins(column, classes), classes), name) for name, column in X.items()]
+    return [name for skill, name in sorted(skills, key=lambda pair: -pair[0]) if skill >= _STRONG]
+
+
+def _bins(column: pd.Series, classes: np.ndarray) -> np.ndarray:
+    """Numbers are cut at each class's own quantiles, so that a rare class has bins too."""
+    if column.dtype == "category" or column.nunique() <= 2 * _BINS_A_CLASS:
+        return pd.factorize(column, use_na_sentinel=False)[0]
+    values = column.fillna(-np.inf).to_numpy()
+    shares = np.linspace(0, 1, _BINS_A_CLASS + 1)[:-1]
+    edges = [
+        np.quantile(values[classes == code], shares, method="lower") for code in range(classes.max() + 1)
+    ]
+    return np.searchsorted(np.unique(edges), values, side="right")
+
+
+def _skill(bins: np.ndarray, classes: np.ndarray) -> float:
+    """Leave-one-out balanced accuracy of each bin's vote, from 0 for chance to 1."""
+    sizes = np.bincount(classes)
+    counts = np.zeros((bins.max() + 1, len(sizes)))
+    np.add.at(counts, (bins, classes), 1)
+    own = classes[:, None] == np.arange(len(sizes))
+    votes = (counts[bins] - own) / sizes
+    right = votes[own] > np.where(own, 0, votes).max(axis=1)
+    return float(((right / sizes[classes]).sum() - 1) / (len(sizes) - 1))
