@@ -12,14 +12,12 @@ from urllib.parse import urlsplit
 
 from datascape._utils.checksums import file_checksum
 from datascape._utils.errors import DatascapeError
+from datascape._utils.template import TEMPLATE
 from datascape.datasets.mirrors import locate
 from datascape.io.folders import data_files, dataset_names
 from datascape.io.source import read_text
 
-# The wheel carries the workflow's files as its `template`. An editable install reads the checkout's.
-_PACKAGE = Path(__file__).resolve().parents[1]
-_FILES = _PACKAGE / "template" if (_PACKAGE / "template").is_dir() else _PACKAGE.parents[1]
-CATALOGUE = _FILES / "config" / "datasets.tsv"
+CATALOGUE = TEMPLATE / "config" / "datasets.tsv"
 _REQUIRED = ("name", "collection", "family", "source", "checksum")
 _FREE_TEXT = ("notes", "remarks")
 

@@ -57,7 +57,7 @@ def download(label: str, url: str, cache: Path, name: str, check: Callable[[Path
     with requests.Session() as session:
         for scheme in ("http://", "https://"):
             session.mount(scheme, HTTPAdapter(max_retries=_RETRY))
-        # `Retry` sees a request up to its headers. This loop is for a body that is cut or wrong.
+        # `Retry` sees a request up to its headers. This loop is for a body that stalls, or is cut or wrong.
         for _ in range(RETRIES + 1):
             try:
                 answer = session.get(address, auth=login(url), timeout=(CONNECT_SECONDS, TIMEOUT_SECONDS))
@@ -65,7 +65,10 @@ def download(label: str, url: str, cache: Path, name: str, check: Callable[[Path
                 cause = "the connection was cut"
                 continue
             except requests.RequestException as error:
-                raise DatascapeError(failure(_cause(error))) from None
+                cause = _cause(error)
+                if isinstance(error.args[0], ReadTimeoutError):  # bare, it comes from the body
+                    continue
+                raise DatascapeError(failure(cause)) from None
             if not answer.ok:
                 kind = NotFound if answer.status_code in (404, 410) else DatascapeError
                 raise kind(failure(f"the server answered {answer.status_code}"))
