@@ -1,9 +1,10 @@
-"""`datascape split`: stratified folds, or each class against the rest."""
+"""`datascape split`: the folds of `benchmark`, or each class against the rest."""
 
 import argparse
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,7 +28,10 @@ Parts = dict[str, Callable[[], "Dataset"]]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "The files have the class last, and their names are printed."
+    parser.epilog = (
+        "The same file, K, --random-state and --max-rows give the folds of `datascape benchmark`. "
+        "The files have the class last and ? for a missing value, and their names are printed."
+    )
     parser.add_argument(
         "file", metavar="FILE", type=Path, help="ARFF, KEEL, CSV, TSV, Orange, Parquet or a workbook"
     )
@@ -50,6 +54,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--random-state", metavar="N", type=whole_number(0), default=0, help="seeds the folds (default: 0)"
     )
+    parser.add_argument(
+        "--max-rows",
+        metavar="N",
+        type=whole_number(0),
+        help="cut folds from a sample of a larger file; 0 keeps all rows (default: 2000)",
+    )
     parser.add_argument("--overwrite", action="store_true", help="replace files that are already there")
     add_reading_options(parser)
 
@@ -59,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     dataset = read_with_options(arguments.file, arguments)
     with naming(arguments.file):
-        parts = _folds(dataset, arguments) if arguments.folds else _classes(dataset)
+        parts = _folds(dataset, arguments) if arguments.folds else _classes(_with_structure_columns(dataset))
     suffix = Path(arguments.file.name.lower().removesuffix(".gz")).suffix
     suffix = arguments.format or _FORMATS.get(suffix, "arff")
     files = {arguments.output / f"{dataset.name}-{part}.{suffix}": make for part, make in parts.items()}
@@ -75,34 +85,58 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _folds(dataset: "Dataset", arguments: argparse.Namespace) -> Parts:
-    import numpy as np
-
     from datascape._utils.messages import listed
-    from datascape.evaluation.protocols import Protocol
+    from datascape.datasets.structure import with_structure
+    from datascape.evaluation.protocols import MAX_ROWS, Protocol
 
-    count = arguments.folds
+    def warn(message: str) -> None:
+        report("warning", f"{arguments.file}: {message}")
+
+    count, seed, known = arguments.folds, arguments.random_state, len(dataset.findings)
+    protocol, cap = Protocol(folds=count), MAX_ROWS if arguments.max_rows is None else arguments.max_rows
+    dataset = protocol.capped(with_structure(dataset), cap or None, seed)
+    for finding in dataset.findings[known:]:
+        warn(finding.message)
+    if dataset.sampled_from:
+        warn(
+            f"the files hold {len(dataset):,} of its {dataset.sampled_from:,} rows, the sample that "
+            "`benchmark` uses; --max-rows 0 keeps all, in both commands"
+        )
     if count > len(dataset):
         raise DatascapeError(
             f"{count} folds cannot be cut from {len(dataset):,} rows; choose from 2 to that number"
         )
-    tests = [split.test for split in Protocol(folds=count).splits(dataset, arguments.random_state)]
+    splits = list(protocol.splits(dataset, seed))
+    if len(splits) < count:
+        raise DatascapeError(
+            f"its groups or times allow {len(splits)} folds, not {count}; "
+            f"`benchmark` would use {protocol.describe(dataset)}"
+        )
     sizes = dataset.y.value_counts(sort=False)
     if dataset.y.nunique() == 1:
-        report("warning", f"{arguments.file}: every row has the same class; choose the class with --label")
+        warn("every row has the same class; choose the class with --label")
     if rare := sizes.index[sizes.between(1, count - 1)].tolist():
-        report(
-            "warning",
-            f"{arguments.file}: some test files lack the classes with under {count} rows: {listed(rare)}",
+        warn(f"some test files lack the classes with under {count} rows: {listed(rare)}")
+    table = _with_structure_columns(dataset)
+    if added := table.X.columns.difference(dataset.X.columns).tolist():
+        warn(
+            f"the files keep {listed(added)} for inner splits; do not train on {'them' if added[1:] else 'it'}"
         )
-
-    def part(fold: int, test: bool) -> "Dataset":
-        return dataset.take(np.isin(np.arange(len(dataset)), tests[fold], invert=not test))
-
     return {
-        f"fold{fold + 1:0{len(str(count))}}-{role}": partial(part, fold, role == "test")
-        for fold in range(count)
-        for role in ("train", "test")
+        f"fold{split.fold + 1:0{len(str(count))}}-{role}": partial(table.take, rows)
+        for split in splits
+        for role, rows in (("train", split.train), ("test", split.test))
     }
+
+
+def _with_structure_columns(dataset: "Dataset") -> "Dataset":
+    """With the columns of its groups and time put back, before the attributes."""
+    if dataset.spare is None:
+        return dataset
+    names = [name for found in dataset.findings if found.kind in ("groups", "time") for name in found.columns]
+    columns = dataset.spare.loc[:, dataset.spare.columns.isin(names)]
+    dates = columns.select_dtypes("datetime").astype(str).astype("category")
+    return replace(dataset, X=columns.assign(**dict(dates.items())).join(dataset.X))
 
 
 def _classes(dataset: "Dataset") -> Parts:

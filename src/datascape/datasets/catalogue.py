@@ -19,6 +19,7 @@ from datascape.io.source import read_text
 
 CATALOGUE = TEMPLATE / "config" / "datasets.tsv"
 _REQUIRED = ("name", "collection", "family", "source", "checksum")
+_STRUCTURES = r"|independent|group:.+|copies|(copies\+)?(blocks|time)"
 _FREE_TEXT = ("notes", "remarks")
 
 
@@ -29,6 +30,8 @@ class Entry:
     `source` is a URL, an absolute path or `package/path/to/file`, and `checksum` the file's SHA-256.
     Near copies share a `family`. `label` and `ignore` name columns, as in `read`. `positive` is a class to
     set against the rest. An entry with a reason in `left_out` is taken only when asked for.
+    `structure` is what ties its rows together, for the reason in `structure_reason`: "independent",
+    "group:COLUMN", "copies", "blocks", "time", "copies+blocks" or "copies+time". If empty, the tools look.
     """
 
     name: str
@@ -40,6 +43,8 @@ class Entry:
     ignore: str = ""
     positive: str = ""
     left_out: str = ""
+    structure: str = ""
+    structure_reason: str = ""
 
     @property
     def mirrored(self) -> str:
@@ -124,4 +129,9 @@ def _entry(columns: list[str], cells: list[str], folder: Path) -> Entry:
             raise DatascapeError(f"the name {name!r} may hold only letters, digits and _ . + -")
     if not re.fullmatch(r"[0-9a-f]{64}", entry.checksum):
         raise DatascapeError("the checksum must be a SHA-256 of 64 hexadecimal digits")
+    if not re.fullmatch(_STRUCTURES, entry.structure):
+        raise DatascapeError(
+            f"unknown structure {entry.structure!r}; choose from independent, group:COLUMN, copies, blocks, "
+            "time, copies+blocks, copies+time"
+        )
     return entry

@@ -8,6 +8,11 @@ _LEAST_SHARE, _LEAST_COPIES = 0.025, 5
 _FEW_VALUES = 10
 
 
+def equal_rows(X: pd.DataFrame) -> np.ndarray:
+    """For each row a code that equal rows share."""
+    return _cells(X)[0]
+
+
 def copies(X: pd.DataFrame) -> np.ndarray | None:
     """For each row a code that its copies share, or None if rows repeat no more than chance explains."""
     cells, columns = _cells(X)

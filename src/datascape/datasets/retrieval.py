@@ -12,6 +12,7 @@ from datascape._utils.errors import DatascapeError
 from datascape.datasets.catalogue import Entry
 from datascape.datasets.mirrors import is_web, locate
 from datascape.datasets.splits import against_the_rest
+from datascape.datasets.structure import as_recorded
 from datascape.io.dataset import Dataset, as_dataset
 from datascape.io.reading import read
 
@@ -93,7 +94,11 @@ def _problem(entry: Entry, path: Path) -> Dataset:
         frame = pd.DataFrame(bunch.data, columns=list(map(str, bunch.feature_names)))
         dataset = as_dataset(frame, bunch.target_names[bunch.target])
     else:
-        dataset = read(path, entry.label or None, ignore=[entry.ignore] if entry.ignore else ())
+        group = entry.structure.partition("group:")[2] or None
+        ignore = [entry.ignore] if entry.ignore else ()
+        # A recorded structure says that the file was vetted, so no column is judged again.
+        dataset = read(path, entry.label or None, group=group, ignore=ignore, screen=not entry.structure)
+    dataset = as_recorded(dataset, entry.structure)
     if entry.positive:
         if not (dataset.y == entry.positive).any():
             raise DatascapeError(f"{entry.name}: no row has the class {entry.positive!r}")

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.messages import shown
-from datascape.datasets.copies import copies
+from datascape.datasets.copies import copies, equal_rows
 from datascape.datasets.order import Order, blocks, is_sorted_by_class
 from datascape.datasets.predictors import strong_predictors
 from datascape.datasets.units import unit_columns
-from datascape.io.dataset import Dataset, Finding
+from datascape.io.dataset import Dataset
+from datascape.io.raw_table import Finding
 
-__all__ = ["strong_predictors", "with_structure"]
+__all__ = ["as_recorded", "strong_predictors", "with_structure"]
 
 _FEWEST_ROWS = 20
 _NO_EVENT = re.compile(r"(?i).*(birth|born|dob).*")
@@ -33,14 +34,26 @@ def with_structure(dataset: Dataset) -> Dataset:
     distinct = np.arange(len(dataset)) if copy_of is None else np.unique(copy_of, return_index=True)[1]
     units = _unit_columns(dataset, distinct)
     if units:
-        dataset = in_units(dataset, units)
+        dataset = _in_units(dataset, units)
         copy_of = copies(dataset.X)
     if copy_of is not None:
-        dataset = with_copies(dataset, copy_of)
+        dataset = _with_copies(dataset, copy_of)
     return _with_order(dataset, distinct, runs=not units)
 
 
-def in_units(dataset: Dataset, columns: list[pd.Series]) -> Dataset:
+def as_recorded(dataset: Dataset, structure: str) -> Dataset:
+    """With the structure that the catalogue names, so that no tool looks again."""
+    parts = structure.split("+")
+    if "copies" in parts:
+        dataset = _with_copies(dataset, equal_rows(dataset.X))
+    if "blocks" in parts:
+        dataset = _in_blocks(dataset)
+    if "time" in parts:
+        dataset = _in_time(dataset, np.arange(len(dataset), dtype=float))
+    return replace(dataset, independent=True) if structure == "independent" else dataset
+
+
+def _in_units(dataset: Dataset, columns: list[pd.Series]) -> Dataset:
     """Grouped by the first of the columns. None of them stays an attribute."""
     codes, values = pd.factorize(columns[0])
     groups = np.where(codes < 0, len(values) + np.arange(len(codes)), codes)
@@ -57,7 +70,7 @@ def in_units(dataset: Dataset, columns: list[pd.Series]) -> Dataset:
     return _found(dataset, Finding("groups", tuple(map(str, names)), message), groups=groups)
 
 
-def with_copies(dataset: Dataset, copy_of: np.ndarray) -> Dataset:
+def _with_copies(dataset: Dataset, copy_of: np.ndarray) -> Dataset:
     """Grouped so that rows with one code stay together, and with them the units that they belong to."""
     groups = copy_of
     if dataset.groups is not None:
@@ -74,7 +87,7 @@ def with_copies(dataset: Dataset, copy_of: np.ndarray) -> Dataset:
     return _found(dataset, Finding("duplicates", (), message), groups=groups)
 
 
-def in_blocks(dataset: Dataset, rows: np.ndarray | None = None, date: str | None = None) -> Dataset:
+def _in_blocks(dataset: Dataset, rows: np.ndarray | None = None, date: str | None = None) -> Dataset:
     """Grouped into blocks along `rows`, by default the file's order. A copy joins its original's block."""
     copy_of = np.arange(len(dataset)) if dataset.groups is None else dataset.groups
     rows = np.unique(copy_of, return_index=True)[1] if rows is None else rows
@@ -84,7 +97,7 @@ def in_blocks(dataset: Dataset, rows: np.ndarray | None = None, date: str | None
     return _found(dataset, Finding("time", (date,) if date else (), message), groups=block_of[copy_of])
 
 
-def in_time(dataset: Dataset, time: np.ndarray, date: str | None = None) -> Dataset:
+def _in_time(dataset: Dataset, time: np.ndarray, date: str | None = None) -> Dataset:
     message = f"the rows depend on their place {_along(date)}, so each fold trains on earlier rows alone"
     return _found(dataset, Finding("time", (date,) if date else (), message), time=time)
 
@@ -108,20 +121,20 @@ def _with_order(dataset: Dataset, distinct: np.ndarray, runs: bool) -> Dataset:
         rows = rows[np.argsort(time[rows], kind="stable")]
         order = Order(dataset.X, classes, rows, dated=True)
         if order.drifts:
-            return in_time(dataset, time, name)
+            return _in_time(dataset, time, name)
         if runs and order.has_runs:
             # The past of a class that came last holds nothing to learn it from.
             return (
-                in_blocks(dataset, rows, name)
+                _in_blocks(dataset, rows, name)
                 if is_sorted_by_class(classes[rows])
-                else in_time(dataset, time, name)
+                else _in_time(dataset, time, name)
             )
     if runs:
         order = Order(dataset.X, classes, distinct, dated=False)
         if order.drifts:
-            return in_time(dataset, np.arange(len(dataset), dtype=float))
+            return _in_time(dataset, np.arange(len(dataset), dtype=float))
         if order.has_runs:
-            return in_blocks(dataset)
+            return _in_blocks(dataset)
     return dataset
 
 

@@ -13,27 +13,20 @@ _INDIVIDUAL = re.compile(
     r"[ _.-]?(id|no\.?|nr|num|number|code|name|#)?"
 )
 # By what speaks for a column beforehand: the fewest units, and the closeness that their rows must reach.
-_UNNAMED, _IDENTIFIER, _NO_ATTRIBUTE = (10, 0.8), (5, 0.72), (4, 0.6)
+_UNNAMED, _IDENTIFIER, _LIKELY = (10, 0.8), (5, 0.72), (4, 0.6)
 _ALIKE = 0.7
 _MOST_CANDIDATES, _MOST_UNITS = 20, 1000
 
 
 def unit_columns(
-    X: pd.DataFrame, spare: pd.DataFrame, classes: np.ndarray, kept: tuple[str, ...]
+    X: pd.DataFrame, spare: pd.DataFrame, classes: np.ndarray, kept: tuple[object, ...]
 ) -> list[pd.Series]:
     """The columns of `X` and `spare` that name units. The first is the one to split by."""
-    candidates = [(_NO_ATTRIBUTE, column) for _, column in spare.items()]
-    wide = X.shape[1] > _MOST_CANDIDATES
-    for at, name in enumerate(map(str, X.columns)):
-        bar = (
-            _NO_ATTRIBUTE
-            if _INDIVIDUAL.fullmatch(name)
-            else _IDENTIFIER
-            if IDENTIFIER.fullmatch(name)
-            else _UNNAMED
-        )
+    candidates = [(_bar(name, attribute=False), column) for name, column in spare.items()]
+    for at, (name, dtype) in enumerate(X.dtypes.items()):
+        bar = _bar(name, attribute=True)
         # Among many numbers, such as pixels, an unnamed id stands at either end.
-        inside = wide and 3 <= at < X.shape[1] - 3 and X.dtypes.iloc[at] != "category"
+        inside = X.shape[1] > _MOST_CANDIDATES and 3 <= at < X.shape[1] - 3 and dtype != "category"
         if name not in kept and not (bar == _UNNAMED and inside):
             candidates.append((bar, X.iloc[:, at]))
     found, table = [], narrowed(X)
@@ -48,6 +41,12 @@ def unit_columns(
             found.append((bar == _UNNAMED, -closeness if bar == _UNNAMED else units.max(), column))
     found.sort(key=lambda unit: unit[:2])
     return [column for at, (unnamed, _, column) in enumerate(found) if at == 0 or not unnamed]
+
+
+def _bar(name: object, attribute: bool) -> tuple[int, float]:
+    if IDENTIFIER.fullmatch(str(name)) and not _INDIVIDUAL.fullmatch(str(name)):
+        return _IDENTIFIER if attribute else _LIKELY
+    return _LIKELY if _INDIVIDUAL.fullmatch(str(name)) else _UNNAMED
 
 
 def _codes(column: pd.Series) -> np.ndarray | None:

@@ -25,6 +25,8 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
     "leave_one_out": {},
     "reserved": {},
 }
+# By default `benchmark` and `split` take a sample of a larger data set.
+MAX_ROWS = 2000
 _FEWEST_OF_A_CLASS = 2
 # Folds in time test only the latest rows: a rule learnt from a short past has had little time to go stale.
 _LATEST = 1 / 3
