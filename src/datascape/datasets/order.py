@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from datascape.datasets.closeness import MOST_ROWS, STRANGERS, Pairs, Space, narrowed
+from datascape.datasets.closeness import MOST_COLUMNS, MOST_ROWS, STRANGERS, Pairs, Space, narrowed
 from datascape.datasets.copies import is_enumeration
 
 BLOCKS = 10
@@ -30,7 +30,7 @@ class Order:
         if len(rows) > MOST_ROWS:  # in stretches, so that neighbours stay neighbours
             starts = np.linspace(0, len(rows) - _STRETCH, MOST_ROWS // _STRETCH).astype(int)
             rows = rows[(starts[:, None] + np.arange(_STRETCH)).ravel()]
-        self._X = narrowed(X).iloc[rows]
+        self._X = _narrowed_with_keys(X.iloc[rows])
         self._space, self._classes = Space(self._X), pd.factorize(classes[rows])[0]
         self._clocks = np.array([bool(_CLOCK.fullmatch(str(name))) for name in self._X.columns])
         self._strata, self._keys = self._sorting()
@@ -118,6 +118,16 @@ class Order:
         return (table - table.mean(axis=0)) / (table.std(axis=0) + 1e-9)
 
 
+def _narrowed_with_keys(X: pd.DataFrame) -> pd.DataFrame:
+    """A wide table must not lose the column that it is sorted by."""
+    if X.shape[1] <= MOST_COLUMNS:
+        return X
+    numbers = X.select_dtypes("number")
+    steps = np.diff(numbers.to_numpy(), axis=0)
+    keys = numbers.columns[(steps > 0).any(axis=0) != (steps < 0).any(axis=0)]
+    return X.loc[:, X.columns.isin([*narrowed(X).columns, *keys[:MOST_COLUMNS]])]
+
+
 def _dummies(codes: np.ndarray) -> np.ndarray:
     """For the five commonest values."""
     return codes[:, None] == np.argsort(-np.bincount(codes), kind="stable")[:5]
@@ -149,6 +159,8 @@ def is_sorted_by_class(classes: np.ndarray) -> bool:
 
 def _unevenness(classes: np.ndarray) -> float:
     """The share of the classes' variance that a row's block explains: near 1 in a file sorted by class."""
+    if np.count_nonzero(np.diff(classes)) < 2 * len(np.unique(classes)):  # a rare class fills no block
+        return 1.0
     counts = np.zeros((BLOCKS, classes.max() + 1))
     np.add.at(counts, (np.arange(len(classes)) * BLOCKS // len(classes), classes), 1)
     counts = counts[:, counts.any(axis=0)]

@@ -92,7 +92,7 @@ def _problem(entry: Entry, path: Path) -> Dataset:
 
         bunch = getattr(sklearn.datasets, _LOADERS[entry.source])()
         frame = pd.DataFrame(bunch.data, columns=list(map(str, bunch.feature_names)))
-        dataset = as_dataset(frame, bunch.target_names[bunch.target])
+        dataset = as_dataset(frame, bunch.target_names[bunch.target], screen=False)
     else:
         group = entry.structure.partition("group:")[2] or None
         ignore = [entry.ignore] if entry.ignore else ()

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 _MOST_WEIGHED = 1000
+# The share of the rows that lie unused between a period and its past, so that no neighbours meet.
+_GAP = 0.03
 
 
 def stratified_groups(
@@ -58,17 +60,21 @@ def group_times(time: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def forward(
-    period: np.ndarray, groups: np.ndarray | None, random: np.random.Generator
+    time: np.ndarray, period: np.ndarray, groups: np.ndarray | None, random: np.random.Generator
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Each period after its past, without the past rows of the groups that are tested."""
+    """Each period after its past, less the rows just before it and those of the groups that are tested."""
+    # For each row, how many are earlier.
+    earlier = np.searchsorted(np.sort(time), time)
     turn = None if groups is None else random.permutation(groups.max() + 1)[groups]
     for number in range(period.max() + 1):
-        past, test = period < number, period == number
-        if groups is not None and turn is not None:
-            if np.isin(groups[past], groups[test]).mean() > 0.5:
+        test = period == number
+        start = earlier[test].min()
+        past = earlier < max(start - min(_GAP * len(time), start / 4), 1)
+        if turn is not None:
+            if np.isin(turn[past], turn[test]).mean() > 0.5:
                 # The same units are seen throughout, so a third of them are tested at a time.
                 present = np.unique(turn[test])
                 test &= np.isin(turn, present[number % min(3, len(present)) :: 3])
-            past &= ~np.isin(groups, groups[test])
+            past &= ~np.isin(turn, turn[test])
         if past.any():
             yield np.flatnonzero(past), np.flatnonzero(test)

@@ -196,7 +196,7 @@ class Protocol:
         count = 1 if self._share else len(dataset) if self.pooled else self.folds
         if dataset.time is not None and self.forward:
             period = dealing.periods(dataset.time, count, self._share or _LATEST)
-            if not (pairs := list(dealing.forward(period, groups, stream(seed, "periods")))):
+            if not (pairs := list(dealing.forward(dataset.time, period, groups, stream(seed, "periods")))):
                 raise DatascapeError(
                     f"{dataset.name}: no other group has rows before those of the latest groups"
                 )
