@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.model_selection import GroupKFold, TimeSeriesSplit
 
 from datascape import DatascapeError
 from datascape.evaluation.protocols import Protocol
@@ -89,3 +90,89 @@ def test_a_wrong_setting_is_named(settings, cause):
 def test_one_row_cannot_be_split():
     with pytest.raises(DatascapeError, match="data: at least two rows"):
         splits_of([0])
+
+
+EVERY = [Protocol(), Protocol("holdout", test_share=0.25), Protocol("leave_one_out"), Protocol("reserved")]
+
+
+def structured(seed=0, rows=600, units=None, times=None):
+    random = np.random.default_rng(seed)
+    return as_dataset(
+        random.normal(size=rows),
+        random.integers(3, size=rows),
+        groups=random.integers(units, size=rows) if units else None,
+        time=random.integers(times, size=rows) if times else None,
+    )
+
+
+@pytest.mark.parametrize("protocol", EVERY, ids=lambda protocol: protocol.name)
+@pytest.mark.parametrize(("units", "times"), [(40, None), (None, 90), (None, 2), (20, 90), (900, 90)])
+def test_no_split_mixes_groups_or_trains_on_the_future(protocol, units, times):
+    for seed in range(3):
+        dataset = structured(seed, units=units, times=times)
+        outer = list(protocol.splits(dataset, seed))
+        inner = protocol.inner(dataset, outer[-1].train, seed)
+        assert all(set(split.train) | set(split.test) <= set(outer[-1].train) for split in inner)
+        tested = np.concatenate([split.test for split in outer])
+        assert len(set(tested)) == len(tested)
+        for _, _, train, test in outer + (inner if times != 2 else []):
+            assert len(train)
+            assert len(test)
+            assert not units or not set(dataset.groups[train]) & set(dataset.groups[test])
+            assert not times or dataset.time[train].max() < dataset.time[test].min()
+
+
+@pytest.mark.parametrize("units", [None, 50])
+def test_whole_periods_test_every_row_once(units):
+    dataset = structured(units=units, times=90)
+    splits = list(Protocol(folds=5, forward=False).splits(dataset))
+    assert sorted(np.concatenate([split.test for split in splits])) == list(range(600))
+    unit = dataset.time if units is None else dataset.groups
+    assert not any(set(unit[split.train]) & set(unit[split.test]) for split in splits)
+    assert (np.diff([dataset.time[split.test].mean() for split in splits]) > 0).all()
+
+
+@pytest.mark.parametrize("units", [60, 3000])
+def test_grouped_folds_are_stratified_and_change_with_the_repeat(units):
+    groups = np.repeat(np.arange(units), 3)
+    dataset = as_dataset(groups * 0.5, groups % 6 == 0, groups=groups)
+    splits = list(Protocol("repeated_kfold", 10, 2).splits(dataset))
+    assert np.ptp([np.sum(groups[split.test] % 6 == 0) for split in splits]) <= 3
+    assert splits[0].test.tolist() != splits[10].test.tolist()
+    test = next(Protocol("holdout", test_share=0.4).splits(dataset)).test
+    assert len(test) / len(groups) == pytest.approx(0.4, abs=0.01)
+
+
+def test_a_sample_takes_whole_small_groups_and_part_of_every_large_one():
+    rows = np.arange(3000)
+    small, large = (as_dataset(rows * 0.5, rows // 5 % 2, groups=rows // size) for size in (5, 300))
+    assert set(np.unique(Protocol().capped(small, 1000, 0).groups, return_counts=True)[1]) == {5}
+    assert len(set(Protocol().capped(large, 1000, 0).groups)) == 10
+
+
+def test_a_splitter_gets_the_groups_and_the_order_of_time():
+    dataset = structured(units=30, times=90)
+    expected = GroupKFold(4).split(dataset.X, groups=dataset.groups)
+    for split, (_, test) in zip(Protocol(splitter=GroupKFold(4)).splits(dataset), expected, strict=True):
+        assert split.test.tolist() == test.tolist()
+    for split in Protocol(splitter=TimeSeriesSplit(4)).splits(dataset):
+        assert dataset.time[split.train].max() < dataset.time[split.test].min()
+    with pytest.raises(DatascapeError, match="name the groups"):
+        next(Protocol(splitter=GroupKFold()).splits(structured()))
+
+
+def test_one_time_cannot_be_split():
+    with pytest.raises(DatascapeError, match="two different times are needed"):
+        next(Protocol().splits(structured(times=1)))
+
+
+def test_the_description_is_of_the_splits_that_are_made():
+    twice = Protocol("repeated_kfold", 10, 2)
+    assert twice.describe(structured()) == "2 times stratified 10-fold cross-validation"
+    assert (
+        twice.describe(structured(units=4))
+        == "4-fold cross-validation that keeps each group's rows on one side"
+    )
+    assert twice.describe(structured(times=90)).startswith(
+        "10-fold cross-validation that trains on earlier rows"
+    )

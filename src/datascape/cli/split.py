@@ -12,16 +12,13 @@ from typing import TYPE_CHECKING
 from datascape._utils.errors import DatascapeError
 from datascape.cli import report
 from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
-from datascape.io.source import WORKBOOK_SUFFIXES, naming
+from datascape.io import source
 
 if TYPE_CHECKING:
     from datascape.io.dataset import Dataset
 
 MAX_PARTS = 10_000
-_FORMATS = dict.fromkeys((".csv", ".tsv", *WORKBOOK_SUFFIXES), "csv") | {
-    ".parquet": "parquet",
-    ".pq": "parquet",
-}
+_FORMATS = {".arff": "arff", ".dat": "arff", ".tab": "arff", ".parquet": "parquet", ".pq": "parquet"}
 
 # By the end of its file's name, a function that makes a part, so that only one is in memory at a time.
 Parts = dict[str, Callable[[], "Dataset"]]
@@ -32,9 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "The same file, K, --random-state and --max-rows give the folds of `datascape benchmark`. "
         "The files have the class last and ? for a missing value, and their names are printed."
     )
-    parser.add_argument(
-        "file", metavar="FILE", type=Path, help="ARFF, KEEL, CSV, TSV, Orange, Parquet or a workbook"
-    )
+    parser.add_argument("file", metavar="FILE", type=Path, help="a data file")
     how = parser.add_mutually_exclusive_group(required=True)
     how.add_argument(
         "--folds",
@@ -49,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         choices=("csv", "arff", "parquet"),
-        help="(default: CSV for CSV and workbooks, Parquet for Parquet, else ARFF)",
+        help="(default: ARFF for ARFF, KEEL and Orange, Parquet for Parquet, else CSV)",
     )
     parser.add_argument(
         "--random-state", metavar="N", type=whole_number(0), default=0, help="seeds the folds (default: 0)"
@@ -68,10 +63,9 @@ def run(arguments: argparse.Namespace) -> int:
     from datascape.io.writing import write
 
     dataset = read_with_options(arguments.file, arguments)
-    with naming(arguments.file):
+    with source.naming(arguments.file):
         parts = _folds(dataset, arguments) if arguments.folds else _classes(_with_structure_columns(dataset))
-    suffix = Path(arguments.file.name.lower().removesuffix(".gz")).suffix
-    suffix = arguments.format or _FORMATS.get(suffix, "arff")
+    suffix = arguments.format or _FORMATS.get(source.suffix(arguments.file), "csv")
     files = {arguments.output / f"{dataset.name}-{part}.{suffix}": make for part, make in parts.items()}
     taken = [path for path in files if os.path.lexists(path)]
     if taken and not arguments.overwrite:

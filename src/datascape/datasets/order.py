@@ -14,13 +14,13 @@ _CLOCK = re.compile(
     r"(?i)(.*[ _.-])?(t|ts|time|timestamp|date|datetime|year|month|week|day|step|period)s?([ _.-].*)?"
 )
 _FEWEST_ROWS, _STRETCH, _FEW_VALUES = 40, 100, 10
-_CLOSE = 0.65
+_CLOSE = 0.7
 # Of the classes' variance, the share that a row's block explains.
 _IN_RUNS, _SORTED = 0.3, 0.6
 _WAVES, _SLOW = 20, 3
-_ALPHA, _BEYOND_RUNS = 0.002, 1e-7
+_ALPHA, _ALPHA_IN_RUNS = 0.002, 1e-7
 # The shares of the rule's residual variance, and of the attributes' variance, that a drift must explain.
-_RULE_MOVES, _ATTRIBUTES_MOVE = 0.02, 0.09
+_RULE_MOVES, _ATTRIBUTES_MOVE = 0.02, 0.06
 
 
 class Order:
@@ -72,11 +72,12 @@ class Order:
         residuals = targets - basis @ (basis.T @ targets)
         pulls = (basis[:, :, None] * residuals[:, None, :]).reshape(count, -1)
         within = table - pd.DataFrame(table).groupby(classes).transform("mean").to_numpy()
-        # A few long runs, such as one speaker's rows after another's, pass for a drift.
-        level = _BEYOND_RUNS if self.has_runs else _ALPHA
+        moving = within
+        if not self._dated:  # one column that moves alone was sorted, if not strictly
+            moving = np.delete(within, ((_waves(count)[:_SLOW] @ within) ** 2).sum(axis=0).argmax(), axis=1)
         return (
-            _slow_part(pulls, level) > _RULE_MOVES * (residuals**2).sum() + 1e-9
-            or _slow_part(within, level) / count > _ATTRIBUTES_MOVE * (within**2).sum() + 1e-9
+            _slow_part(pulls, self.has_runs) > _RULE_MOVES * (residuals**2).sum() + 1e-9
+            or _slow_part(moving, self.has_runs) / count > _ATTRIBUTES_MOVE * (within**2).sum() + 1e-9
         ) and not is_enumeration(self._X)
 
     def _sorting(self) -> tuple[np.ndarray, np.ndarray]:
@@ -133,16 +134,14 @@ def _dummies(codes: np.ndarray) -> np.ndarray:
     return codes[:, None] == np.argsort(-np.bincount(codes), kind="stable")[:5]
 
 
-def _slow_part(series: np.ndarray, level: float) -> float:
+def _slow_part(series: np.ndarray, runs: bool) -> float:
     """How much more the columns vary in the slowest cosine waves than in faster ones; 0 unless surely more.
 
     Runs of one patient move them at every pace alike, and drift moves them most at the slowest.
     """
     from scipy.special import fdtrc
 
-    count = len(series)
-    waves = 2**0.5 * np.cos(np.pi * np.outer(np.arange(1, _WAVES + 1), np.arange(count) + 0.5) / count)
-    power, covariance = ((waves @ series) ** 2).sum(axis=1), series.T @ series
+    power, covariance = ((_waves(len(series)) @ series) ** 2).sum(axis=1), series.T @ series
     if not power[_SLOW + 1 :].any():
         return 0.0
     freedom, usual = np.trace(covariance) ** 2 / (covariance**2).sum(), power[_SLOW + 1 :].mean()
@@ -150,7 +149,15 @@ def _slow_part(series: np.ndarray, level: float) -> float:
         fdtrc(slow * freedom, (_WAVES - _SLOW - 1) * freedom, power[:slow].mean() / usual)
         for slow in (1, _SLOW)
     ]
-    return float(power[:_SLOW].sum() - _SLOW * usual) if min(chances) < level else 0.0
+    # A few long runs, such as one speaker's rows after another's, pass for a mild drift.
+    sure = (
+        min(chances) < _ALPHA_IN_RUNS and power[:_SLOW].mean() > 3 * usual if runs else min(chances) < _ALPHA
+    )
+    return float(power[:_SLOW].sum() - _SLOW * usual) if sure else 0.0
+
+
+def _waves(count: int) -> np.ndarray:
+    return 2**0.5 * np.cos(np.pi * np.outer(np.arange(1, _WAVES + 1), np.arange(count) + 0.5) / count)
 
 
 def is_sorted_by_class(classes: np.ndarray) -> bool:

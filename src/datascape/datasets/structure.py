@@ -11,8 +11,7 @@ from datascape.datasets.copies import copies, equal_rows
 from datascape.datasets.order import Order, blocks, is_sorted_by_class
 from datascape.datasets.predictors import strong_predictors
 from datascape.datasets.units import unit_columns
-from datascape.io.dataset import Dataset
-from datascape.io.raw_table import Finding
+from datascape.io.dataset import Dataset, Finding
 
 __all__ = ["as_recorded", "strong_predictors", "with_structure"]
 
