@@ -63,5 +63,16 @@ def test_a_wrong_catalogue_names_the_line(saved, text, cause):
         load_catalogue(saved(text))
 
 
+def test_every_problem_has_a_structure_with_its_reason():
+    assert all(entry.structure and entry.structure_reason for entry in load_catalogue(CATALOGUE))
+
+
+def test_a_structure_is_optional_but_must_be_known(saved):
+    rows = f"name\tcollection\tfamily\tsource\tchecksum\tstructure\na\tmine\ta\t./a.csv\t{'0' * 64}"
+    assert load_catalogue(saved(rows))[0].structure == ""
+    with pytest.raises(DatascapeError, match="line 2: unknown structure 'runs'"):
+        load_catalogue(saved(rows + "\truns"))
+
+
 def test_a_column_of_notes_is_allowed(saved):
     assert list(collection_entries("dcol", saved(f"Notes\t{HEADER}ours\t{ROW}"))) == ["a"]

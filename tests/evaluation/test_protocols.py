@@ -137,7 +137,7 @@ def test_grouped_folds_are_stratified_and_change_with_the_repeat(units):
     groups = np.repeat(np.arange(units), 3)
     dataset = as_dataset(groups * 0.5, groups % 6 == 0, groups=groups)
     splits = list(Protocol("repeated_kfold", 10, 2).splits(dataset))
-    assert np.ptp([np.sum(groups[split.test] % 6 == 0) for split in splits]) <= 3
+    assert np.ptp([np.sum(groups[split.test] % 6 == 0) for split in splits]) <= 6  # two groups
     assert splits[0].test.tolist() != splits[10].test.tolist()
     test = next(Protocol("holdout", test_share=0.4).splits(dataset)).test
     assert len(test) / len(groups) == pytest.approx(0.4, abs=0.01)

@@ -113,9 +113,7 @@ def _folds(dataset: "Dataset", arguments: argparse.Namespace) -> Parts:
         warn(f"some test files lack the classes with under {count} rows: {listed(rare)}")
     table = _with_structure_columns(dataset)
     if added := table.X.columns.difference(dataset.X.columns).tolist():
-        warn(
-            f"the files keep {listed(added)} for inner splits; do not train on {'them' if added[1:] else 'it'}"
-        )
+        warn(f"the files keep {listed(added)} for inner splits, but not to train on")
     return {
         f"fold{split.fold + 1:0{len(str(count))}}-{role}": partial(table.take, rows)
         for split in splits

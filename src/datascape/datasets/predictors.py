@@ -34,10 +34,10 @@ def _bins(column: pd.Series, classes: np.ndarray) -> np.ndarray:
     if column.dtype == "category" or column.nunique() <= 2 * _BINS_A_CLASS:
         return pd.factorize(column, use_na_sentinel=False)[0]
     values = column.fillna(-np.inf).to_numpy()
-    shares = np.linspace(0, 1, _BINS_A_CLASS + 1)[:-1]
-    edges = [
-        np.quantile(values[classes == code], shares, method="lower") for code in range(classes.max() + 1)
-    ]
+    edges = []
+    for code, size in enumerate(np.bincount(classes)):
+        count = min(size // _FEWEST_OF_A_CLASS, _BINS_A_CLASS)
+        edges.extend(np.sort(values[classes == code])[size * np.arange(count) // count])
     return np.searchsorted(np.unique(edges), values, side="right")
 
 
