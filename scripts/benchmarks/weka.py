@@ -39,7 +39,7 @@ COMMANDS = {
     "IB3": ("lazy.IBk", "-K", "3"),
     "IBk": ("lazy.IBk",),
     "NB": ("bayes.NaiveBayes",),
-    "RF": ("trees.RandomForest",),
+    "WekaRF": ("trees.RandomForest",),
     "RT": ("trees.RandomTree",),
     "SMO": ("functions.SMO",),
 }

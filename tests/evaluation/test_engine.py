@@ -1,3 +1,4 @@
+import importlib
 import os
 import signal
 import subprocess
@@ -97,7 +98,7 @@ def test_a_killed_script_leaves_no_worker_and_goes_on_where_it_stopped(tmp_path)
         script.stderr.read()  # ends when no process holds the pipe
     assert len(left) == 2 and not any(map(is_running, left))
     assert subprocess.check_output(command, cwd=tmp_path, text=True) == "2\n"
-    assert Path(tmp_path, "fits.txt").read_text() == "." * 5
+    assert Path(tmp_path, "fits.txt").read_text() == "." * 6  # with the one that checks the store
 
 
 def is_running(process):
@@ -124,3 +125,28 @@ def test_progress_goes_to_stderr(labelled, capsys):
 def test_bad_options_are_refused(options):
     with pytest.raises(DatascapeError, match="jobs|time limit"):
         Engine(**options)
+
+
+NOISY = """
+import ctypes, sys
+from sklearn.dummy import DummyClassifier
+WORD = "as written"
+class Noisy(DummyClassifier):
+    def fit(self, X, y):
+        print(WORD), print("warning", file=sys.stderr), ctypes.CDLL(None).printf(b"from C\\n")
+        return super().fit(X, y)
+"""
+
+
+@pytest.mark.parametrize("jobs", [0, 1])
+def test_what_a_learner_prints_goes_to_the_log_and_it_sees_a_setting_made_at_run_time(
+    labelled, tmp_path, monkeypatch, capfd, jobs
+):
+    (tmp_path / f"noisy{jobs}.py").write_text(NOISY)
+    monkeypatch.syspath_prepend(tmp_path)
+    module = importlib.import_module(f"noisy{jobs}")
+    module.WORD = "as set"
+    with Engine(jobs, log=tmp_path / "new/learners.log") as engine:
+        score_learners(engine, [labelled()], specify_all(module.Noisy), FOLDS)
+    lines = (tmp_path / "new/learners.log").read_text().splitlines()
+    assert sorted(lines) == sorted(["as set", "warning", "from C"] * 2) and capfd.readouterr() == ("", "")

@@ -1,14 +1,20 @@
 import importlib
+import os
 import shutil
 import sys
+from functools import partial, update_wrapper
 from importlib import metadata
 from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.dummy import DummyClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 from datascape import DatascapeError, DatascapeWarning
+from datascape.evaluation._fingerprints import CodeHasher
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import score_learners
@@ -124,3 +130,56 @@ def test_a_file_in_the_stores_place_is_named(run):
     Path("fits").touch()
     with pytest.raises(DatascapeError, match="cannot hold the fits"):
         run()
+
+
+def test_a_package_installed_again_under_one_version_is_another(run, monkeypatch):
+    package = Path("site-packages/installed").absolute()
+    package.mkdir(parents=True)
+    monkeypatch.syspath_prepend(package.parent)
+    (package / "__init__.py").write_text(CELL)
+    (package / "helper.py").write_text("")
+    run("installed:Mine")
+    assert redone(run("installed:Mine")) == set()
+    (package / "helper.py").write_text("edited = 1")
+    assert len(redone(run("installed:Mine"))) == 2
+
+
+def shifted(X, by=0):
+    return X + by
+
+
+def test_a_keyword_an_attribute_and_the_order_of_a_dict_are_in_the_fingerprint(monkeypatch):
+    def local(X):
+        return X
+
+    def fingerprints():
+        return [CodeHasher().fingerprint(each) for each in (shifted, local, wrapped, steps)]
+
+    wrapped, steps = update_wrapper(partial(np.add, by=1), lambda: 0), {"a": 1, "b": 2}
+    before = fingerprints()
+    assert fingerprints() == before
+    monkeypatch.setattr(shifted, "by", 1, raising=False)
+    local.by, wrapped.keywords["by"], steps["a"] = 1, 2, steps.pop("a")
+    assert not set(fingerprints()) & set(before)
+
+
+def test_a_change_that_no_fingerprint_sees_is_caught_by_a_repeated_fit(run, labelled, monkeypatch):
+    def column(X):
+        with Path("calls").open("a") as calls:
+            calls.write(".")
+        return X[[os.environ["COLUMN"]]]
+
+    def rerun(name, **options):
+        monkeypatch.setenv("COLUMN", name)
+        Path("calls").write_text("")
+        return run(make_pipeline(FunctionTransformer(column), GaussianNB()), metrics="brier", **options)
+
+    first = rerun("a")
+    fitting = Path("calls").stat().st_size
+    assert redone(rerun("a")) == set() and Path("calls").stat().st_size == fitting / 4
+    # Only p is fitted again, and the stale fits of q must not pass for those of the new learner.
+    assert not rerun("b", datasets=[labelled("p")]).times["reused"].any()
+    changed = rerun("b")
+    assert redone(changed) == {"qPipeline"} and changed.scores.equals(rerun("b", store=None).scores)
+    assert not changed.scores.equals(first.scores) and redone(rerun("b")) == set()
+    assert rerun("a").scores.equals(first.scores)

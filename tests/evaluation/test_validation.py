@@ -68,9 +68,9 @@ def blobs(sizes=(30, 30), name="blobs", gap=1.5):
     return Dataset(pd.DataFrame(X, columns=["a", "b"]), pd.Series(classes, dtype="category"), name)
 
 
-def peer_scores(model, data, scoring):
+def peer_scores(model, data, scoring, protocol=THREE_FOLDS):
     y = data.y.cat.codes.to_numpy()
-    folds = [(split.train, split.test) for split in THREE_FOLDS.splits(data)]
+    folds = [(split.train, split.test) for split in protocol.splits(data)]
     return cross_validate(model, data.X, y, cv=folds, scoring=scoring)
 
 
@@ -95,10 +95,11 @@ def test_the_fast_path_scores_as_the_public_classifier_does(name, model):
     np.testing.assert_allclose(scores["log_loss"], -expected["test_neg_log_loss"])
 
 
-def test_without_probabilities_auc_uses_the_margin_and_brier_the_answer():
-    scores = evaluate([blobs()], specs("SMO"), THREE_FOLDS, METRICS, 0)
+def test_in_the_thesiss_runs_auc_uses_the_margin_and_brier_the_answer():
+    published = Protocol(folds=3, by_name=True)
+    scores = evaluate([blobs()], specs("SMO"), published, METRICS, 0)
     expected = peer_scores(
-        make_pipeline(MinMaxScaler(), SVC(kernel="linear")), blobs(), ["accuracy", "roc_auc"]
+        make_pipeline(MinMaxScaler(), SVC(kernel="linear")), blobs(), ["accuracy", "roc_auc"], published
     )
     np.testing.assert_allclose(scores["accuracy"], expected["test_accuracy"])
     np.testing.assert_allclose(scores["auc"], expected["test_roc_auc"])
@@ -136,6 +137,7 @@ def test_every_built_in_learner_learns_from_categories_missing_values_and_three_
     assert scores.groupby("learner")["accuracy"].mean().min() > 0.6
 
 
+@pytest.mark.filterwarnings("ignore:vandal gave no probabilities")
 def test_scores_depend_on_the_seed_but_not_on_company_or_on_other_metrics():
     data = blobs(gap=0.5)
     alone = evaluate([data], specs("RT"), THREE_FOLDS, ["accuracy"], 1)

@@ -75,7 +75,7 @@ def test_a_run_and_a_benchmark_keep_their_own_forest():
     assert len(BASELINES) == 8 and all(BUILT_IN[name] is MODERN[name] for name in BASELINES)
     assert specify("WekaRF").build().criterion == "entropy"
     assert specify("RF").build().criterion == "gini"
-    assert specify("C4.5").tuned(5).tune == 0
+    assert specify("NB").tuned(5).tune == 0
     assert "max_features" not in specify("HistGB", params={"max_features": 0.5}).space
 
 

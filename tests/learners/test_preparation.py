@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
 
-from datascape.learners._preparation import numeric_matrices
+from datascape.learners._preparation import MOST_FEATURES, numeric_matrices
 from datascape.learners.table import EncodedTable
 
 
@@ -35,3 +35,17 @@ def test_categories_become_indicators_and_a_missing_value_takes_the_commonest():
 def test_an_attribute_that_is_constant_or_blank_in_training_is_zero_everywhere():
     train = table([[0.1, 0.1, 0.1, np.nan], [np.nan] * 4], [0, 0])
     assert not np.vstack(numeric_matrices(train, np.array([[5.0], [5.0]]), "standard")).any()
+
+
+def test_features_follow_the_attributes_but_as_published_the_numbers_come_first():
+    train, test = table([[0, 1, 2], [7, 8, 9]], [3, 0]), np.array([[1.0], [5.0]])
+    assert numeric_matrices(train, test, "none")[1].tolist() == [[0, 1, 0, 5]]
+    assert numeric_matrices(train, test, "none", published=True)[1].tolist() == [[5, 0, 1, 0]]
+
+
+@pytest.mark.parametrize("levels", [MOST_FEATURES - 1, MOST_FEATURES, 3700])
+def test_the_rarest_of_many_categories_share_a_feature_as_in_scikit_learn(levels):
+    codes = np.random.default_rng(0).integers(0, levels, (5000, 1)).astype(float)
+    encoder = OneHotEncoder(max_categories=MOST_FEATURES, handle_unknown="infrequent_if_exist")
+    ours = numeric_matrices(table(codes[:4000].T, [levels]), codes[4000:].T, "none")
+    np.testing.assert_array_equal(np.vstack(ours), encoder.fit(codes[:4000]).transform(codes).toarray())

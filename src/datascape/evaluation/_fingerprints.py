@@ -3,25 +3,22 @@
 import dis
 import sys
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 from joblib.hashing import NumpyHasher
+from scipy import stats
+from scipy.stats.distributions import rv_frozen
 
-from datascape.learners.sources import code_digest, is_installed, is_standard, locate
+from datascape.learners.sources import LIBRARIES, code_digest, is_installed, is_standard, locate
 
 # Python adds these to a class, and they differ between processes or say nothing of what it does.
 _BOOKKEEPING = frozenset(
     {"__dict__", "__weakref__", "__slotnames__", "__firstlineno__", "__static_attributes__", "_abc_impl"}
 )
-
-
-def fingerprint(value: Any) -> str:
-    hasher = CodeHasher()
-    return hasher.hash(value) + code_digest(hasher.modules)
 
 
 class CodeHasher(NumpyHasher):
@@ -54,11 +51,24 @@ class CodeHasher(NumpyHasher):
             )
         elif isinstance(value, frozenset):
             value = set(value)
+        elif isinstance(value, dict):
+            super().save(list(value))  # joblib sorts the items, but their order may be that of steps
         elif isinstance(value, type | FunctionType):
             value = (value.__qualname__, self._describe(value))
-        elif callable(value) and isinstance(inner := getattr(value, "__wrapped__", None), FunctionType):
-            value = (type(value), inner, getattr(value, "__self__", None))  # as behind a cache, or compiled
+        elif _only_speeds_up(value):
+            value = (type(value), value.__wrapped__)
+        elif isinstance(value, rv_frozen) and hasattr(stats, value.dist.name):
+            value = (value.dist.name, value.args, value.kwds)  # without the global stream that it holds
         super().save(value)
+
+    @property
+    def foreign(self) -> bool:
+        """Whether it has met code that is neither ours nor our libraries'."""
+        packages = {name.partition(".")[0] for name in self.modules}
+        return bool(self.described or packages - LIBRARIES - {"builtins", "copyreg"})
+
+    def fingerprint(self, value: Any) -> str:
+        return self.hash(value) + code_digest(self.modules)
 
     def _is_new(self, value: Any) -> bool:
         new = value not in self.described
@@ -69,7 +79,8 @@ class CodeHasher(NumpyHasher):
         module = sys.modules.get(value.__module__)
         named = reduce(lambda owner, name: getattr(owner, name, None), value.__qualname__.split("."), module)
         if value.__module__ == "builtins" or (self._can_import(value.__module__) and named is value):
-            return value.__module__
+            is_local = isinstance(value, FunctionType) and value.__module__.partition(".")[0] not in LIBRARIES
+            return value.__module__, vars(value) if is_local and self._is_new(value) else None
         if not self._is_new(value):
             return None
         if isinstance(value, type):
@@ -78,14 +89,14 @@ class CodeHasher(NumpyHasher):
             }
         steps = list(_instructions(value.__code__))
         names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
-        used = {name: value.__globals__[name] for name in names if name in value.__globals__}
+        used = {name: value.__globals__[name] for name in sorted(names) if name in value.__globals__}
         packages = {step.argval for step in steps if step.opname == "IMPORT_NAME" and step.argval}
         packages |= {item.__name__ for item in used.values() if isinstance(item, ModuleType)}
         members = {
             step.argval for step in steps if step.opname in ("IMPORT_FROM", "LOAD_ATTR", "LOAD_METHOD")
         }
         self.modules |= packages | {f"{package}.{member}" for package in packages for member in members}
-        return value.__code__, value.__defaults__, value.__kwdefaults__, value.__closure__, used
+        return value.__code__, value.__defaults__, value.__kwdefaults__, value.__closure__, vars(value), used
 
     def _can_import(self, name: str) -> bool:
         if name in self.modules:
@@ -103,6 +114,12 @@ class CodeHasher(NumpyHasher):
         else:
             self.stranded.add(module)
         return found
+
+
+def _only_speeds_up(value: Any) -> bool:
+    """Whether it is a function behind a cache, or compiled. Any other wrapper may hold settings."""
+    is_wrapper = type(value).__module__.startswith(("functools", "numba.")) and not isinstance(value, partial)
+    return is_wrapper and isinstance(getattr(value, "__wrapped__", None), FunctionType)
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

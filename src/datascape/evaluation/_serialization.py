@@ -8,15 +8,20 @@ import sys
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
 
 import cloudpickle
+import numpy as np
 
 from datascape.evaluation._fingerprints import CodeHasher
+from datascape.evaluation._printing import printing_to
 from datascape.evaluation._workers import ENVIRONMENT
 from datascape.evaluation.fits import FitSpec, Outcome, conditions
 from datascape.learners.folds import Fold
-from datascape.learners.sources import LIBRARIES
+from datascape.learners.sources import LIBRARIES, is_installed, is_standard
+
+_MOST_ITEMS = 200
 
 
 class Payload(NamedTuple):
@@ -37,18 +42,42 @@ def pack(spec: FitSpec) -> Payload:
     finally:
         for module in stranded:
             cloudpickle.unregister_pickle_by_value(module)
-    packages = {name.partition(".")[0] for name in hasher.modules}
-    foreign = bool(hasher.described or packages - LIBRARIES - {"builtins", "copyreg"})
-    surroundings = sys.path, Path.cwd(), dict(os.environ)
-    return Payload(pickle.dumps((*surroundings, pickled)), foreign)
+    surroundings = sys.path, Path.cwd(), dict(os.environ), _settings() if hasher.foreign else {}
+    return Payload(pickle.dumps((*surroundings, pickled)), hasher.foreign)
 
 
-def prepare(content: bytes, fold: Fold, seed: int, thorough: bool) -> Callable[[], Outcome]:
+def _settings() -> dict[tuple[str, str, str], Any]:
+    """The plain values of the user's modules, classes and functions, which a script may have changed."""
+    settings = {}
+    for name, module in list(sys.modules.items()):
+        file = Path(isinstance(module, ModuleType) and vars(module).get("__file__") or "")
+        is_own = name.partition(".")[0] not in (*LIBRARIES, "__main__", "__mp_main__")
+        if is_own and file.suffix == ".py" and not (is_installed(file) or is_standard(file)):
+            owners = {"": module} | {
+                key: value
+                for key, value in vars(module).items()
+                if issubclass(type(value), type | FunctionType) and value.__module__ == name
+            }
+            for place, owner in owners.items():
+                public = {key: value for key, value in vars(owner).items() if not key.startswith("_")}
+                settings |= {(name, place, key): value for key, value in public.items() if _is_plain(value)}
+    return settings
+
+
+def _is_plain(value: Any, depth: int = 3) -> bool:
+    if type(value) in (dict, list, tuple):
+        items = [*value, *value.values()] if isinstance(value, dict) else value
+        return depth > 0 and len(items) <= _MOST_ITEMS and all(_is_plain(item, depth - 1) for item in items)
+    return type(value) in (bool, int, float, str, type(None), np.float64, np.int64)
+
+
+def prepare(content: bytes, fold: Fold, seed: int, thorough: bool, log: Path | None) -> Callable[[], Outcome]:
     """In a worker: the attempt, ready to be timed."""
-    spec = _unpack(content)
+    with printing_to(log):
+        spec = _unpack(content)
 
     def attempt() -> Outcome:
-        with conditions(spec):
+        with conditions(spec), printing_to(log):
             return spec.attempt(fold, seed, thorough)
 
     return attempt
@@ -56,12 +85,16 @@ def prepare(content: bytes, fold: Fold, seed: int, thorough: bool) -> Callable[[
 
 @lru_cache(maxsize=64)
 def _unpack(content: bytes) -> FitSpec:
-    sys.path[:], folder, environment, pickled = pickle.loads(content)
+    sys.path[:], folder, environment, settings, pickled = pickle.loads(content)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment | ENVIRONMENT)
     importlib.invalidate_caches()
     spec: FitSpec = pickle.loads(pickled)
+    for (name, place, key), value in settings.items():
+        module = sys.modules.get(name)
+        if (owner := getattr(module, place, None) if place else module) is not None:
+            setattr(owner, key, value)
     spec.warm_up()
     gc.freeze()  # or the collector would search all that was imported, again and again
     return spec

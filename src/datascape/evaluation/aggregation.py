@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -16,13 +16,12 @@ from datascape._utils.streams import derive_seed
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.fits import Fit, FitSpec, Outcome
 from datascape.evaluation.protocols import Protocol, Split
-from datascape.evaluation.scorers import as_metrics, check_metrics, rate
+from datascape.evaluation.scorers import as_metrics, rate, scorer_labels
 from datascape.evaluation.scores import Scores
 from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Predictions
 from datascape.learners.folds import Fold
 from datascape.learners.registry import LearnerSpec
-from datascape.learners.table import encode
 
 # What the installed pandas takes for text. Before version 3, "str" would spell a missing value as "None".
 _TEXT = pd.Series([""]).dtype
@@ -46,7 +45,7 @@ class Aggregator:
             if times > 1:
                 raise DatascapeError(f"learner {name!r} is listed {times} times")
         self._metrics = as_metrics(metrics)
-        self._specs = [FitSpec(spec, self._metrics) for spec in specs]
+        self._specs = [FitSpec(spec, self._metrics, protocol.by_name) for spec in specs]
         # The published runs drew the seeds of the thesis's forest under the name RF.
         self._streams = ["RF" if spec.name == "WekaRF" else spec.name for spec in specs]
         self._protocol, self._seed = protocol, seed
@@ -66,18 +65,16 @@ class Aggregator:
 
     def encoded(self, dataset: Dataset) -> Fold:
         """All the rows, in the forms that the learners and metrics need."""
-        rows = np.arange(len(dataset))
-        wanted = any(spec.wants_dataframe for spec in self._specs)
-        whole = Fold(encode(dataset), rows, rows, dataset.X if wanted else None)
-        if any(metric.scorer is not None for metric in self._metrics):
-            whole.labels = dataset.y.cat.remove_unused_categories().cat.categories.to_numpy()
-            check_metrics(self._metrics, dataset.name, whole)
+        whole = Fold.of(dataset)
+        scorers = [metric for metric in self._metrics if metric.description]
+        whole.scored_as = {metric.name: scorer_labels(metric, dataset.name, whole) for metric in scorers}
         return whole
 
     def fits(self, dataset: Dataset, whole: Fold, split: Split, position: int = 0) -> list[Fit]:
         fold, name = whole.with_rows(split.train, split.test), self._protocol.stream_name(dataset)
-        if any(spec.guide for spec in self._specs) and len(fold.trained_classes) > 1:
-            fold.inner = [inner[2:] for inner in self._protocol.inner(dataset, split.train, self._seed)]
+        if any(spec.needs_inner for spec in self._specs) and len(fold.trained_classes) > 1:
+            with suppress(DatascapeError):  # too few rows or groups to divide again
+                fold.inner = [inner[2:] for inner in self._protocol.inner(dataset, split.train, self._seed)]
         return [
             Fit(
                 spec,
@@ -96,6 +93,10 @@ class Aggregator:
             for fit, outcome in ended:
                 if trouble := (outcome.status, outcome.error) if outcome.error else outcome.warning:
                     troubles.append((fit.tag, *trouble))
+                if unsaid := [
+                    m.name for m in self._metrics if outcome.predictions and m.lacks(outcome.predictions)
+                ]:
+                    troubles.append((fit.tag, "gave no probabilities", f"it has no {listing(unsaid)}"))
                 if self._protocol.pooled:
                     place = fit.tag._replace(repeat=0, fold=0)
                     pools.setdefault(place, _Pool(fit.fold, [])).add(fit, outcome)
@@ -145,6 +146,8 @@ class Aggregator:
             "seconds": np.array([outcome.seconds for outcome in outcomes], np.float64),
             "reused": np.array([outcome.reused for outcome in outcomes], bool),
             "tuned": _text([outcome.tuned for outcome in outcomes]),
+            "given": _text([outcome.given for outcome in outcomes]),
+            "calibrated": np.array([outcome.calibrated for outcome in outcomes], bool),
         }
         losses = frozenset(metric.name for metric in self._metrics if metric.lower_is_better)
         return Scores(pd.DataFrame(columns), losses, self._families)

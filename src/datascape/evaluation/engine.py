@@ -4,7 +4,9 @@ import multiprocessing
 import sys
 import time
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
+from dataclasses import replace
+from itertools import chain
 from math import inf
 from numbers import Real
 from pathlib import Path
@@ -17,6 +19,7 @@ from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.importing import one_line
 from datascape._utils.messages import warn
+from datascape.evaluation._printing import printing_to
 from datascape.evaluation._serialization import Payload, pack, prepare
 from datascape.evaluation._store import Store
 from datascape.evaluation._workers import Pool, Unprepared, WorkerFailure
@@ -31,6 +34,7 @@ class Engine:
     time_limit: the seconds after which a fit is killed.
     store: a folder in which finished fits are kept, and from which they are reused.
     progress: whether to show a bar on stderr.
+    log: a file to which all that a fit prints is appended, from C code too. Without one it goes to stderr.
     """
 
     def __init__(
@@ -39,6 +43,7 @@ class Engine:
         time_limit: float | None = None,
         store: str | Path | None = None,
         progress: bool = False,
+        log: str | Path | None = None,
     ) -> None:
         self.jobs: int = cpu_count() if jobs is None or jobs == -1 else jobs
         require_count("jobs", self.jobs, least=0)
@@ -51,6 +56,13 @@ class Engine:
         self.time_limit: float | None = time_limit
         self.progress = progress
         self._store = None if store is None else Store(Path(store))
+        self.log = None if log is None else Path(log).absolute()
+        if self.log:
+            try:
+                self.log.parent.mkdir(parents=True, exist_ok=True)
+                self.log.open("ab").close()
+            except OSError as error:
+                raise DatascapeError(f"{log}: cannot hold the log: {error.strerror}") from None
         self._pool = Pool(self.jobs)
         self._payloads: dict[FitSpec, Payload | None] = {}
 
@@ -90,7 +102,8 @@ class Engine:
             if fit.spec not in here:  # once, since that costs as much as a small fit
                 here.add(fit.spec)
                 stack.enter_context(conditions(fit.spec))
-            return fit.spec.attempt(fit.fold, fit.seed, self._store is not None)
+            with nullcontext() if fit.spec.inputs.is_built_in and not self.log else printing_to(self.log):
+                return fit.spec.attempt(fit.fold, fit.seed, self._store is not None)
 
         def settle(fit: Fit, result: Any) -> tuple[Fit, Outcome]:
             if isinstance(result, Unprepared):
@@ -100,21 +113,29 @@ class Engine:
                 return fit, Outcome(TIMED_OUT if result.timed_out else CRASHED, result.seconds, result.cause)
             return fit, result
 
-        for fit in fits:
-            if self._store and (stored := self._store.get(fit, self.time_limit)):
-                yield fit, stored
-            elif payload := self._payload(fit.spec):
-                # The freed worker gets its next fit first, so that it does not wait for the caller.
-                ended = self._pool.collect(deadline) if self._pool.running == self.jobs else []
-                bare = fit.fold.with_rows(fit.fold.train_rows, fit.fold.test_rows)
-                bare.inner = fit.fold.inner
-                arguments = (payload.content, bare, fit.seed, self._store is not None)
-                self._pool.submit(fit, prepare, arguments, payload.foreign, self.time_limit)
-                yield from (settle(*each) for each in ended)
-            else:
+        def start(fit: Fit) -> Iterator[tuple[Fit, Outcome]]:
+            if not (payload := self._payload(fit.spec)):
                 yield fit, attempt_here(fit)
-        while self._pool.running:
-            yield from (settle(*each) for each in self._pool.collect(deadline))
+                return
+            # The freed worker gets its next fit first, so that it does not wait for the caller.
+            ended = self._pool.collect(deadline) if self._pool.running == self.jobs else []
+            unused: dict[str, Any] = {} if fit.spec.inputs.may_take_table else {"frame": None, "spare": None}
+            arguments = (payload.content, replace(fit.fold, **unused), fit.seed, bool(self._store), self.log)
+            self._pool.submit(fit, prepare, arguments, payload.foreign, self.time_limit)
+            yield from (settle(*each) for each in ended)
+
+        def finish() -> Iterator[tuple[Fit, Outcome]]:
+            while self._pool.running:
+                yield from (settle(*each) for each in self._pool.collect(deadline))
+
+        for fit in fits:
+            stored, doubted = self._store.get(fit, self.time_limit) if self._store else (None, False)
+            if self._store and doubted:
+                for each, outcome in chain(start(fit), finish()):
+                    yield each, self._store.check(fit, outcome) if each is fit else outcome
+            else:
+                yield from [(fit, stored)] if stored else start(fit)
+        yield from finish()
 
     def _payload(self, spec: FitSpec) -> Payload | None:
         if self.jobs and spec not in self._payloads:

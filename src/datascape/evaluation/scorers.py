@@ -1,10 +1,12 @@
 """Metrics of every kind: our own, scikit-learn's scorers, and any function of (estimator, X, y)."""
 
+import re
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from inspect import signature
 from typing import Any
 
@@ -14,8 +16,9 @@ from sklearn.metrics import get_scorer, get_scorer_names
 from sklearn.utils.metaestimators import available_if
 
 from datascape._utils.checks import name_list
-from datascape._utils.errors import DatascapeError, DatascapeWarning
+from datascape._utils.errors import DatascapeError
 from datascape._utils.importing import import_object, one_line, short_name
+from datascape._utils.messages import warn
 from datascape.evaluation.metrics import LOWER_IS_BETTER, METRICS, NEED_PROBABILITIES, score
 from datascape.evaluation.scores import SCORE_KEYS, TIMING
 from datascape.learners.fitting import Detail, Fitted, Predictions
@@ -36,16 +39,37 @@ class Metric:
     def lower_is_better(self) -> bool:
         return self.scorer is None and self.name in LOWER_IS_BETTER
 
+    @cached_property
+    def description(self) -> str:
+        """How a result of `make_scorer` prints itself, which is all that it makes public. Otherwise empty."""
+        with suppress(AttributeError):  # its function has no name
+            return repr(self.scorer) if isinstance(self.scorer, _SCORER) else ""
+        return ""
+
     @property
     def needs_model(self) -> bool:
         """Whether it may look at more than the predictions, so that stored ones will not do."""
-        return self.scorer is not None and not isinstance(self.scorer, _SCORER)
+        return self.scorer is not None and not self.description
+
+    @property
+    def needs_probabilities(self) -> bool:
+        """Whether margins will not do."""
+        if self.scorer is None:
+            return self.name in NEED_PROBABILITIES - {"auc"}
+        return "_proba'" in self.description and "'decision_function'" not in self.description
 
     @property
     def detail(self) -> Detail:
         if self.scorer is None:
             return Detail.CONFIDENCE if self.name in NEED_PROBABILITIES else Detail.CLASSES
-        return Detail.CLASSES if self.needs_model or _takes_classes(self.scorer) else Detail.EVERYTHING
+        takes_classes = self.needs_model or "response_method='predict'" in self.description
+        return Detail.CLASSES if takes_classes else Detail.EVERYTHING
+
+    def lacks(self, predictions: Predictions) -> bool:
+        """Whether it would have to score what the learner did not say."""
+        if predictions.probabilities is not None or predictions.calibrated is not None:
+            return False
+        return self.needs_probabilities or (self.detail > Detail.CLASSES and predictions.margins is None)
 
 
 def as_metrics(metrics: Any) -> tuple[Metric, ...]:
@@ -78,8 +102,13 @@ def _metric(metric: Any) -> Metric:
     if isinstance(metric, Metric):
         return metric
     if isinstance(metric, _SCORER):
-        name = getattr(metric._score_func, "__name__", "score").strip("<>")
-        return Metric(f"neg_{name}" if metric._sign < 0 else name, metric)
+        text = Metric("", metric).description
+        name = (
+            found[1]
+            if (found := re.match(r"make_scorer\((?:functools.*?function )?<?(\w+)", text))
+            else "score"
+        )
+        return Metric(f"neg_{name}" if "greater_is_better=False" in text else name, metric)
     if callable(metric):
         name = getattr(metric, "__name__", "score").strip("<>")
         try:
@@ -104,90 +133,137 @@ def _metric(metric: Any) -> Metric:
 
 
 def rate(metrics: Sequence[Metric], fold: Fold, predictions: Predictions) -> dict[str, float]:
-    """By name, the metrics that need no model. One that the fold leaves undefined is NaN."""
-    ours = [metric.name for metric in metrics if metric.scorer is None]
-    values = dict(zip(ours, score(ours, fold.truth, *predictions.filled(fold.table.n_classes)), strict=True))
-    for metric in metrics:
-        if metric.scorer is not None and not metric.needs_model:
-            try:
-                values[metric.name] = _replay(metric.scorer, fold, predictions)
-            except Exception:  # it suits the data set, but not this fold or a learner without margins
-                values[metric.name] = np.nan
+    """By name, the metrics that need no model. One that the fold or the learner leaves undefined is NaN."""
+    values = {metric.name: np.nan for metric in metrics if not metric.needs_model}
+    answered = [metric for metric in metrics if not (metric.needs_model or metric.lacks(predictions))]
+    ours = [metric.name for metric in answered if metric.scorer is None]
+    values.update(zip(ours, score(ours, fold.truth, *predictions.filled(fold.table.n_classes)), strict=True))
+    for metric in answered:
+        if metric.scorer is not None:
+            with suppress(Exception):  # it suits the data set, but not this fold
+                values[metric.name] = _replay(metric, fold.scored_as[metric.name], fold.truth, predictions)
     return values
 
 
-def rate_model(metric: Metric, fitted: Fitted) -> float:
+def rate_model(metric: Metric, fitted: Fitted, calibration: Callable[[], Callable[[Any], Any]]) -> float:
     """The value of a metric that needs the model. If it fails, the fit's other metrics still count."""
-    classifier = _Labelled(lambda X: fitted.predict(Detail.EVERYTHING, X), fitted.fold.labels, fitted.model)
-    try:
-        return float(metric.scorer(classifier, fitted.test.copy(), classifier.labels[fitted.fold.truth]))
-    except Exception as error:
-        warnings.warn(f"the metric {metric.name} failed: {one_line(error)}", DatascapeWarning, stacklevel=2)
-        return np.nan
+    fold, errors = fitted.fold, []
+
+    def ask(X: Any) -> Predictions:
+        return fitted.predict(Detail.EVERYTHING, X)
+
+    def classifiers() -> Iterator[tuple[Any, np.ndarray]]:
+        """The model itself if it speaks the user's labels, and then what may stand in for it."""
+        spellings = [labels for labels in (fold.labels, fold.texts) if labels is not None]
+        if hasattr(fitted.model, "classes_") and np.array_equal(fitted.given.labels, fold.labels):
+            yield fitted.model, fold.labels
+        has = {name for name in ("predict_proba", "decision_function") if hasattr(fitted.model, name)}
+        for labels in spellings:
+            yield _Labelled(ask, labels, has if fitted.model else {"predict_proba"}, fitted.model), labels
+        for labels in spellings if has == {"decision_function"} else ():
+            calibrated = _Labelled(
+                lambda X: calibration()(ask(X)), labels, {*has, "predict_proba"}, fitted.model
+            )
+            yield calibrated, labels
+
+    for classifier, labels in classifiers():
+        try:
+            return float(metric.scorer(classifier, fitted.given.test.copy(), labels[fold.truth]))
+        except Exception as error:
+            errors.append(one_line(error))
+    warn(f"the metric {metric.name} failed: {errors[0]}")
+    return np.nan
 
 
-def check_metrics(metrics: Sequence[Metric], dataset: str, whole: Fold) -> None:
-    """Refuse a scorer that fails even on the right answers for all rows, as `f1` does with three classes."""
-    for metric in metrics:
-        if metric.scorer is not None and not metric.needs_model:
-            try:
-                _replay(
-                    metric.scorer, whole, Predictions(*Predictions(whole.truth).filled(whole.table.n_classes))
-                )
-            except Exception as error:
-                variants = [name for name in get_scorer_names() if name.startswith(f"{metric.name}_")]
-                cause = f"choose from {', '.join(variants)}" if variants else one_line(error)
-                raise DatascapeError(
-                    f"the metric {metric.name} cannot score {dataset}, "
-                    f"which has {whole.table.n_classes} classes: {cause}"
-                ) from error
+def scorer_labels(metric: Metric, dataset: str, whole: Fold) -> np.ndarray:
+    """The labels to show a scorer: the user's, or 0 and 1 if it needs a positive class and names none.
+
+    Of a file's two spellings, as numbers and as text, it gets the first under which it tells right answers
+    from wrong. A scorer that fails even on the right answers, as `f1` does with three classes, is refused.
+    """
+    n_classes, errors, blind = whole.table.n_classes, [], []
+    spellings = [labels for labels in (whole.labels, whole.texts) if labels is not None]
+    if n_classes == 2 and "pos_label" not in metric.description:
+        spellings.append((np.arange(2) == _positive_class(whole)).astype(np.int64))
+    answers = (
+        Predictions(classes).filled(n_classes) for classes in (whole.truth, (whole.truth + 1) % n_classes)
+    )
+    right, wrong = (Predictions(*each) for each in answers)
+    for labels in spellings:
+        try:
+            best = _replay(metric, labels, whole.truth, right)
+            if (
+                labels is not whole.labels
+                or whole.texts is None
+                or best != _replay(metric, labels, whole.truth, wrong)
+            ):
+                return labels
+            blind.append(labels)
+        except Exception as error:
+            errors.append(error)
+            if blind:
+                break
+    if blind:
+        return blind[0]
+    variants = [name for name in get_scorer_names() if name.startswith(f"{metric.name}_")]
+    cause = f"choose from {', '.join(variants)}" if variants else one_line(errors[0])
+    raise DatascapeError(
+        f"the metric {metric.name} cannot score {dataset}, which has {n_classes} classes: {cause}"
+    ) from errors[0]
 
 
-def _takes_classes(scorer: Any) -> bool:
-    return bool(scorer._response_method == "predict")
-
-
-def _replay(scorer: Any, fold: Fold, predictions: Predictions) -> float:
-    labels = np.asarray(fold.labels)
-    positive = _positive_class(labels, fold.table.classes) if len(labels) == 2 else None
-    classifier = _Labelled(lambda _: predictions, labels, margins=predictions.margins is not None)
-    # What the scorer leaves open is settled by the whole data set, since a fold may lack a class.
-    takes, settled = signature(scorer._score_func).parameters, {}
-    if "labels" in takes and not _takes_classes(scorer):
-        settled["labels"] = classifier.classes_
-    if "pos_label" in takes and positive is not None:
-        settled["pos_label"] = labels[positive]
-    scorer = copy(scorer)
-    scorer._kwargs = settled | scorer._kwargs
+def _replay(metric: Metric, labels: np.ndarray, truth: np.ndarray, predictions: Predictions) -> float:
+    """The scorer's value for a classifier that gives these predictions."""
+    ranks_by_margins = predictions.probabilities is None and predictions.margins is not None
+    has = {"decision_function"} if predictions.margins is not None else set()
+    if metric.needs_probabilities or not ranks_by_margins:
+        has.add("predict_proba")
     with warnings.catch_warnings(action="ignore"):
-        return float(scorer(classifier, None, labels[fold.truth]))
+        try:
+            return float(metric.scorer(_Labelled(lambda _: predictions, labels, has), None, labels[truth]))
+        except ValueError:
+            if not len(absent := np.setdiff1d(np.arange(len(labels)), truth)):
+                raise
+        # Log loss counts the classes among the rows, so each that the fold lacks gets a row of no weight.
+        rows = np.append(np.arange(len(truth)), np.zeros_like(absent))
+        padded = predictions._make(None if part is None else part[rows] for part in predictions)
+        y, weights = labels[np.append(truth, absent)], np.arange(len(rows)) < len(truth)
+        return float(
+            metric.scorer(_Labelled(lambda _: padded, labels, has), None, y, sample_weight=1.0 * weights)
+        )
 
 
-def _positive_class(labels: np.ndarray, classes: np.ndarray) -> int:
-    """The 1 beside a 0 or -1, or True, as in scikit-learn. Otherwise the rarer class."""
-    names = [str(label).lower().removesuffix(".0") for label in labels]
+def _positive_class(whole: Fold) -> int:
+    """The 1 beside a 0 or -1, or true beside false. Otherwise the rarer class."""
+    names = [str(label).lower() for label in whole.labels]
     if set(names) in ({"0", "1"}, {"-1", "1"}, {"false", "true"}):
         return int(names[1] in ("1", "true"))
-    return int(np.bincount(classes).argmin())
+    order = np.argsort(whole.labels)  # in a tie, whatever the format declares
+    return int(order[np.bincount(whole.table.classes)[order].argmin()])
 
 
 class _Labelled(ClassifierMixin, BaseEstimator):
-    """A classifier as a scorer expects it: it answers with the data set's own labels, in sorted order."""
+    """A classifier as a scorer expects it: it answers with these labels, in sorted order."""
 
     def __init__(
-        self, ask: Callable[[Any], Predictions], labels: Any, model: Any = None, margins: bool = False
+        self, ask: Callable[[Any], Predictions], labels: np.ndarray, has: set[str], model: Any = None
     ) -> None:
-        self.ask, self.labels, self.model = ask, labels, model
-        self.margins = margins or hasattr(model, "decision_function")
+        self.ask, self.labels, self.has, self.model = ask, labels, has, model
         self.classes_ = np.sort(labels)
 
     def predict(self, X: Any) -> np.ndarray:
         return self.labels[self.ask(X).classes]
 
+    @available_if(lambda self: "predict_proba" in self.has)
     def predict_proba(self, X: Any) -> np.ndarray:
         return self.ask(X).filled(len(self.labels))[1][:, np.argsort(self.labels)]
 
-    @available_if(lambda self: self.margins)
+    @available_if(lambda self: "predict_proba" in self.has)
+    def predict_log_proba(self, X: Any) -> np.ndarray:
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    @available_if(lambda self: "decision_function" in self.has)
     def decision_function(self, X: Any) -> np.ndarray:
         margins = np.asarray(self.ask(X).margins)[:, np.argsort(self.labels)]
         return margins[:, 1] if len(self.labels) == 2 else margins

@@ -4,14 +4,18 @@ import numpy as np
 
 from datascape.learners.table import EncodedTable, unit_range
 
+# Of one nominal attribute. Its rarest categories share the last.
+MOST_FEATURES = 50
+
 
 def numeric_matrices(
-    train: EncodedTable, test_columns: np.ndarray, scaling: str
+    train: EncodedTable, test_columns: np.ndarray, scaling: str, fill: bool = True, published: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The training and test rows as (rows, features), with no value missing.
+    """The training and test rows as (rows, features), in the order of the attributes.
 
-    A missing value takes the mean or the commonest category. Numbers are then scaled. A nominal attribute
-    becomes a 0/1 feature per category seen in training, or a single one if there are two.
+    A missing value takes the commonest category or, if they are to be filled, the mean. Numbers are then
+    scaled. A nominal attribute becomes a 0/1 feature per category seen in training, or a single one if
+    there are two. As `published`, the numbers come first and no categories share a feature.
     """
     n_train = len(train.classes)
     columns = np.concatenate([train.columns, test_columns], axis=1)
@@ -34,9 +38,20 @@ def numeric_matrices(
         numbers -= numbers[:, :n_train].mean(axis=1, keepdims=True)
         numbers /= np.where(deviation > 0, deviation, 1.0)
 
-    blocks = [numbers]
-    for codes in columns[train.levels > 0]:
-        seen = np.unique(codes[:n_train])
-        blocks.append(codes == (seen[1:] if len(seen) == 2 else seen)[:, None])
-    features = np.concatenate(blocks).T
-    return np.ascontiguousarray(features[:n_train]), np.ascontiguousarray(features[n_train:])
+    if not fill:
+        numbers[missing[train.levels == 0]] = np.nan
+
+    blocks = [numbers, *(_indicators(codes, n_train, published) for codes in columns[train.levels > 0])]
+    features = np.concatenate(blocks)
+    if len(blocks) > 1 and not published:
+        nominal = np.repeat(np.flatnonzero(train.levels), list(map(len, blocks[1:])))
+        features = features[np.argsort([*np.flatnonzero(train.levels == 0), *nominal], kind="stable")]
+    return np.ascontiguousarray(features.T[:n_train]), np.ascontiguousarray(features.T[n_train:])
+
+
+def _indicators(codes: np.ndarray, n_train: int, published: bool) -> np.ndarray:
+    seen, counts = np.unique(codes[:n_train], return_counts=True)
+    if published or len(seen) < MOST_FEATURES:
+        return codes == (seen[1:] if len(seen) == 2 else seen)[:, None]
+    common = codes == np.sort(seen[np.argsort(counts, kind="stable")[1 - MOST_FEATURES :]])[:, None]
+    return np.vstack([common, ~common.any(axis=0)])

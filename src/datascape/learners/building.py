@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from contextlib import redirect_stdout
 from typing import Any
 
+from sklearn import config_context
 from sklearn.base import clone
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import get_tags
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.importing import import_object, one_line
+from datascape._utils.streams import derive_seed
 from datascape.learners.base import TableClassifier
 
 
@@ -20,7 +23,8 @@ def build(source: Any, params: Mapping[str, Any]) -> Any:
         estimator = make(source, params)
     # A class that leaves ClassifierMixin out, or lists it last, declares no type.
     declared = getattr(_tags(estimator), "estimator_type", None)
-    if not hasattr(estimator, "predict") or declared not in ("classifier", None):
+    # A stack has its `predict` only once it is fitted.
+    if declared != "classifier" and (declared or not hasattr(estimator, "predict")):
         raise DatascapeError(f"{name_of(source)} is not a classifier")
     return estimator
 
@@ -29,9 +33,15 @@ def name_of(source: Any) -> str:
     return source if isinstance(source, str) else getattr(source, "__name__", type(source).__name__)
 
 
-def needs_positive_input(estimator: Any) -> bool:
+def has_tag(estimator: Any, name: str) -> bool:
     tags = _tags(estimator)
-    return tags is not None and tags.input_tags.positive_only
+    return tags is not None and getattr(tags.input_tags, name)
+
+
+def is_own_code(estimator: Any) -> bool:
+    """Whether it may run code that is not of scikit-learn, imbalanced-learn or ours."""
+    is_known = type(estimator).__module__.startswith(("sklearn.", "imblearn.", "datascape."))
+    return not is_known or isinstance(estimator, FunctionTransformer)
 
 
 def wants_dataframe(estimator: Any) -> bool:
@@ -40,8 +50,29 @@ def wants_dataframe(estimator: Any) -> bool:
 
 def parts(estimator: Any) -> list[Any]:
     """The estimator, and those that it holds at any depth."""
-    inner = estimator.get_params(deep=True).values()
+    inner = estimator.get_params(deep=True).values() if hasattr(estimator, "get_params") else ()
     return [estimator, *(value for value in inner if _is_estimator(value) and not isinstance(value, type))]
+
+
+class _Seed(int):
+    """A seed whose every copy is another, so that an ensemble's clones of an unseeded part still differ."""
+
+    copies = 0
+
+    def __deepcopy__(self, memo: Any) -> "_Seed":
+        self.copies += 1
+        return _Seed(derive_seed(self, self.copies))
+
+
+def seed_parts(estimator: Any, seed: int) -> None:
+    """Give each `random_state` that is unset a stream of its own."""
+    seeds = {
+        name: seed if name == "random_state" else _Seed(derive_seed(seed, name))
+        for name, value in estimator.get_params(deep=True).items()
+        if name.rpartition("__")[2] == "random_state" and value is None
+    }
+    if seeds:
+        estimator.set_params(**seeds)
 
 
 def _tags(estimator: Any) -> Any:
@@ -69,7 +100,7 @@ def make(source: Any, arguments: Mapping[str, Any]) -> Any:
             if arguments:
                 estimator.set_params(**arguments)
         for part in parts(estimator):
-            _check_params(part)
+            check_params(part)
     except (Exception, SystemExit) as error:  # the user's constructor or factory may raise anything
         cause = error if isinstance(error, DatascapeError) else f"{name} cannot be built: {one_line(error)}"
         raise DatascapeError(cause) from error
@@ -88,13 +119,13 @@ def _unfitted_copy(estimator: Any, name: str) -> Any:
     return copy
 
 
-def _check_params(part: Any) -> None:
+def check_params(part: Any) -> None:
     """scikit-learn checks parameters as `fit` starts, so a fit on nothing gets that far and no further."""
     if isinstance(part, TableClassifier):
         part._check_params()
-    elif all(type(each).__module__.startswith(("sklearn.", "imblearn.")) for each in parts(part)):
+    elif not any(map(is_own_code, parts(part))):
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with warnings.catch_warnings(action="ignore"), config_context(skip_parameter_validation=False):
                 clone(part).fit(None, None)
         except Exception as error:
             if type(error).__name__ == "InvalidParameterError":

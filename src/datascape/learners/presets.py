@@ -54,9 +54,19 @@ BASELINES = {
 
 _TREE: dict[str, list[Any]] = {"criterion": ["gini", "entropy"], "min_samples_leaf": [1, 2, 3, 5, 10, 20]}
 _FOREST = _TREE | {"max_features": ["sqrt", 0.1, 0.25, 0.5, 0.75, 1.0]}
+_PRUNING: dict[str, list[Any]] = {
+    "confidence": [0.01, 0.05, 0.1, 0.25, 0.5],
+    "min_leaf": [1, 2, 3, 5, 10, 20],
+}
+_NEIGHBOURS = [1, 3, 5, 7, 11, 15, 21, 31]
 SPACES: dict[str, dict[str, list[Any]]] = {
+    "C4.5": _PRUNING,
+    "PART": _PRUNING,
+    **dict.fromkeys(["IB3", "IBk"], {"k": _NEIGHBOURS}),
+    **dict.fromkeys(["WekaRF", "RT"], _TREE),
+    **dict.fromkeys(["SMO", "PolySVM"], {"C": [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30]}),
     "Logistic": {"C": [10 ** (power / 2) for power in range(-6, 7)]},
-    "kNN": {"n_neighbors": [1, 3, 5, 7, 11, 15, 21, 31], "weights": ["uniform", "distance"], "p": [1, 2]},
+    "kNN": {"n_neighbors": _NEIGHBOURS, "weights": ["uniform", "distance"], "p": [1, 2]},
     "RBFSVM": {"C": [0.1, 0.3, 1, 3, 10, 30, 100], "gamma": ["scale", 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]},
     "CART": _TREE | {"ccp_alpha": [0.0, 0.001, 0.003, 0.01, 0.03]},
     "RF": _FOREST,

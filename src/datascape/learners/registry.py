@@ -3,7 +3,7 @@
 A built-in name without settings imports nothing heavy.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,6 +13,9 @@ from datascape._utils.importing import short_name
 from datascape.learners import presets
 
 SCALINGS = ("standard", "range", "none")
+_MOST_CHECKED = 20
+# By parameter, a list of values or a distribution of SciPy's.
+Space = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -22,21 +25,27 @@ class LearnerSpec:
     name: str
     target: str  # "module:Class"
     params: Mapping[str, Any] = field(default_factory=dict, hash=False)
-    scaling: str = "standard"  # our own classifiers take the attributes as they are, and ignore it
+    scaling: str | None = None  # of the numbers, for a learner that gets those; by default as its tags say
     # The built-in learner that it is, under whatever name and with whatever parameters.
     preset: str = field(default="", repr=False)
     # A user's own object, used instead of importing `target`: a class from a notebook has no path to import.
     estimator: Any = field(default=None, compare=False)
     # The values that tuning may try for each parameter, and how many candidates it draws from them.
-    space: Mapping[str, Sequence[Any]] = field(default_factory=dict, hash=False, repr=False)
+    space: Space = field(default_factory=dict, hash=False, repr=False)
     tune: int = 0
     # Whether `evaluate` fits it in a worker, where a crash costs one score and not the caller's process.
     isolated: bool = False
 
-    def tuned(self, candidates: int) -> "LearnerSpec":
-        """The learner, tuned inside each training fold if it has a `space`."""
+    def tuned(self, candidates: int, space: Space | None = None) -> "LearnerSpec":
+        """The learner, tuned inside each training fold if it has a `space` or is given one."""
         require_count("tune", candidates, least=0)
-        return replace(self, tune=candidates) if self.space else self
+        if space is None:
+            return replace(self, tune=candidates) if self.space else self
+        try:
+            _check_space(self.build(), space)
+        except DatascapeError as error:
+            raise DatascapeError(f"the search space of {self.name}: {error}") from error
+        return replace(self, tune=candidates, space=space)
 
     @property
     def samples_attributes(self) -> bool:
@@ -79,7 +88,7 @@ def specify(
         space = {key: values for key, values in spec.space.items() if key not in params}
         estimator = None if spec.estimator is None else _build(spec.estimator, params)
         spec = replace(spec, params={**spec.params, **params}, space=space, estimator=estimator)
-        spec = replace(spec, scaling=_scaling(spec.build(), spec.scaling))
+        spec.build()
     return replace(spec, name=name or spec.name, scaling=scaling or spec.scaling)
 
 
@@ -90,12 +99,13 @@ def _new(learner: Any, params: Mapping[str, Any]) -> LearnerSpec:
                 f"{learner!r} names no class; give MODULE:CLASS, such as sklearn.svm:SVC, or FILE.py:NAME, "
                 f"or one of {', '.join(BUILT_IN)}"
             )
-        return LearnerSpec(short_name(learner), learner, params, _scaling(_build(learner, params)))
+        _build(learner, params)
+        return LearnerSpec(short_name(learner), learner, params)
     estimator = _build(learner, params)
     kind, name = type(estimator), getattr(learner, "__name__", type(learner).__name__)
     name = kind.__name__ if name in ("<lambda>", "partial") else name
     target = f"{kind.__module__}:{kind.__qualname__}"
-    return LearnerSpec(name, target, params, _scaling(estimator), estimator=estimator)
+    return LearnerSpec(name, target, params, estimator=estimator)
 
 
 def _checked(settings: Any, keys: Sequence[str]) -> Mapping[str, Any]:
@@ -107,6 +117,18 @@ def _checked(settings: Any, keys: Sequence[str]) -> Mapping[str, Any]:
     if not isinstance(settings.get("params") or {}, Mapping):
         raise DatascapeError(f"params must be a mapping, not {settings['params']!r}")
     return settings
+
+
+def _check_space(model: Any, space: Any) -> None:
+    if not (isinstance(space, Mapping) and space):
+        raise DatascapeError(f"expected a mapping such as {{'C': [0.1, 1, 10]}}, not {space!r}")
+    for key, values in space.items():
+        if hasattr(values, "rvs"):
+            values = [values.rvs(random_state=0)]
+        if isinstance(values, str | Mapping | set) or not (isinstance(values, Collection) and len(values)):
+            raise DatascapeError(f"{key} needs a list of values or a SciPy distribution, not {values!r}")
+        for value in list(values)[:_MOST_CHECKED]:
+            _build(model, {key: value})
 
 
 def _build(source: Any, params: Mapping[str, Any]) -> Any:
@@ -127,15 +149,11 @@ def _argument(value: Any) -> Any:
     return [_argument(item) for item in value] if isinstance(value, list) else value
 
 
-def _scaling(estimator: Any, usual: str = "standard") -> str:
-    from datascape.learners.building import needs_positive_input
-
-    return "range" if needs_positive_input(estimator) else usual
-
-
 BUILT_IN = {
-    name: replace(LearnerSpec(name, *row), preset=name, space=presets.SPACES.get(name, {}))
-    for name, row in (presets.THESIS | presets.OTHERS | presets.BASELINES).items()
+    name: LearnerSpec(
+        name, target, params, *scaling or ["standard"], preset=name, space=presets.SPACES.get(name, {})
+    )
+    for name, (target, params, *scaling) in (presets.THESIS | presets.OTHERS | presets.BASELINES).items()
 }
 BASELINES = tuple(presets.BASELINES)
 MODERN = {name: BUILT_IN[name] for name in BASELINES}

@@ -16,7 +16,7 @@ from datascape._utils.checksums import file_checksum
 from datascape.learners.registry import BUILT_IN
 
 # These decide every learner's scores.
-_DISTRIBUTIONS = ("scikit-learn", "numpy", "scipy")
+DISTRIBUTIONS = ("scikit-learn", "numpy", "scipy")
 LIBRARIES = frozenset({"sklearn", "numpy", "scipy", "datascape"})
 
 
@@ -38,25 +38,43 @@ def names_own_code(settings: Mapping[str, Any] | None) -> bool:
 
 
 def code_digest(modules: Iterable[str], first: Path | None = None) -> str:
-    """Changes with the text of the modules and of the local modules that they import, directly or not,
-    and with the version of each installed package that they import. `first` is searched before `sys.path`.
+    """Changes with the text of the modules and of the local modules that they import, directly or not, and
+    with the text and version of each installed package among those. `first` is searched before `sys.path`.
     """
-    facts = {f"{name} {metadata.version(name)}" for name in _DISTRIBUTIONS}
-    waiting, named, read = set(modules), set(), set()
+    facts = {f"{name} {metadata.version(name)}" for name in DISTRIBUTIONS}
+    for module, file in _files(modules, first):
+        checksum = file_checksum(file)
+        facts |= {f"{module} {checksum}", f"{module} {_as_loaded(module, file, checksum)}"}
+        if is_installed(file) and "." not in module:
+            facts.add(f"{module} {_version(module)}")
+    return _digest(sorted(facts))
+
+
+def distributions(modules: Iterable[str]) -> set[str]:
+    """The names of those that hold the modules, or what the local ones among them import."""
+    packages = {module.partition(".")[0] for module, file in _files(modules) if is_installed(file)}
+    return {name for package in packages for name in _distributions().get(package, [])}
+
+
+def _files(modules: Iterable[str], first: Path | None = None) -> set[tuple[str, Path]]:
+    """Each module with its file; what it imports, if it is local; and all of an installed package.
+
+    A version would not do for that, since its author installs a package again and again under one.
+    """
+    waiting, named, found = set(modules), set(), set()
     while waiting:
         named.add(name := waiting.pop())
-        top = name.partition(".")[0]
-        for module, file in {} if top in LIBRARIES else locate(name, first).items():
-            if file in read or is_standard(file):
+        for module, file in {} if name.partition(".")[0] in LIBRARIES else locate(name, first).items():
+            if (module, file) in found or is_standard(file):
                 continue
-            read.add(file)
-            checksum = file_checksum(file)
-            facts |= {f"{module} {checksum}", f"{module} {_as_loaded(module, file, checksum)}"}
-            if is_installed(file):
-                facts.add(f"{top} {_version(top)}")
+            found.add((module, file))
+            if is_installed(file) and file.stem == "__init__":
+                for each in file.parent.rglob("*.py"):
+                    path = each.relative_to(file.parent).with_suffix("")
+                    found.add((".".join([module, *path.parts]).removesuffix(".__init__"), each))
             elif file.suffix == ".py":
                 waiting |= set(_imports(module, file)) - named
-    return _digest(sorted(facts))
+    return found
 
 
 def locate(name: str, first: Path | None = None) -> dict[str, Path]:

@@ -44,7 +44,7 @@ def _problem(train: Path, test: Path) -> tuple[Dataset, Protocol]:
     rows = pd.concat([assemble(part.names, part.numbers, part.nominal) for part in parts], ignore_index=True)
     split = PredefinedSplit(np.where(rows["class"].isna(), 0, -1))
     classes = rows.pop("class").ffill().cat.remove_unused_categories()
-    return Dataset(rows, classes), Protocol("reserved", splitter=split)
+    return Dataset(rows, classes), Protocol("reserved", splitter=split, by_name=True)
 
 
 def enter(
