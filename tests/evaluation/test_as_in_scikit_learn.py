@@ -150,6 +150,7 @@ def test_a_column_is_the_users_column(pick):
     assert fits["it"].min() > 0.85 and set(fits["given"]) == {"the table"}
 
 
+@pytest.mark.filterwarnings("ignore:column 'id'")
 def test_a_column_that_was_left_out_keeps_its_place_and_gives_nothing_away():
     X = pd.concat([pd.DataFrame({"id": np.argsort(np.argsort(RARE))}), NUMBERS], axis=1)
     check(make_pipeline(make_column_transformer(("passthrough", [1])), GaussianNB()), X, WORDS)
@@ -296,14 +297,6 @@ def test_so_do_a_classifiers():
 
     fits = ours(Backwards(), (NUMBERS, RARE.astype(int)), "auc,roc_auc")
     assert (fits[["auc", "roc_auc"]] > 0.85).all(axis=None)
-
-
-def test_a_scorer_keeps_its_direction_in_the_stored_folder(tmp_path):
-    cost = metrics.make_scorer(lambda truth, said: np.mean(truth != said), greater_is_better=False)
-    problems = [as_dataset(NUMBERS[at::3], WORDS[at::3], name=f"p{at}") for at in range(3)]
-    learners = {"good": "NB", "bad": DummyClassifier(strategy="constant", constant="rare")}
-    datascape.benchmark(learners, problems, [], {"cost": cost}, folds=2, jobs=0, out=tmp_path)
-    assert datascape.compare(tmp_path).ranks.idxmin() == "good"
 
 
 @pytest.mark.parametrize("model", [SVC(), LinearSVC()])

@@ -129,3 +129,16 @@ def test_the_packages_of_every_part_are_named():
     )
     assert list(plain) == ["datascape", "scikit-learn", "numpy", "scipy"]
     assert versions == plain | {"imbalanced-learn": imblearn.__version__}
+
+
+def test_where_a_learner_fails_the_majority_rule_is_scored(labelled):
+    specs, data = (
+        [specify("kNN", params={"n_neighbors": 50})],
+        [labelled(well=45, ill=15), labelled("big", a=60, b=60)],
+    )
+    with pytest.warns(DatascapeWarning, match="failed in 3"):
+        result = score_learners(Engine(0), data, specs, FOLDS, "accuracy,neg_brier_score")
+    assert result.majority == {
+        "accuracy": {"clouds": 0.75},
+        "neg_brier_score": {"clouds": pytest.approx(-3 / 16)},
+    }

@@ -4,11 +4,13 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from sklearn.dummy import DummyClassifier
 
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.messages import listing
@@ -21,7 +23,7 @@ from datascape.evaluation.scores import Scores
 from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Predictions
 from datascape.learners.folds import Fold
-from datascape.learners.registry import LearnerSpec
+from datascape.learners.registry import LearnerSpec, specify
 
 # What the installed pandas takes for text. Before version 3, "str" would spell a missing value as "None".
 _TEXT = pd.Series([""]).dtype
@@ -52,11 +54,14 @@ class Aggregator:
         self._positions = count()
         self._rare: list[str] = []
         self._families: dict[str, str] = {}
+        self._datasets: list[Dataset] = []
 
     def plan(self, dataset: Dataset) -> Iterator[list[Fit]]:
         """For each of the protocol's splits, a fit for each learner."""
         whole, position = self.encoded(dataset), next(self._positions)
         self._families[dataset.name] = dataset.family or dataset.name
+        if not all(spec.inputs.published for spec in self._specs):  # the thesis's are too many to hold
+            self._datasets.append(dataset)
         sizes = np.bincount(whole.table.classes)
         if "kfold" in self._protocol.name and len(sizes) and sizes.min() < self._protocol.folds:
             self._rare.append(dataset.name)
@@ -104,7 +109,21 @@ class Aggregator:
                     results[fit.tag] = self._rate(fit.fold, outcome)
         results |= {place: self._rate(*pool.joined()) for place, pool in pools.items()}
         self._warn(sorted(troubles))
-        return self._tables(dict(sorted(results.items())))
+        scores = self._tables(dict(sorted(results.items())))
+        failed = {place.dataset for place, (_, values) in results.items() if np.isnan(values).any()}
+        datasets = [dataset for dataset in self._datasets if dataset.name in failed]
+        return replace(scores, majority=self._majority(datasets)) if datasets else scores
+
+    def _majority(self, datasets: list[Dataset]) -> dict[str, dict[str, float]]:
+        """By metric and data set, the majority rule's score, which bounds what a failure counts as."""
+        rule = Aggregator([specify(DummyClassifier)], self._metrics, self._protocol, self._seed)
+        fits = [fit for dataset in datasets for (fit,) in rule.plan(dataset)]
+        rule._datasets.clear()
+        with warnings.catch_warnings(action="ignore"):
+            means = (
+                rule.run(Engine(jobs=0), fits).fits.groupby("dataset")[[m.name for m in self._metrics]].mean()
+            )
+        return {str(metric): column.dropna().to_dict() for metric, column in means.items()}
 
     def _rate(self, fold: Fold, outcome: Outcome) -> tuple[Outcome, list[float]]:
         values = (
