@@ -73,6 +73,7 @@ def test_latex(compare):
         (WIDE[:31], [], "scores.csv: there is only one data set"),
         (WIDE.replace("0.83", "oops"), [], "oops"),
         ("", [], "scores.csv"),
+        (WIDE.replace("0.", "0.0"), [], "--higher-is-better or --lower-is-better"),
         (WIDE, ["--table", "scores.csv"], "must end in .tex"),
         (WIDE, ["--diagram", "simplex"], "needs --rope"),
         (WIDE, ["--rope", "-1"], "rope must be"),
@@ -112,7 +113,8 @@ def test_the_report_says_what_was_taken(compare):
     out = " ".join(compare(WIDE)[1].split())
     assert "Data sets: set0, set1, set2, set3 and 6 more (from column 'dataset')" in out
     assert (
-        "Learners: A, B, C (from the headers) Metric: not named Direction: higher is better, assumed" in out
+        "Learners: A, B, C (from the headers) Metric: not named Direction: higher is better, as the scores"
+        in out
     )
 
 

@@ -28,13 +28,13 @@ def test_a_chain_is_three_bars_on_separate_levels():
 def test_no_bar_when_every_pair_differs_and_one_when_none_does():
     apart = pd.DataFrame({"A": [0.9] * 200, "B": 0.8, "C": 0.7})
     assert bars(critical_difference(compare(apart).diagram())) == []
-    (bar,) = bars(critical_difference(compare(apart * 0).diagram()))
+    (bar,) = bars(critical_difference(compare(apart * 0, lower_is_better=False).diagram()))
     assert len(bar.get_xdata()) == 3
 
 
 def test_the_controls_bar_reaches_both_sides_of_it():
     scores = pd.DataFrame([[5, 4, 3, 2, 1]] * 10, columns=list("ABCDE"))
-    table = compare(scores, control="C").diagram(control=True)
+    table = compare(scores, control="C", lower_is_better=False).diagram(control=True)
     assert table.dropna(subset="bar_end")[["learner", "bar_end"]].values.tolist() == [["B", 4]]
     texts = critical_difference(table).axes[0].texts
     assert [text.get_text() for text in texts if text.get_weight() == "bold"] == ["C"]
@@ -44,7 +44,8 @@ def test_the_controls_bar_reaches_both_sides_of_it():
 @pytest.mark.parametrize(("learners", "sets"), [(2, 8), (3, 2), (8, 30), (21, 40)])
 def test_no_text_overlaps_or_leaves_the_figure(learners, sets, name):
     scores = np.random.default_rng(0).normal(np.linspace(0, 3, learners), size=(sets, learners))
-    figure = critical_difference(compare(pd.DataFrame(scores).add_prefix(name)).diagram())
+    control = f"{name}1".strip() if learners % 2 else None
+    figure = compare(pd.DataFrame(scores).add_prefix(name), control=control, lower_is_better=False).plot()
     figure.set_dpi(200)
     renderer = FigureCanvasAgg(figure).get_renderer()
     texts = figure.axes[0].texts

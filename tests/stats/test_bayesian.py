@@ -29,7 +29,7 @@ def test_unit_direction_and_order_change_nothing_and_the_seed_little():
 
 
 def test_learners_that_always_tie():
-    tied = pd.DataFrame({"A": [0.5, 0.9], "B": [0.5, 0.9]})
+    tied = pd.DataFrame({"A": [0.6, 0.9], "B": [0.6, 0.9]})
     assert chances(tied, 0.01) == [0, 1, 0] and chances(tied, 0) == [0.5, 0, 0.5]
     with pytest.warns(DatascapeWarning, match="spans all the scores"):
         compare(tied, rope=1)

@@ -102,7 +102,7 @@ def test_two_learners_get_wilcoxon_as_in_demsars_table_2():
 
 def test_wilcoxon_may_favour_the_learner_with_fewer_wins():
     gaps = np.r_[np.linspace(0.001, 0.002, 51), -np.linspace(0.1, 0.2, 49)]
-    result = compare(pd.DataFrame({"often": 0.5 + gaps, "big": 0.5}))
+    result = compare(pd.DataFrame({"often": 0.5 + gaps, "big": 0.5}), lower_is_better=False)
     assert result.ranks.index[0] == "often"
     assert result.different == [("big", "often")]
     assert result.conclusion.startswith("often is significantly worse than big")
@@ -127,7 +127,7 @@ def test_one_ranking_on_every_set_is_significant_even_if_p_underflows(sets):
 
 
 def test_a_chain_of_likenesses_gives_overlapping_groups():
-    result = compare(chain(), post_hoc="nemenyi")
+    result = compare(chain(), lower_is_better=False, post_hoc="nemenyi")
     assert result.groups == [["A", "B"], ["B", "C"], ["C", "D"]]
     assert result.different == [("A", "C"), ("A", "D"), ("B", "D")]
     assert "A is significantly better than C and D; B is significantly better than D." in result.conclusion
@@ -139,6 +139,7 @@ def test_groups_join_exactly_the_pairs_that_do_not_differ(seed):
     result = compare(
         pd.DataFrame(rng.normal(rng.random(6) * seed / 3, size=(15, 6))).add_prefix("L"),
         alpha=0.1,
+        lower_is_better=False,
         post_hoc="nemenyi",
     )
     for row in rows_of(result, "nemenyi").itertuples():
@@ -170,7 +171,7 @@ def test_no_post_hoc_test_is_significant_unless_friedman_is():
 @pytest.mark.parametrize("learners", ["AB", "ABCD"])
 @pytest.mark.parametrize("sets", [3, 60])
 def test_all_tied_is_no_difference(learners, sets):
-    result = compare(pd.DataFrame(dict.fromkeys(learners, np.linspace(0, 1, sets))))
+    result = compare(pd.DataFrame(dict.fromkeys(learners, np.linspace(0, 1, sets))), lower_is_better=False)
     assert result.p == 1 and result.conclusion.startswith("There is no difference")
     assert (result.pairs["p_adjusted"] == 1).all() and (result.omnibus["p"] == 1).all()
     json.dumps(result.to_dict(), allow_nan=False)

@@ -130,7 +130,7 @@ def test_a_likely_slip_is_questioned(scores, message):
         (WIDE[["dataset", "A"]], {}, r"only one learner \(A\)"),
         (WIDE.head(0), {}, "holds no scores"),
         (
-            WIDE.assign(**dict.fromkeys("ABC", (np.nan, np.nan, 0.5))),
+            WIDE.assign(**dict.fromkeys("ABC", (np.nan, np.nan, 0.6))),
             {},
             "after leaving out iris, wine, with no score for A",
         ),
