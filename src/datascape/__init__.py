@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from datascape import learners
     from datascape.generation.recipes.recipe import Recipe
     from datascape.io.dataset import Dataset
-    from datascape.io.reading import read
+    from datascape.io.reading import read, read_like
     from datascape.io.writing import write
     from datascape.thesis.contest.scoring import score
     from datascape.toolkit.assessment.running import assess
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Dataset": "datascape.io.dataset",
     "read": "datascape.io.reading",
+    "read_like": "datascape.io.reading",
     "write": "datascape.io.writing",
     "measure": "datascape.toolkit.measuring",
     "intervals": "datascape.toolkit.measuring",

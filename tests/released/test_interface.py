@@ -23,7 +23,7 @@ from datascape.cli import main
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 RELEASED = json.loads((HERE / "interface.json").read_text())
-NEW_DEFAULTS = {"assess": {"against"}}
+NEW_DEFAULTS = {"assess": {"against"}, "benchmark": {"metric"}, "compare": {"diagram"}}
 
 
 def find(path):

@@ -98,7 +98,25 @@ def test_the_page_works_in_a_browser(result, folder):
             datasets.locator("th:nth-child(2)").click()
             assert datasets.locator("td:nth-child(2)").all_inner_texts() == list(map(str, expected))
         assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
-    assert events == [(folder / "report.html").as_uri()]
+
+        page.goto("about:blank")
+        page.go_back()
+        shown = page.locator("#rival option:checked").text_content()
+        assert page.locator("#map .legendtext").last.text_content().startswith(shown)
+
+        overflows = "[...document.querySelectorAll('html, .table')].map(box => box.scrollWidth > box.clientWidth)"
+        for medium, width in (("screen", 1280), ("print", 680)):
+            page.emulate_media(media=medium)
+            page.set_viewport_size({"width": width, "height": 800})
+            assert not any(page.evaluate(overflows))
+        page.emulate_media(media="screen")
+        page.set_viewport_size({"width": 390, "height": 800})
+        page.reload()
+        assert not page.evaluate(overflows)[0]
+        datasets.evaluate("table => table.parentNode.scrollTo(1000, 0)")
+        assert datasets.evaluate("table => table.parentNode.scrollLeft") > 0
+        assert datasets.locator("td").first.bounding_box()["x"] >= 0
+    assert set(events) == {(folder / "report.html").as_uri()}
 
 
 def test_the_command_reuses_its_fits_and_says_what_one_data_set_cannot_show(tmp_path, monkeypatch, capsys):
@@ -124,7 +142,7 @@ def test_a_lead_in_a_loss_is_a_lower_value_and_shared_rows_make_a_family(tmp_pat
     assert result.strengths.trends.empty and (tmp_path / "report.html").is_file()
     assert (result.strengths.leads > 0).all(axis=None)
     assert list(result.datasets["family"]) == ["data", "data (2)", "data"]
-    assert len(result.by_family.scores) == 2 and "come from 2 families" in result.conclusion
+    assert result.comparison.n_families == 2
 
 
 class Picky(GaussianNB):
@@ -138,7 +156,7 @@ def test_failures_are_named_and_the_scores_kept(tmp_path):
     with pytest.warns(DatascapeWarning):
         result = datascape.benchmark(Picky, [problem(seed, True) for seed in (0, 8, 9)], "LDA", **QUICK)
         assert "Picky failed in 3 fits, on data; first with: ValueError: too few rows" in str(result)
-        assert list(result.comparison.scores.index) == ["data (2)", "data (3)"]
+        assert list(result.comparison.scores.index) == ["data", "data (2)", "data (3)"]
         with pytest.raises(DatascapeError, match="Picky has no score on any data set: .*too few rows"):
             datascape.benchmark(Picky, problem(0, True), "LDA", out=tmp_path, **QUICK)
     assert pd.read_parquet(tmp_path / "scores.parquet")["accuracy"].count() == 3
@@ -180,7 +198,7 @@ def test_bad_arguments_are_named(options, cause):
 
 def test_results_may_lie_among_the_data(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("datascape.toolkit.benchmark.result.Benchmark.save_reports", lambda *_: None)
+    monkeypatch.setattr("datascape.toolkit.benchmark.result.Benchmark.write", lambda *_: None)
     datascape.write(as_dataset(*problem(1, True)), tmp_path / "bed/one.csv")
     line = "benchmark NB --on bed --against LDA --folds 2 --jobs 0 -o bed"
     for _ in range(2):

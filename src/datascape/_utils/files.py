@@ -1,6 +1,7 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
 import errno
+import fcntl
 import glob
 import os
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import warn
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _inputs: list[os.stat_result] = []
@@ -57,6 +59,26 @@ def atomic_write(path: str | Path) -> Iterator[Path]:
             raise
         reason = os.strerror(cause.errno) if cause.errno else cause
         raise DatascapeError(f"{path}: cannot be written: {reason}") from error
+
+
+@contextmanager
+def locked(folder: Path, holder: str) -> Iterator[None]:
+    """Keep others out of the folder until the block or the process ends. `holder` says what it is."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = (folder / ".lock").open("a")
+    except OSError as error:
+        raise DatascapeError(f"{folder}: cannot be written: {error.strerror}") from None
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise DatascapeError(
+                f"another {holder} is writing {folder}; wait for it, or write elsewhere"
+            ) from None
+        except OSError as error:  # some clusters' file systems have no locks
+            warn(f"{folder} cannot be locked ({error.strerror}); start no second {holder} in it")
+        yield
 
 
 def remove_scratch(path: Path) -> None:

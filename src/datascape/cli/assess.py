@@ -4,7 +4,8 @@ import argparse
 import sys
 from contextlib import redirect_stdout
 
-from datascape.cli._inputs import add_parameter_option, whole_number
+from datascape.cli._inputs import whole_number
+from datascape.cli._learners import add_parameter_option
 from datascape.cli._results import add_output_options, add_shared, options, show
 from datascape.learners.registry import SCALINGS, specify
 

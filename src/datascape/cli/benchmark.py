@@ -1,14 +1,18 @@
 """`datascape benchmark`: a classifier beside baselines on many problems, written up for a paper."""
 
 import argparse
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from datascape._utils.checks import name_list
 from datascape._utils.errors import DatascapeError
+from datascape._utils.importing import short_name
 from datascape.cli import report
-from datascape.cli._inputs import add_parameter_option, add_reading_options, read_with_options, whole_number
+from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
+from datascape.cli._learners import add_parameter_option, routed, setting
 from datascape.cli._results import add_output_options, add_shared, options, show
-from datascape.learners.registry import BASELINES, specify
+from datascape.learners.registry import BASELINES, BUILT_IN, specify
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     named = "a built-in name, or MODULE:NAME or FILE.py:NAME of a class, a factory or an estimator"
     add("learners", nargs="+", metavar="LEARNER", help=named)
     add("-o", "--output", metavar="DIR", type=Path, required=True, help="the folder for the results")
-    add_parameter_option(parser)
+    add_parameter_option(parser, "each LEARNER that has it, or as RF:NAME=VALUE of one learner or rival")
     add("--name", help="what to call the first learner")
     add("--against", metavar="A,B", help=f"the rivals (default: {','.join(BASELINES)})")
     add_output_options(parser)
@@ -33,29 +37,47 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-rows", metavar="N", type=whole_number(0), help=cap)
 
     add = (group := parser.add_argument_group("scoring")).add_argument
-    metrics = "ours or any scikit-learn scorer; of A,B the first decides (default: accuracy)"
-    add("--metric", metavar="NAME", default="accuracy", help=metrics)
+    metrics = "ours or any scikit-learn scorer; of A,B the first leads (default: accuracy, unless skewed)"
+    add("--metric", metavar="NAME", help=metrics)
     add("--folds", metavar="K", type=whole_number(2), default=10, help="(default: 10)")
     add("--repeats", metavar="R", type=whole_number(1), default=1, help="(default: 1)")
     add("--tune", metavar="N", type=whole_number(0), default=0, help="try N settings in every training fold")
+    space = "values for --tune to try, such as C=[0.1,1,10]; it finds its learners as -p does"
+    add("--search", metavar="NAME=LIST", type=setting, action="append", default=[], help=space)
     add_shared(group, "time-limit", "jobs", "alpha", "random-state")
     add_reading_options(parser)
+
+
+def _named(learners: Sequence[str], first: str | None = None) -> dict[str, str]:
+    """By the name that each will have, what was typed. Equal names are numbered."""
+    names = [typed if typed in BUILT_IN else short_name(typed) for typed in learners]
+    names[:1] = [first] if first else names[:1]
+    numbers = [names[:at].count(name) + 1 for at, name in enumerate(names)]
+    return {
+        name if number == 1 else f"{name}-{number}": typed
+        for name, number, typed in zip(names, numbers, learners, strict=True)
+    }
 
 
 def run(arguments: argparse.Namespace) -> int:
     from datascape.toolkit.benchmark.running import benchmark
 
-    first, *others = arguments.learners
     if arguments.output.is_file():
         raise DatascapeError(f"{arguments.output} is a file, not a folder")
-    chosen = options(arguments, "against", "metric", "folds", "repeats", "tune", "time_limit", "jobs")
+    chosen = options(arguments, "metric", "folds", "repeats", "tune", "time_limit", "jobs")
     chosen |= options(arguments, "alpha", "random_state", "mirror")
     if arguments.max_rows is not None:
         chosen["max_rows"] = arguments.max_rows or None
+    own = _named(arguments.learners, arguments.name)
+    rivals = _named(BASELINES if arguments.against is None else name_list(arguments.against))
+    params = routed(arguments.param, own, rivals)
     result = benchmark(
-        [specify(first, arguments.name, dict(arguments.param)), *others],
+        [specify(typed, name, params.get(name)) for name, typed in own.items()],
         arguments.on or "packaged",
+        # One that shares a name with a learner of the user's keeps its own settings.
+        [specify(typed, name, None if name in own else params.get(name)) for name, typed in rivals.items()],
         out=arguments.output,
+        search=routed(arguments.search, own, rivals),
         reader=partial(read_with_options, arguments=arguments),
         progress=not arguments.quiet,
         **chosen,

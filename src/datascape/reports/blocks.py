@@ -101,3 +101,7 @@ class Section:
     ) -> None:
         self.title, self.values, self.page_only = title, dict(values or {}), page_only
         self.blocks = [Paragraph(block) if isinstance(block, str) else block for block in blocks if block]
+
+    @property
+    def is_empty(self) -> bool:
+        return all(isinstance(block, Table) and block.frame.empty for block in self.blocks)

@@ -17,20 +17,28 @@ from datascape.io.folders import data_files, dataset_names
 from datascape.io.reading import read
 from datascape.toolkit.collections import Collection, collection, collection_names
 
-Reader = Callable[[Path], Dataset]
+Reader = Callable[..., Dataset]
 
 
-def load(X: Any, y: Any = None, reader: Reader = read) -> Dataset:
-    """One data set: a file, the name of a built-in seed, or whatever `as_dataset` takes."""
+def load(X: Any, y: Any = None, reader: Reader = read, **roles: Any) -> Dataset:
+    """One data set: a file, the name of a built-in seed, or whatever `as_dataset` takes.
+
+    `roles` are `as_dataset`'s groups, time, independent and keep.
+    """
     if not isinstance(X, str | Path):
-        return as_dataset(X, y)
+        return as_dataset(X, y, **roles)
     if y is not None:
         raise DatascapeError("a file has its own classes: leave y out, and name other arguments")
     if _is_seed(X):
-        return builtin_seed(str(X).lower())
+        return as_dataset(builtin_seed(str(X).lower()), **roles)
     if not Path(X).exists():
         raise DatascapeError(f"{X}: no such file, nor a built-in seed ({', '.join(BUILTIN_SEEDS)})")
-    return reader(Path(X))
+    # Columns are named to the reader, since they decide which is the class and what is screened.
+    columns = {key: roles.pop(key) for key in ("groups", "time") if isinstance(roles.get(key), str | int)}
+    named = {key.removesuffix("s"): column for key, column in columns.items()}
+    named |= {key: roles.pop(key) for key in ("keep", "independent") if key in roles}
+    dataset = reader(Path(X), **named)
+    return as_dataset(dataset, **roles) if any(given is not None for given in roles.values()) else dataset
 
 
 def load_all(on: Any, mirror: str | Path | None = None, reader: Reader = read) -> Iterator[Dataset]:

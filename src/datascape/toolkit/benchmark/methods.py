@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
+from typing import Any
 
-from datascape.learners.base import TableClassifier
-from datascape.learners.building import wants_dataframe
+from datascape.evaluation.scores import Scores
 from datascape.learners.registry import LearnerSpec
 from datascape.reports.text import counted
 from datascape.toolkit.benchmark.plan import Plan
@@ -19,23 +19,34 @@ _SOURCES = {
     "designed": "drawn from datascape's designed distributions, which were shaped on UCI++ [@ucipp]",
     "recipes": "drawn from known distributions of our own design",
 }
-_SCALINGS = {"standard": "standardised", "range": "scaled to the range 0 to 1", "none": "left unscaled"}
 CITATION = re.compile(r" \[@([a-z]+20\d\d|ucipp)\]")
 
 
-def setting(plan: Plan) -> str:
-    protocol, metric = plan.protocol, plan.metrics[0]
-    times = f"{protocol.repeats} times " if protocol.name == "repeated_kfold" else ""
-    how = f"{times}{protocol.folds}-fold stratified cross-validation"
-    said = (
+def setting(plan: Plan, scores: Scores) -> list[str]:
+    """All that a reader must know before the first number."""
+    metric, splits = plan.metrics[0], Counter(map(plan.protocol.describe, plan.datasets))
+    how = (f"{way} on {count}" if len(splits) > 1 else way for way, count in splits.most_common())
+    said = [
         f"{plan.name} and {counted(len(plan.learners) - 1, 'rival')} were scored by {metric.name} "
-        f"({'lower' if metric.lower_is_better else 'higher'} is better) on "
-        f"{counted(len(plan.datasets), 'data set')}, with "
-        f"{how if protocol.splitter is None else type(protocol.splitter).__name__} on the same folds."
-    )
+        f"({'lower' if metric.lower_is_better else 'higher'} is better) on the same folds of "
+        f"{counted(len(plan.datasets), 'data set')}, with {'; '.join(how)}."
+    ]
+    if plan.why_metric:
+        said.append(f"Accuracy would mislead, since {plan.why_metric}.")
     if cut := sum(bool(dataset.sampled_from) for dataset in plan.datasets):
         was = "was" if cut == 1 else "were each"
-        said += f" {counted(cut, 'data set')} {was} cut to a stratified sample of {plan.max_rows:,} rows."
+        said.append(f"{counted(cut, 'data set')} {was} cut to a stratified sample of {plan.max_rows:,} rows.")
+    if tuned := [spec for spec in plan.learners if spec.tune > 1]:
+        untuned = ", ".join(spec.name for spec in plan.learners if spec not in tuned)
+        said.append(
+            f"{f'Every learner but {untuned}' if untuned else 'Every learner'} was tuned for {metric.name}: "
+            f"a random search tried up to {tuned[0].tune} settings, the defaults among them, by "
+            "cross-validation inside each training fold."
+        )
+    if len(calibrated := scores.fits.loc[scores.fits["calibrated"], "learner"].unique()):
+        said.append(
+            f"The probabilities of {', '.join(calibrated)} are margins, calibrated inside each training fold."
+        )
     return said
 
 
@@ -46,50 +57,48 @@ def _learner(spec: LearnerSpec) -> str:
     return f"{spec.name} ({': '.join(described)})" if described else spec.name
 
 
-def _preparation(plan: Plan) -> list[str]:
-    by_scaling: dict[str | None, list[str]] = {}
-    for spec in plan.learners:
-        as_it_is = isinstance(model := spec.build(), TableClassifier) or wants_dataframe(model)
-        by_scaling.setdefault(None if as_it_is else spec.scaling, []).append(spec.name)
-    raw = by_scaling.pop(None, [])
-    said = [f"The attributes were given as they are to {', '.join(raw)}."] if raw else []
-    if by_scaling:
-        numbers = " and ".join(
-            _SCALINGS[str(scaling)] + (f" for {', '.join(names)}" if len(by_scaling) > 1 else "")
-            for scaling, names in by_scaling.items()
-        )
-        said.append(
-            f"For {'the others' if raw else 'every learner'}, missing values were filled with the mean or "
-            f"the mode, nominal attributes were one-hot encoded, and numeric ones were {numbers}, all from "
-            "the training rows alone."
-        )
-    return said
+def _preparation(scores: Scores) -> str:
+    given = scores.fits[scores.fits["given"] != ""].groupby("given", sort=False)["learner"].unique()
+    who = (
+        f"{'Every learner' if len(given) == 1 else ', '.join(names)} got {what}"
+        for what, names in given.items()
+    )
+    return (
+        f"{'; '.join(who)}. Numbers are prepared from the training rows alone: a missing value becomes the "
+        "mean or the mode, and a nominal attribute is one-hot encoded."
+    )
 
 
-def sentences(plan: Plan, comparison: Comparison | None) -> list[str]:
+def _search_space(spec: LearnerSpec) -> str:
+    def values(space: Any) -> str:
+        if not hasattr(space, "dist"):
+            return repr(list(space))
+        arguments = [*map(str, space.args), *(f"{key}={value}" for key, value in space.kwds.items())]
+        return f"{space.dist.name}({', '.join(arguments)})"
+
+    return (
+        f"{spec.name} searched {', '.join(f'{key} in {values(each)}' for key, each in spec.space.items())}."
+    )
+
+
+def sentences(plan: Plan, scores: Scores, comparison: Comparison | None) -> list[str]:
     counts = Counter(dataset.source for dataset in plan.datasets)
     sources = (
         f"{counted(count, 'data set')} {_SOURCES.get(name, f'from {name}')}" for name, count in counts.items()
     )
-    tuned = [spec for spec in plan.learners if spec.tune]
+    searched = [_search_space(spec) for spec in plan.learners if spec.tune > 1]
+    others = ", ".join(metric.name for metric in plan.metrics[1:])
     said = [
         f"We used {'; and '.join(sources)}.",
-        setting(plan),
+        *setting(plan, scores),
+        *([f"The same fits were also scored by {others}."] if others else []),
         f"We set {_learner(plan.learners[0])} against {', '.join(map(_learner, plan.learners[1:]))}.",
-        f"In each training fold, the best of up to {tuned[0].tune} settings of "
-        f"{', '.join(spec.name for spec in tuned)} was picked by random search, "
-        "on a held-out third of its rows."
-        if tuned
-        else "The built-in learners were not tuned.",
+        *(searched or ["No search was made for better settings."]),
         "Settings that are not named were the defaults.",
-        *_preparation(plan),
+        _preparation(scores),
     ]
     if comparison:
-        tests = f"Friedman's test, followed by Holm's with {plan.name} as the control"
-        tests = tests if len(comparison.ranks) > 2 else "Wilcoxon's signed-ranks test"
-        said.append(
-            f"The means over the folds were compared by {tests}, at α = {plan.alpha:g} [@demsar2006]."
-        )
+        said.append(f"{comparison.method.removesuffix('.')} [@demsar2006] [@benavoli2016].")
     versions = (
         f"{name} {version}" + " [@pedregosa2011]" * (name == "scikit-learn")
         for name, version in plan.versions.items()

@@ -5,8 +5,8 @@ from importlib import resources
 from pathlib import Path
 
 from datascape._utils.files import write_text
-from datascape.reports.blocks import Picture, Table
-from datascape.reports.latex import latex_text, longtable, tolerant
+from datascape.reports.blocks import Picture
+from datascape.reports.latex import latex_text, tolerant
 from datascape.toolkit.benchmark.methods import CITATION
 
 
@@ -14,10 +14,10 @@ def write(
     folder: Path,
     methods: Sequence[str],
     results: Sequence[str],
-    tables: Mapping[str, Table | str],
+    tables: Mapping[str, str],
     pictures: Iterable[Picture],
 ) -> None:
-    """`methods` are sentences, `results` paragraphs, and `tables` by file a table or its LaTeX."""
+    """`methods` are sentences, `results` paragraphs, and `tables` LaTeX by file."""
     # An earlier call's figure must not pass for this one's.
     for name in ("diagram", "leads"):
         (folder / f"{name}.pdf").unlink(missing_ok=True)
@@ -26,12 +26,8 @@ def write(
         "results": "\n".join(f"{latex_text(paragraph)}\n" for paragraph in results if paragraph),
         "figures": "".join(_float(picture, folder) for picture in pictures),
     }
-    for name, text in texts.items():
-        write_text(tolerant(text), folder / f"{name}.tex")
-    for name, table in tables.items():
-        write_text(
-            table if isinstance(table, str) else longtable(table, f"tab:{name}"), folder / f"{name}.tex"
-        )
+    for name, text in ({name: tolerant(text) for name, text in texts.items()} | dict(tables)).items():
+        write_text(text, folder / f"{name}.tex")
     for name in ("main.tex", "references.bib"):
         write_text((resources.files(__package__) / "templates" / name).read_text("utf-8"), folder / name)
 

@@ -10,12 +10,12 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
 from datascape.evaluation.scores import Scores
-from datascape.reports.blocks import Paragraph, Picture, Section, Table, Widget
+from datascape.reports.blocks import Block, Paragraph, Picture, Section, Table, Widget
+from datascape.reports.latex import longtable
 from datascape.reports.report import Report
-from datascape.reports.text import counted
 from datascape.stats.strengths import Strengths
 from datascape.toolkit.auditing.report import Audit
-from datascape.toolkit.benchmark import folder, methods, paper, strengths
+from datascape.toolkit.benchmark import folder, methods, paper, strengths, tables
 from datascape.toolkit.benchmark.plan import Plan
 from datascape.toolkit.common import failure_section, saved
 from datascape.toolkit.comparison import Comparison
@@ -28,18 +28,18 @@ if TYPE_CHECKING:
 class Benchmark(Report):
     """How a learner fares against its rivals. `print` it for a report.
 
+    variants: the learner's score with dependent rows shuffled, and without a column that alone predicts well.
     datasets: by name, each one's source, family, size, class balance, measures and place on the map.
-    comparison: the ranks and tests, with the learner as their control; None with too few data sets.
-    by_family: the same with each family's scores averaged; None if no data sets share a family.
+    comparisons: by metric, the ranks and tests, with the learner as their control; none with one data set.
     strengths: where the learner wins, and whether that carries over; None without a comparison.
     audit: what the data sets cover, and how fragile the winner is.
     """
 
     plan: Plan
     fits: Scores
+    variants: pd.DataFrame
     datasets: pd.DataFrame
-    comparison: Comparison | None
-    by_family: Comparison | None
+    comparisons: dict[str, Comparison]
     strengths: Strengths | None
     audit: Audit
 
@@ -65,15 +65,14 @@ class Benchmark(Report):
         """The same rows, with the `seconds` of each fit and the parameters that were `tuned`."""
         return self.fits.times
 
-    @cached_property
-    def means(self) -> pd.DataFrame:
-        """Data sets × learners: the first metric's mean over the folds."""
-        return self.fits.means(self.metric)
+    @property
+    def comparison(self) -> Comparison | None:
+        return self.comparisons.get(self.metric)
 
     @cached_property
-    def spreads(self) -> pd.DataFrame:
-        """The standard deviations that go with `means`."""
-        return self.fits.spreads(self.metric)
+    def means(self) -> pd.DataFrame:
+        """Data sets × learners: the first metric's mean over the folds, or NaN where a fit failed."""
+        return self.fits.means(self.metric)
 
     @property
     def above_bayes(self) -> pd.DataFrame:
@@ -81,18 +80,24 @@ class Benchmark(Report):
         if "bayes_error" not in self.datasets or "accuracy" not in self.scores:
             return pd.DataFrame()
         least = self.datasets["bayes_error"].dropna()
-        return (1 - self.fits.means("accuracy").loc[least.index]).sub(least, axis=0)
+        return (1 - self.fits.filled("accuracy").loc[least.index]).sub(least, axis=0)
 
     @property
     def summary(self) -> pd.DataFrame:
         """By learner, the best first: mean rank and score, the record of `name` against it, and its time."""
-        if self.comparison:
-            duels = self.comparison.against_control().set_index("other")
-            table = self.comparison.ranks.to_frame("rank").assign(mean=self.comparison.scores.mean())
-            table = table.join(duels[["wins", "ties", "losses", "p_adjusted"]])
+        return self._summary(self.metric)
+
+    def _summary(self, metric: str) -> pd.DataFrame:
+        if comparison := self.comparisons.get(metric):
+            duels = comparison.against_control().set_index("other").drop(columns="learner")
+            table = comparison.ranks.to_frame("rank").assign(mean=comparison.scores.mean()).join(duels)
         else:
-            table = pd.DataFrame({"mean": self.means.mean(), "sd": self.spreads.mean()})
-            table = table.sort_values("mean", ascending=self.metric in self.fits.losses, kind="stable")
+            # On equal means, one that failed goes last.
+            failed = self.fits.means(metric).isna().sum().sort_values(kind="stable").index
+            table = pd.DataFrame(
+                {"mean": self.fits.filled(metric).mean(), "sd": self.fits.spreads(metric).mean()}
+            )
+            table = table.loc[failed].sort_values("mean", ascending=metric in self.fits.losses, kind="stable")
         if len(above_bayes := self.above_bayes):
             table = table.assign(above_bayes=above_bayes.mean())
         table = table.reindex(table.index.union(self.means.columns, sort=False)).rename_axis("learner")
@@ -101,28 +106,15 @@ class Benchmark(Report):
 
     @property
     def conclusion(self) -> str:
-        if self.comparison is None:
+        return self._conclusion(self.metric)
+
+    def _conclusion(self, metric: str) -> str:
+        if metric not in self.comparisons:
             return (
-                "The learners are not tested against each other: that takes two data sets on which all have "
-                "a score, since the folds of one are not independent."
+                "The learners are not tested against each other: that takes two data sets with scores, since "
+                "the folds of one are not independent."
             )
-        ranks, said = self.comparison.ranks, [self.comparison.conclusion]
-        if place := int((ranks < ranks[self.name]).sum()):
-            rank, rivals = ranks[self.name], len(ranks) - 1
-            said.append(f"{self.name} has a mean rank of {rank:.2f}, behind {place} of its {rivals} rivals.")
-        families = self.datasets.loc[self.comparison.scores.index, "family"]
-        if families.duplicated().any():
-            count = families.nunique()
-            said.append(
-                f"These tests take the data sets as independent, but they come from {count} "
-                + ("family, so the p-values are no evidence." if count == 1 else "families.")
-            )
-        if self.by_family:
-            verdicts = [(set(c.better_than), set(c.worse_than)) for c in (self.comparison, self.by_family)]
-            same = verdicts[0] == verdicts[1]
-            again = ", the verdicts are the same." if same else f": {self.by_family.conclusion}"
-            said.append(f"With each family averaged into one data set{again}")
-        return " ".join(said)
+        return self.comparisons[metric].conclusion
 
     def plot(self, path: str | Path | None = None, rival: str | None = None) -> "Figure":
         """Its lead on the map and against the data's meta-features, by default over the best ranked rival."""
@@ -141,31 +133,45 @@ class Benchmark(Report):
 
     def save(self, out: str | Path) -> None:
         """Write the scores and times, `report.html`, and `paper/`."""
-        folder.claim(self.plan, Path(out))
-        folder.save_scores(self.plan, self.fits, Path(out))
-        self.save_reports(Path(out))
+        with folder.claimed(self.plan, Path(out)):
+            self.write(Path(out))
 
-    def save_reports(self, out: Path) -> None:
-        scores = self.comparison.table(label="tab:scores") if self.comparison else self._summary_table()
-        results = [self.conclusion, self._where_it_wins() if self.comparison else ""]
-        tables = {"datasets": self._datasets_table(), "scores": scores}
-        paper.write(out / "paper", self._methods(), results, tables, self._pictures.values())
+    def write(self, out: Path) -> None:
+        """The same, in a folder that is already claimed."""
+        folder.save_scores(self.plan, self.fits, out)
+        results, floats = [], []
+        for at, metric in enumerate(each.name for each in self.plan.metrics):
+            label, comparison = f"-{at + 1}" if at else "", self.comparisons.get(metric)
+            results.append(f"By {metric}: {self._aside(metric)} {self._conclusion(metric)}")
+            floats.append(
+                longtable(comparison.verdicts(), f"tab:verdicts{label}")
+                + comparison.table(label=f"tab:scores{label}")
+                if comparison
+                else longtable(tables.standings(self._summary(metric), metric), f"tab:scores{label}")
+            )
+        if len(self.variants):
+            floats.append(longtable(self._variants(), "tab:variants"))
+        texts = {
+            "datasets": longtable(tables.datasets(self.datasets), "tab:datasets"),
+            "scores": "".join(floats),
+        }
+        results += [self._where_it_wins() if self.comparison else "", *self._findings()]
+        paper.write(out / "paper", self._methods(), results, texts, self._pictures.values())
         write_text(self.to_html(), out / "report.html")
 
     def sections(self) -> list[Section]:
-        pictures = self._pictures
-        values = {key: getattr(self, key) for key in ("name", "metric", "comparison", "by_family", "audit")}
-        conclusion = Paragraph(self.conclusion, key="conclusion")
+        pictures, metrics = self._pictures, [metric.name for metric in self.plan.metrics]
+        keys = ("name", "metric", "comparison", "comparisons", "audit")
+        values = {key: getattr(self, key) for key in keys} | {"versions": self.plan.versions}
+        setting = Paragraph(*methods.setting(self.plan, self.fits))
+        learners = list(dict.fromkeys([self.name, *self.summary.index]))
         return [
             Section(
-                "Conclusion",
-                methods.setting(self.plan),
-                conclusion,
-                self._summary_table(),
-                pictures.get("diagram"),
-                values=values | {"versions": self.plan.versions},
+                "Conclusion", setting, *self._verdict(self.metric), pictures.get("diagram"), values=values
             ),
+            *(Section(f"By {metric}", self._aside(metric), *self._verdict(metric)) for metric in metrics[1:]),
             failure_section(self.fits),
+            Section("What was found in the data", *self._findings(), self._variants()),
             Section(
                 "Where it wins",
                 Paragraph(self._where_it_wins(), key="where_it_wins"),
@@ -174,14 +180,36 @@ class Benchmark(Report):
                 strengths.held_out_table(self.strengths) if self.strengths else None,
                 values={name: getattr(self.strengths, name, []) for name in ("held_out", "rules", "trends")},
             ),
-            Section("Scores", self._scores_table(), page_only=True),
+            Section(
+                "Scores", *(tables.scores(self.fits, each, learners) for each in metrics), page_only=True
+            ),
             Section("The test bed", self._coverage(), pictures["testbed"]),
-            Section("", self._datasets_table(), page_only=True),
+            Section("", tables.datasets(self.datasets), page_only=True),
             Section("Methods", methods.without_citations(self._methods()), page_only=True),
         ]
 
+    def _verdict(self, metric: str) -> list[Block | None]:
+        first, comparison = metric == self.metric, self.comparisons.get(metric)
+        return [
+            Paragraph(self._conclusion(metric), key="conclusion" if first else None),
+            comparison.verdicts() if comparison else None,
+            tables.standings(self._summary(metric), metric, "learners" if first else None),
+        ]
+
+    def _aside(self, metric: str) -> str:
+        tuned = metric != self.metric and any(spec.tune > 1 for spec in self.plan.learners)
+        return f"The settings were tuned for {self.metric}, which may cost {metric}." * tuned
+
+    def _findings(self) -> list[str]:
+        """Of the user's own data. The catalogue gives the reasons for a collection's."""
+        own = (each for each in self.plan.datasets if each.source == "own" and each.findings)
+        return [f"{each.name}: {'; '.join(finding.message for finding in each.findings)}." for each in own]
+
+    def _variants(self) -> Table:
+        return tables.variants(self.variants, self.means[self.name], self.metric)
+
     def _methods(self) -> list[str]:
-        return methods.sentences(self.plan, self.comparison)
+        return methods.sentences(self.plan, self.fits, self.comparison)
 
     def _where_it_wins(self) -> str:
         return strengths.describe(self.strengths, self.name, self.plan.alpha)
@@ -190,17 +218,13 @@ class Benchmark(Report):
         from datascape.toolkit.benchmark.explorer import explorer
 
         assert self.comparison and self.strengths
-        tables = self.comparison.scores, self.strengths.leads, self.datasets
-        return explorer(self.name, self.metric, *tables, self.audit.run.map)
+        shown = self.comparison.scores, self.strengths.leads, self.datasets
+        return explorer(self.name, self.metric, *shown, self.audit.run.map)
 
     @cached_property
     def _pictures(self) -> dict[str, Picture]:
         pictures = []
         if self.comparison and self.strengths:
-            diagram = (
-                f"Mean ranks by {self.metric}. A bar joins {self.name} to the learners that do not differ "
-                "significantly from it."
-            )
             leads = (
                 f"The lead of {self.name} over {self.strengths.leads.columns[0]}, its best ranked rival: "
                 "(a) on the first two principal components of the complexity measures, and (b-e) against a "
@@ -208,74 +232,13 @@ class Benchmark(Report):
                 "Spearman's over them, and (b) shows the measure that goes most with the lead."
             )
             pictures += [
-                Picture("diagram", self.comparison.plot, diagram),
+                Picture("diagram", self.comparison.plot, self.comparison.caption),
                 Picture("leads", self.plot, leads),
             ]
         marks = ", each marked by its best learner" if self.comparison else ""
         caption = f"The data sets on the landscape of generated problems{marks}."
         pictures.append(Picture("testbed", partial(self.audit.plot, count=0), caption))
         return {picture.name: picture for picture in pictures}
-
-    def _summary_table(self) -> Table:
-        table = self.summary
-        columns = {
-            "learner": ("Learner", ""),
-            "rank": ("Mean rank", ".2f"),
-            "mean": (f"Mean {self.metric}", ".4f"),
-            "above_bayes": ("Above Bayes", ".4f"),
-            "sd": ("SD over folds", ".4f"),
-            "wins": ("Wins", ".0f"),
-            "ties": ("Ties", ".0f"),
-            "losses": ("Losses", ".0f"),
-            "p_adjusted": ("Adjusted p", ".2g"),
-            "seconds": ("Seconds", ",.1f"),
-        } | ({"failed": ("Failed fits", "d")} if table["failed"].any() else {})
-        recipes = counted(len(self.above_bayes), "recipe")
-        caption = Paragraph(
-            f"Wins, ties and losses are those of {self.name}." * ("wins" in table),
-            f"Above Bayes is the mean error less the least possible, on {recipes}."
-            * ("above_bayes" in table),
-            "Seconds are of all fits and predictions, each on one core.",
-        )
-        return Table(table, columns, "learners", caption.text)
-
-    def _scores_table(self) -> Table:
-        learners = list(dict.fromkeys([self.name, *self.summary.index]))
-        means, spreads = self.means[learners], self.spreads[learners]
-        best = means.min(axis=1) if self.metric in self.fits.losses else means.max(axis=1)
-        spread = spreads.map(lambda sd: f" ±\N{NO-BREAK SPACE}{sd:.3f}" if sd >= 0 else "")
-        # By position, since a learner may have any name.
-        cells = (
-            (means.map("{:.3f}".format) + spread).where(means.notna()).set_axis(range(len(learners)), axis=1)
-        )
-        rows, places = (means.sub(best, axis=0).abs() < 1e-12).to_numpy().nonzero()
-        return Table(
-            cells.rename(columns=str),
-            {"dataset": ("Data set", "")} | {str(at): (name, "s") for at, name in enumerate(learners)},
-            caption=f"Mean {self.metric} ± its standard deviation over the folds, with the best in bold.",
-            bold=set(zip(rows.tolist(), map(str, places), strict=True)),
-        )
-
-    def _datasets_table(self) -> Table:
-        columns = {
-            "dataset": ("Data set", ""),
-            "all_rows": ("Rows", ",d"),
-            "rows": ("Used", ",d"),
-            "attributes": ("Attributes", ",d"),
-            "nominal": ("Nominal", ",d"),
-            "classes": ("Classes", "d"),
-            "minority": ("Smallest class", ".1%"),
-            "N1": ("N1", ".3f"),
-            "N3": ("N3", ".3f"),
-            "bayes_error": ("Bayes error", ".3f"),
-        }
-        if self.datasets["rows"].equals(self.datasets["all_rows"]):
-            del columns["rows"]
-        caption = (
-            "The data sets. N1 is the share of rows on the class boundary, and N3 the leave-one-out error of "
-            "the nearest neighbour."
-        )
-        return Table(self.datasets, columns, "datasets", caption)
 
     def _coverage(self) -> Paragraph:
         cells, shares, fragility = self.audit.coverage, self.datasets["minority"], self.audit.fragility

@@ -1,6 +1,9 @@
 """`benchmark`: fit what the plan asks for, and analyse the scores."""
 
+import os
 import warnings
+from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,17 +13,19 @@ import pandas as pd
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.messages import warn
 from datascape.evaluation.engine import Engine
+from datascape.evaluation.protocols import MAX_ROWS
 from datascape.evaluation.scores import Scores
 from datascape.io.reading import read
+from datascape.learners.registry import Space
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.plots.names import META_FEATURE_TITLES
 from datascape.stats.strengths import find_strengths
-from datascape.toolkit.auditing import audit
+from datascape.toolkit.auditing import audit, with_scores
 from datascape.toolkit.auditing.report import Audit
-from datascape.toolkit.benchmark.folder import claim, save_scores
-from datascape.toolkit.benchmark.plan import MAX_ROWS, Plan, plan_benchmark
+from datascape.toolkit.benchmark.folder import LOG, claimed, save_scores
+from datascape.toolkit.benchmark.plan import Plan, plan_benchmark
 from datascape.toolkit.benchmark.result import Benchmark
-from datascape.toolkit.comparison import Comparison, compare
+from datascape.toolkit.comparison import compare
 from datascape.toolkit.loading import Reader
 
 META_FEATURES = [*META_FEATURE_TITLES, *THESIS_MEASURES]
@@ -30,12 +35,13 @@ def benchmark(
     learners: Any,
     on: Any = "packaged",
     against: Any = None,
-    metric: Any = "accuracy",
+    metric: Any = None,
     folds: Any = 10,
     repeats: int = 1,
     out: str | Path | None = None,
     *,
     tune: int = 0,
+    search: Mapping[str, Space] | None = None,
     max_rows: int | None = MAX_ROWS,
     time_limit: float | None = None,
     jobs: int | None = None,
@@ -47,16 +53,21 @@ def benchmark(
 ) -> Benchmark:
     """Cross-validate learners and their rivals on the same folds of many problems, and compare them.
 
-    `learners` and `against` are each a classifier, a class, a factory or a name, or a list or mapping of
-    those. The first learner is set against all others. The rivals default to the eight modern baselines,
-    and `tune` tries so many settings of each baseline inside every training fold.
-    `on` is a collection, a folder, a file, a recipe, a `Dataset`, an `(X, y)` pair or what `fetch_openml`
-    returns, or a list or mapping of those. `reader` reads each file. A problem of over `max_rows` rows is
-    sampled down.
-    `folds` is a number of stratified folds, or any scikit-learn splitter.
-    `metric` is one of ours or any scikit-learn scorer. Of several, all are stored and the first is compared.
-    `out` gets the scores, the report and the paper's files, and keeps every fit for the next call.
-    `time_limit` is in seconds a fit, and `jobs` defaults to every core.
+    learners, against: a classifier, a class, a factory or a name; or a list or mapping of those. The first
+        learner is set against all others. The rivals default to the eight modern baselines.
+    on: a collection, a folder, a file, a recipe, a `Dataset`, an `(X, y)` pair or what `fetch_openml`
+        returns; or a list or mapping of those. Groups and time come with each `Dataset`, or are looked for.
+    metric: ours or any scikit-learn scorer. Of several, all are reported, and the first leads and guides
+        tuning. By default it is accuracy, or balanced accuracy if most data sets are yours and skewed.
+    folds: their number, or any scikit-learn splitter.
+    out: a folder for the scores, the report and the paper's files. It keeps every fit for the next call.
+    tune: how many candidates each learner tries inside every training fold, its defaults among them.
+    search: by a learner's name, its search space: lists or scipy distributions. The baselines have one.
+    max_rows: a larger problem is cut to a sample; None keeps all rows.
+    time_limit: seconds for one fit. One that fails or outlasts it counts against its learner.
+    jobs: worker processes, by default one a core. It never changes a score.
+    mirror: a folder or URL that replaces the download hosts.
+    reader: a function from a file's path to its `Dataset`.
     """
     folder = None if out is None else Path(out)
     plan = plan_benchmark(
@@ -67,51 +78,45 @@ def benchmark(
         folds,
         repeats,
         tune=tune,
+        search=search,
         max_rows=max_rows,
         alpha=alpha,
         random_state=random_state,
         mirror=mirror,
         reader=reader,
     )
-    if folder:
-        claim(plan, folder)
-    with Engine(jobs, time_limit, folder and folder / "fits", progress) as engine:
-        scores = plan.score(engine)
-    if folder:
-        # Before the analysis, so that nothing in it can cost the scores.
-        save_scores(plan, scores, folder)
-    result = analyse(plan, scores)
-    if folder:
-        result.save_reports(folder)
+    store, log = (folder / "fits", folder / LOG) if folder else (None, None if progress else os.devnull)
+    with claimed(plan, folder) if folder else nullcontext():
+        with Engine(jobs, time_limit, store, progress, log=log) as engine:
+            scores = plan.score(engine)
+            if folder:  # at once, so that nothing that follows can cost the scores
+                save_scores(plan, scores, folder)
+            plan.check(scores)
+            with warnings.catch_warnings(action="ignore", category=DatascapeWarning):
+                variants = plan.score_variants(engine)
+        result = _analysed(plan, scores, variants)
+        if folder:
+            result.write(folder)
     return result
 
 
-def analyse(plan: Plan, scores: Scores) -> Benchmark:
-    plan.check(scores)
-
-    def compared(table: Scores) -> Comparison | None:
-        try:
-            return compare(table, plan.alpha, metric=plan.metrics[0].name, control=plan.name)
-        except DatascapeError as error:
-            if len(plan.datasets) > 1 and table is scores:
-                warn(f"the learners are not compared: {error}")
-            return None
-
-    comparison, by_family, strengths = compared(scores), None, None
-    # What follows would repeat the comparison's warnings, or add those of measures that only describe.
+def _analysed(plan: Plan, scores: Scores, variants: pd.DataFrame) -> Benchmark:
+    # The warnings would repeat the engine's, or be those of measures that only describe.
     with warnings.catch_warnings(action="ignore", category=DatascapeWarning):
-        audited = audit(plan.datasets, comparison, random_state=plan.seed)
-        datasets = _described(plan, audited)
-        if comparison:
-            table, families = comparison.scores, datasets.loc[comparison.scores.index, "family"]
-            if families.duplicated().any():
-                by_family = compared(
-                    replace(scores, families=families.to_dict()).by_family(plan.metrics[0].name)
-                )
-            leads = table.drop(columns=plan.name).rsub(table[plan.name], axis=0)
-            sign = -1 if comparison.lower_is_better else 1
-            strengths = find_strengths(sign * leads, datasets[META_FEATURES], families, plan.seed)
-    return Benchmark(plan, scores, datasets, comparison, by_family, strengths, audited)
+        audited = audit(plan.datasets)
+        datasets, comparisons, strengths, refusal = _described(plan, audited), {}, None, None
+        scores = replace(scores, families=datasets["family"].to_dict())
+        for metric in plan.metrics:
+            try:
+                comparisons[metric.name] = compare(scores, plan.alpha, metric=metric.name, control=plan.name)
+            except DatascapeError as error:
+                refusal = f"the learners are not compared by {metric.name}: {error}"
+        if first := comparisons.get(plan.metrics[0].name):
+            audited = with_scores(audited, first, random_state=plan.seed)
+            strengths = find_strengths(first.leads, datasets[META_FEATURES], datasets["family"], plan.seed)
+    if refusal and len(plan.datasets) > 1:
+        warn(refusal)
+    return Benchmark(plan, scores, variants, datasets, comparisons, strengths, audited)
 
 
 def _described(plan: Plan, audited: Audit) -> pd.DataFrame:
