@@ -80,7 +80,7 @@ def test_a_local_class_that_fails_on_some_sets_is_scored_on_the_rest():
     with pytest.warns(DatascapeWarning, match="Planar failed"):
         result = assess(Planar)
     assert (result.sets["outcome"] == "failed").equals(result.sets["seed"] == "pima")
-    assert "pima" not in result.comparisons
+    assert result.comparisons["pima"].ranks.to_dict() == {"NB": 1, "Planar": 2}
     assert all(part in " ".join(str(result).split()) for part in ("only two attributes", *result.failures["dataset"]))
     assert result.to_dict()["outcomes"][-1]["failed"] == 2
 
@@ -109,6 +109,7 @@ def test_composite_estimators_are_copied_and_score_like_their_core():
         (SVC(), {"sets": 3}, "at least 10"),
         (SVC(), {"against": "J48"}, "no scores of 'J48'"),
         (SVC(), {"metric": "speed"}, "no scores by 'speed'"),
+        (SVC(), {"metric": "brier", "against": "NB,SMO"}, "no probabilities of SMO"),
         (SVC(), {"margin": -1}, "margin"),
         (SVC(), {"scaling": "log"}, "unknown scaling"),
     ],

@@ -1,5 +1,6 @@
 """The result of `assess`."""
 
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -7,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from datascape._utils.errors import DatascapeWarning
 from datascape._utils.messages import listing
-from datascape.evaluation.metrics import NOISE, direction
 from datascape.evaluation.scores import Scores
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports.blocks import Block, Paragraph, Picture, Section, Table
@@ -16,9 +17,8 @@ from datascape.reports.report import Report, plain
 from datascape.reports.text import counted
 from datascape.run.folder import Run
 from datascape.stats import rules
-from datascape.stats.significance import ranks, restore_ties
 from datascape.toolkit.common import failure_section, saved
-from datascape.toolkit.comparison import Comparison
+from datascape.toolkit.comparison import Comparison, compare
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -170,15 +170,12 @@ class Assessment(Report):
             "seed": ("Seed", ""),
             "sets": ("Sets", "d"),
             "rank": (f"Rank of {self.scores.shape[1]}", ".2f"),
-            "p": ("p", ".2g"),
             "better_than": ("Significantly better than", ""),
             "worse_than": ("Significantly worse than", ""),
         }
-        many = self.scores.shape[1] > 2
-        tests = "Friedman's test, then Holm's against each rival" if many else "Wilcoxon's signed-ranks test"
         untested = sorted(set(self.sets["seed"]) - set(table["seed"]))
         said = Paragraph(
-            f"{tests}, at alpha = {self.alpha:g} for each seed.",
+            f"Wilcoxon's test against each rival, adjusted by Holm, at alpha = {self.alpha:g} for each seed.",
             "The sets of a seed share rows, so a result speaks of that seed's subsets and of nothing wider.",
             "With so few sets, a real difference is easily missed." if table["sets"].min() <= 10 else "",
             f"Too few sets have scores in {listing(untested)}." if untested else "",
@@ -187,21 +184,21 @@ class Assessment(Report):
         return Section("Comparison within each seed", said, shown, values={"within_seeds": table})
 
     def _pooled(self) -> Section:
-        scores = self.scores.dropna()
-        signed = direction(self.metric) * scores
-        leads = signed.rsub(signed[self.name], axis=0).drop(columns=self.name)
-        record = {"wins": leads > NOISE, "ties": leads.abs() <= NOISE, "losses": leads < -NOISE}
-        table = pd.DataFrame(
-            {key: cases.sum() for key, cases in record.items()}, scores.columns, dtype="Int64"
+        with warnings.catch_warnings(action="ignore", category=DatascapeWarning):  # the failures, again
+            pooled = compare(Scores.from_means(self.scores, self.metric), control=self.name)
+        record = pooled.against_control().set_index("other")[["wins", "ties", "losses"]].astype("Int64")
+        table = (
+            pooled.ranks.to_frame("rank")
+            .assign(mean=pooled.scores.mean())
+            .join(record)
+            .rename_axis("learner")
         )
-        table["rank"] = ranks(restore_ties(signed.to_numpy())).mean(axis=0) if len(scores) else None
-        table = table.assign(mean=scores.mean()).sort_values("rank", kind="stable").rename_axis("learner")
         columns = {
             "learner": ("Learner", ""),
             "rank": ("Mean rank", ".2f"),
             "mean": (f"Mean {self.metric}", ".4f"),
             "wins": ("Yours wins", "d"),
-            "ties": ("Ties", "d"),
+            "ties": ("Yours ties", "d"),
             "losses": ("Yours loses", "d"),
         }
         caption = "This only describes the sets: those of one seed are not independent, so no test is made."

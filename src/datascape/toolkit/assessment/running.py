@@ -11,7 +11,7 @@ import pandas as pd
 
 from datascape._utils.checks import name_list, require_count
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import listing, warn
+from datascape._utils.messages import listing
 from datascape._utils.streams import stream
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.metrics import NOISE, direction
@@ -19,7 +19,7 @@ from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.scorers import as_metrics
 from datascape.evaluation.scores import Scores
 from datascape.generation.sampling.projection import AXES
-from datascape.learners.registry import specify
+from datascape.learners.registry import BUILT_IN, specify
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.folder import REAL, Run
 from datascape.run.packaged import chosen_run
@@ -65,12 +65,7 @@ def assess(
         raise DatascapeError(f"margin must be at least 0 and below 1, as 0.01 is, not {margin!r}")
     spec, run = specify(estimator, scaling=scaling), chosen_run(run)
     sample = _sample(run, sets)
-    if against is None:
-        # The pool's other learners are scored on S1 alone.
-        against = [name for name in run.learners_on("S2", REAL) if name in run.learners_on("S1")]
-    rivals = run.score_table(sample.index, name_list(against), metric)
-    if unscored := list(rivals.columns[rivals.isna().any()]):
-        warn(f"ranks and tests leave out the sets on which these rivals have no score: {listing(unscored)}")
+    rivals = run.score_table(sample.index, _rivals(run, against, metric), metric)
     name = " ".join(str(name or "").split()) or spec.name
     name = f"{name} (yours)" if name in rivals else name
 
@@ -89,11 +84,26 @@ def assess(
     scores = fits.means(metric).rename_axis(columns=None)
     comparisons = {
         str(seed): compare(Scores.from_means(table, metric), alpha, control=name)
-        for seed, table in scores.dropna().groupby(sample["family"])
+        for seed, table in scores.groupby(sample["family"])
         if len(table) > 1
     }
     outcomes = _outcomes(sample, direction(metric) * scores, margin)
     return Assessment(name, metric, float(margin), plan.alpha, fits, scores, outcomes, comparisons, run)
+
+
+def _rivals(run: Run, against: str | Iterable[str] | None, metric: str) -> list[str]:
+    if against is None:
+        # The pool's other learners are scored on S1 alone.
+        names = [name for name in run.learners_on("S2", REAL) if name in run.learners_on("S1")]
+    else:
+        names = name_list(against)
+    if metric not in ("log_loss", "brier"):
+        return names
+    # As in the thesis, a run scores these on 0s and 1s, which anyone would beat.
+    mute = [n for n in names if n in BUILT_IN and not hasattr(BUILT_IN[n].build(), "predict_proba")]
+    if mute and against is not None:
+        raise DatascapeError(f"the run holds no probabilities of {listing(mute)}, which {metric} needs")
+    return [name for name in names if name not in mute]
 
 
 def _sample(run: Run, size: int | None) -> pd.DataFrame:
