@@ -77,7 +77,11 @@ def collection(
     """
     if name == "S1":
         run = chosen_run(None)
-        return Collection("S1", run.collection("S1")["family"].to_dict(), run.dataset)
+        return Collection(
+            "S1",
+            run.collection("S1")["family"].to_dict(),
+            lambda key: replace(run.dataset(key), independent=True),
+        )
     if name == "designed":
         recipes = designed_recipes()
         return Collection("designed", designed_families(), lambda key: recipes[key].sample(), recipes=recipes)

@@ -1,6 +1,7 @@
 """What a benchmark will fit, checked before anything is."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -99,13 +100,16 @@ def _learners(learners: Any, against: Any) -> list[LearnerSpec]:
     return list(specs.values())
 
 
-def _protocol(folds: Any, repeats: int) -> Protocol:
+def _protocol(folds: Any, repeats: int, seed: int) -> Protocol:
     require_count("repeats", repeats)
     if isinstance(folds, str) or not (hasattr(folds, "split") or isinstance(folds, Iterable)):
         require_count("folds", folds, 2)
         return Protocol("kfold" if repeats == 1 else "repeated_kfold", int(folds), int(repeats))
     if repeats != 1:
         raise DatascapeError("repeats goes with a number of folds; a splitter makes its own repeats")
+    if getattr(folds, "random_state", seed) is None and getattr(folds, "shuffle", True):
+        folds = copy(folds)
+        folds.random_state = seed
     return Protocol(splitter=folds if hasattr(folds, "split") else list(folds))
 
 
@@ -126,8 +130,8 @@ def plan_benchmark(
     reader: Reader = read,
 ) -> Plan:
     """The arguments are `benchmark`'s."""
-    protocol = _protocol(folds, repeats)
     require_count("random_state", random_state, 0)
+    protocol = _protocol(folds, repeats, random_state)
     if max_rows is not None:
         require_count("max_rows", max_rows, 2 * protocol.folds)
     check_alpha(alpha)

@@ -202,8 +202,15 @@ class Benchmark(Report):
 
     def _findings(self) -> list[str]:
         """Of the user's own data. The catalogue gives the reasons for a collection's."""
-        own = (each for each in self.plan.datasets if each.source == "own" and each.findings)
-        return [f"{each.name}: {'; '.join(finding.message for finding in each.findings)}." for each in own]
+        overruled = () if self.plan.protocol.splitter is None else ("groups", "time")
+        found = {
+            each.name: "; ".join(
+                finding.message for finding in each.findings if finding.kind not in overruled
+            )
+            for each in self.plan.datasets
+            if each.source == "own"
+        }
+        return [f"{name}: {messages}." for name, messages in found.items() if messages]
 
     def _variants(self) -> Table:
         return tables.variants(self.variants, self.means[self.name], self.metric)
