@@ -104,7 +104,9 @@ def test_the_page_works_in_a_browser(result, folder):
         shown = page.locator("#rival option:checked").text_content()
         assert page.locator("#map .legendtext").last.text_content().startswith(shown)
 
-        overflows = "[...document.querySelectorAll('html, .table')].map(box => box.scrollWidth > box.clientWidth)"
+        overflows = (
+            "[...document.querySelectorAll('html, .table')].map(box => box.scrollWidth > box.clientWidth)"
+        )
         for medium, width in (("screen", 1280), ("print", 680)):
             page.emulate_media(media=medium)
             page.set_viewport_size({"width": width, "height": 800})
