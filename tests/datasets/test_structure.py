@@ -57,6 +57,13 @@ def test_a_column_of_units_becomes_the_groups(visits, random, name, text):
     assert with_structure(found) is found
 
 
+def test_a_subject_that_only_tells_the_class_is_a_unit_but_a_store_is_not(plain, random):
+    X, units = plain[0], random.integers(60, size=ROWS)
+    y = random.random(ROWS) < random.random(60)[units]
+    assert kinds(with_structure(as_dataset(X.assign(subject=units), y))) == ["groups"]
+    assert not kinds(with_structure(as_dataset(X.assign(store_id=units), y)))
+
+
 def test_the_user_overrules(visits):
     X, y, patients = visits
     assert "patient" in with_structure(as_dataset(X.assign(patient=patients), y, keep="patient")).X
@@ -116,6 +123,8 @@ def test_innocent_tables_are_left_alone(plain, random):
         "counts": as_dataset((2 * together).round(), y),
         "a carrier": as_dataset(X.assign(x0=X["x0"] + codes, carrier=[f"C{code}" for code in codes]), y),
         "a postcode": as_dataset(X.join(place).assign(postcode=codes), y),
+        "a route": as_dataset(X.join(place).assign(at0=place["at0"] + X["x0"] / 9, route=codes), y),
+        "sorted twice": as_dataset(together, y).take(np.lexsort((X["x0"], X.index > 400))),
         "an idle date": as_dataset(X.assign(when=pd.date_range("2020", periods=ROWS)), y),
         "iris": as_dataset(*load_iris(return_X_y=True)),
         "wine": as_dataset(*load_wine(return_X_y=True)),

@@ -8,7 +8,7 @@ MOST_ROWS, MOST_COLUMNS = 4000, 200
 STRANGERS = 8
 _FEWEST_PAIRS = 20
 # In standard errors, since many columns and tables are tried.
-_SURE = 4.5
+SURE = 4.5
 
 
 def narrowed(X: pd.DataFrame) -> pd.DataFrame:
@@ -44,11 +44,11 @@ class Pairs:
         weights = columns / (self.near.mean(axis=0) + self.far.mean(axis=(0, 1)) + 1e-9)
         share = float(np.sign((self.far - self.near) @ weights).mean() + 1) / 2
         # By chance a row's share has a standard deviation of about a third.
-        return share if share - 0.5 > _SURE / 3 / len(self.near) ** 0.5 else 0.5
+        return share if share - 0.5 > SURE / 3 / len(self.near) ** 0.5 else 0.5
 
     def telling(self) -> np.ndarray:
         """The columns in each of which mates are surely nearer than strangers."""
         if len(self.near) < _FEWEST_PAIRS:
             return np.zeros(self.near.shape[1], dtype=bool)
         gains = self.far.mean(axis=0) - self.near
-        return gains.mean(axis=0) * len(gains) ** 0.5 > _SURE * gains.std(axis=0)
+        return gains.mean(axis=0) * len(gains) ** 0.5 > SURE * gains.std(axis=0)

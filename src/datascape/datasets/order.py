@@ -34,6 +34,10 @@ class Order:
         self._space, self._classes = Space(self._X), pd.factorize(classes[rows])[0]
         self._clocks = np.array([bool(_CLOCK.fullmatch(str(name))) for name in self._X.columns])
         self._strata, self._keys = self._sorting()
+        # A column that nearly always rises, or nearly always falls, was sorted in stretches.
+        rises, falls = self._steps(self._strata)
+        stretches = ~self._space.nominal & (5 * np.minimum(rises, falls) + 10 < rises + falls)
+        self._sorted = self._keys | stretches
         self._dated = dated or bool((self._keys & self._clocks).any())
 
     @cached_property
@@ -48,10 +52,7 @@ class Order:
         lags = np.maximum(size[at] * shares, 3).astype(int)
         away = np.where(place[at] + lags < size[at], place[at] + lags, place[at] - lags)
         pairs = Pairs(self._space, order[at], order[at + 1], order[start[at] + away])
-        # A column that nearly always rises, or falls, was sorted in stretches.
-        steps = self._space.values[order[at + 1]] - self._space.values[order[at]]
-        rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
-        free = ~self._keys & (self._space.nominal | (5 * np.minimum(rises, falls) >= rises + falls))
+        free = ~self._sorted
         closeness = max(pairs.closeness(free), pairs.closeness(free & pairs.telling()))
         return closeness >= _CLOSE and not is_enumeration(self._X)
 
@@ -59,7 +60,7 @@ class Order:
     def drifts(self) -> bool:
         """Whether the attributes, or a linear rule for the classes (Nyblom, 1989), change slowly."""
         count, classes = len(self._classes), self._classes
-        by_column = (self._keys & ~self._clocks).any() and not self._dated
+        by_column = (self._sorted & ~self._clocks).any() and not self._dated
         if count < _FEWEST_ROWS or by_column or self._strata.max() > count / 8 or not classes.any():
             return False
         if _unevenness(classes) > (_SORTED if self._dated else _IN_RUNS):
@@ -80,6 +81,12 @@ class Order:
             or _slow_part(moving, self.has_runs) / count > _ATTRIBUTES_MOVE * (within**2).sum() + 1e-9
         ) and not is_enumeration(self._X)
 
+    def _steps(self, strata: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each column, how often it rises and falls from a row to the next of its stratum."""
+        order = np.argsort(strata, kind="stable")
+        steps = np.diff(self._space.values[order], axis=0)[np.diff(strata[order]) == 0]
+        return (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
+
     def _sorting(self) -> tuple[np.ndarray, np.ndarray]:
         """The stretches that are left once the classes and the columns that sort them are fixed."""
         values, strata = self._space.values, self._classes
@@ -87,9 +94,7 @@ class Order:
         codes = [pd.factorize(column)[0] for column in values.T]
         few = np.array([column.max() < _FEW_VALUES for column in codes])
         while strata.max() < len(strata) / 2:
-            order = np.argsort(strata, kind="stable")
-            steps = np.diff(values[order], axis=0)[np.diff(strata[order]) == 0]
-            rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
+            rises, falls = self._steps(strata)
             monotone, changes = np.minimum(rises, falls) == 0, rises + falls
             found = []
             for at in np.flatnonzero(~keys & (changes > 0) & (monotone | few | self._space.nominal)):
