@@ -1,7 +1,9 @@
+import numpy as np
 import pandas as pd
 import pytest
+from sklearn.naive_bayes import GaussianNB
 
-from datascape import read
+from datascape import benchmark, read
 from datascape.cli import main
 
 LABELS = ["a"] * 11 + ["b"] * 7 + ["c"] * 5
@@ -78,3 +80,35 @@ def test_an_output_that_is_a_file(split, tmp_path, capsys):
     (tmp_path / "other.csv").touch()
     assert split("--folds", "2", output="other.csv") == 2
     assert "cannot be written" in capsys.readouterr().err
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("options", "column", "rows"),
+    [(["--independent"], None, 2100), ([], "patient", 300), (["--time", "day"], "day", 300)],
+)
+def test_the_folds_and_the_sample_are_those_of_benchmark(tmp_path, capsys, options, column, rows):
+    random, patients = np.random.default_rng(0), np.arange(rows) // 5
+    X = pd.DataFrame(
+        random.normal(size=(rows, 3))[patients] + random.normal(0, 0.2, (rows, 3)), columns=[*"abc"]
+    )
+    extra = {"patient": patients, "day": pd.date_range("2020", periods=rows)}
+    table = X.assign(**{column: extra[column]} if column else {}, kind=X["a"] > random.normal(size=rows))
+    table.sample(frac=1, random_state=0).to_csv(file := tmp_path / "set.csv", index=False)
+    out = tmp_path / "out"
+    assert main(["split", str(file), "--folds", "3", "--random-state", "7", "-o", str(out), *options]) == 0
+    assert ("2,000 of its 2,100 rows" in capsys.readouterr().err) == (rows > 2000)
+    scores = []
+    for fold in (1, 2, 3):
+        train, test = (pd.read_csv(out / f"set-fold{fold}-{role}.csv") for role in ("train", "test"))
+        assert not column or not set(train[column]) & set(test[column])
+        scores.append(GaussianNB().fit(train[[*X]], train["kind"]).score(test[[*X]], test["kind"]))
+    dataset = read(file, independent=not column, time="day" if column == "day" else None)
+    result = benchmark({"Mine": GaussianNB()}, dataset, "Logistic", folds=3, random_state=7, jobs=1)
+    assert result.scores.query("learner == 'Mine'")["accuracy"].tolist() == pytest.approx(scores)
+
+
+def test_too_few_groups(tmp_path, capsys):
+    (file := tmp_path / "set.csv").write_text("site,v,class\n" + "x,1,a\nx,2,b\ny,3,a\ny,5,b\n")
+    assert main(["split", str(file), "--folds", "3", "--group", "site", "-o", str(tmp_path / "out")]) == 2
+    assert "allow 2 folds, not 3" in capsys.readouterr().err

@@ -8,6 +8,7 @@ from sklearn.datasets import load_iris, load_wine
 
 import datascape
 from datascape.datasets.structure import strong_predictors, with_structure
+from datascape.datasets.units import may_name_units
 from datascape.evaluation.protocols import Protocol
 from datascape.io.dataset import Dataset, as_dataset
 
@@ -50,7 +51,7 @@ def test_a_column_of_units_becomes_the_groups(visits, random, name, text):
         as_dataset(X.assign(**{name: [f"P{id}" for id in ids] if text else ids}), y).take(order)
     )
     assert (kinds(found), found.findings[0].columns) == (["groups"], (name,))
-    assert name in found.spare
+    assert may_name_units(found.spare) == (text or name != "code")
     assert name not in found.X
     assert kept_apart(found, patients[order])
     assert name in Protocol().describe(found)

@@ -32,12 +32,16 @@ class Order:
             rows = rows[(starts[:, None] + np.arange(_STRETCH)).ravel()]
         self._X = _narrowed_with_keys(X.iloc[rows])
         self._space, self._classes = Space(self._X), pd.factorize(classes[rows])[0]
-        self._clocks = np.array([bool(_CLOCK.fullmatch(str(name))) for name in self._X.columns])
+        # A column that follows a date is a clock too, whatever its name.
+        self._clocks = np.array([dated or bool(_CLOCK.fullmatch(str(name))) for name in self._X.columns])
         self._strata, self._keys = self._sorting()
         # A column that nearly always rises, or nearly always falls, was sorted in stretches.
         rises, falls = self._steps(self._strata)
         stretches = ~self._space.nominal & (5 * np.minimum(rises, falls) + 10 < rises + falls)
         self._sorted = self._keys | stretches
+        self._sorted_in_parts = (
+            stretches & ~self._clocks & (np.minimum(rises, falls) <= 2 * len(set(self._classes)))
+        ).any()
         self._dated = dated or bool((self._keys & self._clocks).any())
 
     @cached_property
@@ -54,25 +58,25 @@ class Order:
         pairs = Pairs(self._space, order[at], order[at + 1], order[start[at] + away])
         free = ~self._sorted
         closeness = max(pairs.closeness(free), pairs.closeness(free & pairs.telling()))
-        return closeness >= _CLOSE and not is_enumeration(self._X)
+        return closeness >= _CLOSE and not self._sorted_in_parts and not is_enumeration(self._X)
 
     @property
     def drifts(self) -> bool:
-        """Whether the attributes, or a linear rule for the classes (Nyblom, 1989), change slowly."""
+        """Whether the attributes, or a linear rule for the classes, change slowly."""
         count, classes = len(self._classes), self._classes
         by_column = (self._sorted & ~self._clocks).any() and not self._dated
         if count < _FEWEST_ROWS or by_column or self._strata.max() > count / 8 or not classes.any():
             return False
         if _unevenness(classes) > (_SORTED if self._dated else _IN_RUNS):
             return False
-        table = self._numbers()
+        table, free = self._numbers(np.ones_like(self._keys)), self._numbers(~self._sorted)
         variances, axes = np.linalg.eigh(table.T @ table)
         main = np.flatnonzero(variances > 1e-4 * variances[-1] + 1e-9)[-min(30, count // 10) :]
         basis = np.column_stack([table @ axes[:, main] / variances[main] ** 0.5, np.full(count, count**-0.5)])
         targets = _dummies(classes).astype(float)
         residuals = targets - basis @ (basis.T @ targets)
         pulls = (basis[:, :, None] * residuals[:, None, :]).reshape(count, -1)
-        within = table - pd.DataFrame(table).groupby(classes).transform("mean").to_numpy()
+        within = free - pd.DataFrame(free).groupby(classes).transform("mean").to_numpy()
         moving = within
         if not self._dated:  # one column that moves alone was sorted, if not strictly
             moving = np.delete(within, ((_waves(count)[:_SLOW] @ within) ** 2).sum(axis=0).argmax(), axis=1)
@@ -116,11 +120,11 @@ class Order:
                 strata = pd.factorize(strata * len(strata) + codes[at])[0]
         return strata, keys
 
-    def _numbers(self) -> np.ndarray:
-        """The attributes that do not sort the table, standardised, and a constant."""
-        values, nominal, free = self._space.values, self._space.nominal, ~self._keys
-        dummies = [_dummies(column.astype(int)) for column in values.T[free & nominal]]
-        table = np.column_stack([values[:, free & ~nominal], *dummies, np.zeros(len(values))])
+    def _numbers(self, columns: np.ndarray) -> np.ndarray:
+        """Standardised, with dummies for categories, and a column of zeros so that there is always one."""
+        values, nominal = self._space.values, self._space.nominal
+        dummies = [_dummies(column.astype(int)) for column in values.T[columns & nominal]]
+        table = np.column_stack([values[:, columns & ~nominal], *dummies, np.zeros(len(values))])
         return (table - table.mean(axis=0)) / (table.std(axis=0) + 1e-9)
 
 

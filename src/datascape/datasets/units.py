@@ -28,6 +28,15 @@ class _Bar(NamedTuple):
 _LIKELY, _IDENTIFIER, _UNNAMED = _Bar(4, 0.6, 0), _Bar(10, 0.72, 0.95), _Bar(10, 0.8, np.inf)
 
 
+def may_name_units(X: pd.DataFrame) -> bool:
+    """At a glance, from names and types alone. It overlooks a column of numbers with no telling name."""
+    return any(
+        _bar(name, attribute=True) != _UNNAMED
+        or (isinstance(dtype, pd.CategoricalDtype) and len(dtype.categories) >= _UNNAMED.units)
+        for name, dtype in X.dtypes.items()
+    )
+
+
 def unit_columns(
     X: pd.DataFrame, spare: pd.DataFrame, classes: np.ndarray, kept: tuple[object, ...]
 ) -> list[pd.Series]:
