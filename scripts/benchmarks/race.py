@@ -1,7 +1,8 @@
 """What `recommend`'s race gains over always taking a forest, and at what cost: scripts/benchmark race
 
 Every other UCI++ family tunes the race, and the rest judge it. A pick is scored on rows that the race never
-saw. Each fit is made once and stored, so a run resumes, and races under other rules cost little.
+saw: of other groups or later times, where the problem has them.
+Each fit is made once and stored, so a run resumes, and races under other rules cost little.
 """
 
 import argparse
@@ -11,22 +12,22 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from scipy import stats
 
 import datascape
+from datascape.datasets.structure import with_structure
 from datascape.evaluation.elimination import DropCriterion
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol, Split
-from datascape.evaluation.race import ORDER, race
+from datascape.evaluation.race import ORDER, baselines, race
 from datascape.evaluation.validation import score_learners, score_splits
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import BASELINES, MODERN
 
 SEEN, UNSEEN = 1000, 5000
 SPECS = [MODERN[name] for name in BASELINES]
-RULES = [DropCriterion(*pair) for pair in product((1.0, 1.3, 1.65), (0.05, 0.1, 0.2))]
+RULES = [DropCriterion(*pair) for pair in product((0.84, 0.9, 0.95), (0.05, 0.1, 0.2))]
 
 
 class Metered(Engine):
@@ -50,10 +51,12 @@ def problems(mirror: str | None) -> Iterator[tuple[str, Dataset, Split]]:
     """Each family's first problem, with the rows that the race sees and those that judge its pick."""
     ucipp = datascape.collection("ucipp", mirror=mirror)
     for name, family in pd.Series(ucipp.families).drop_duplicates().sort_values().items():
-        data = ucipp[name]
-        share = max(1 / 3, 1 - SEEN / len(data))
-        split = next(Protocol("holdout", test_share=share).splits(data))
-        yield family, data, split._replace(test=np.random.default_rng(0).permutation(split.test)[:UNSEEN])
+        data, protocol = with_structure(ucipp[name]), Protocol("holdout")
+        _, _, train, test = next(protocol.splits(data))
+        seen, unseen = (
+            protocol.sample(data, size, 0, rows) for size, rows in ((SEEN, train), (UNSEEN, test))
+        )
+        yield family, data, Split(0, 0, seen, unseen)
 
 
 def score_all(engine: Metered, family: str, data: Dataset, split: Split) -> pd.DataFrame:
@@ -74,11 +77,12 @@ def replay(engine: Metered, data: Dataset, split: Split, scores: pd.DataFrame, r
     known = scores[scores["dataset"] == data.name].set_index("learner").loc[list(ORDER)]
     unseen, crossed = known["unseen"], known["accuracy"].round(12).idxmax()
     engine.spent, engine.fitting, start = 0.0, 0.0, time.process_time()
-    result = race(engine, data.take(split.train), rule=rule)
+    result = race(engine, data.take(split.train), baselines(), rule=rule)
     overhead = time.process_time() - start - engine.fitting
     got = unseen[result.learner]
     return {
         "dataset": data.name,
+        "dependent": data.groups is not None or data.time is not None,
         "pick": result.learner,
         "gain": 100 * (got - unseen["RF"]),
         "crossed_gain": 100 * (unseen[crossed] - unseen["RF"]),
@@ -134,6 +138,7 @@ def main() -> None:
         tables = {half: races(half, DropCriterion()) for half in halves}
     tables["all"] = pd.concat(tables, names=["half", None]).reset_index("half")
     tables["all"].to_csv(arguments.out / "races.csv", index=False)
+    tables["dependent rows"] = tables["all"].query("dependent")
     print(pd.DataFrame({half: summary(table) for half, table in tables.items()}).to_markdown())
 
 

@@ -37,12 +37,18 @@ PLAIN = {
     "numbered columns": MIXED.set_axis([4, 3, 2, 1, 0], axis=1),
     "an empty column": MIXED.assign(empty=np.nan),
     "wide": pd.DataFrame(RANDOM.normal(size=(40, 60))).add_prefix("c").assign(text=WORDS),
+    "an id": MIXED.assign(id=[f"row {row}" for row in range(40)]),
+    "wide with an id": pd.DataFrame(RANDOM.normal(size=(40, 60))).add_prefix("c").assign(id=range(40)),
+    "dates": MIXED.assign(day=pd.date_range("2020-01-01", periods=40)),
 }
 ODD = {
     "question marks": MIXED.assign(text=np.where(GAP, "?", WORDS)),
     "numbers as text": MIXED.assign(count=np.where(GAP, "?", NUMBERS[:, 2].astype(str))),
     "words among numbers": MIXED.assign(text=[2, 2, 4, "more"] * 10),
-    "dates": MIXED.assign(day=pd.date_range("2020-01-01", periods=40)),
+    "one name twice": MIXED.set_axis(list("aabcc"), axis=1),
+    "a code for missing": MIXED.assign(count=np.where(GAP, -9999, NUMBERS[:, 2])),
+    "two spellings": MIXED.assign(text=np.where(GAP, "a ", WORDS)),
+    "shares": MIXED.assign(count=[f"{value:.0%}" for value in NUMBERS[:, 2]]),
     "objects": MIXED.to_numpy(object),
     "lists": MIXED.to_numpy(object).tolist(),
     "flat": NUMBERS[:, 0],
@@ -75,3 +81,15 @@ def test_the_printed_lines_build_the_baseline(name):
     assert printed[-1].get_params().get("random_state", 3) == 3
     assert printed[-1].get_params().items() >= MODERN[name].params.items()
     assert set(printed.fit(MIXED, Y).predict(MIXED.assign(text="new", extra="ignored"))) <= {"yes", "no"}
+
+
+def test_a_column_of_many_values_gets_the_engines_few_features():
+    X = pd.DataFrame({"word": RANDOM.zipf(1.3, 2000) % 400}).map("w{}".format)
+    dataset = as_dataset(X, y := RANDOM.integers(0, 2, 2000))
+    exec(pipeline_source(MODERN["Logistic"], dataset, X, seed=0), names := {})
+    table = encode(dataset)
+    ours, theirs = (
+        numeric_matrices(table, table.columns, "standard")[0],
+        names["model"][:-1].fit_transform(X, y),
+    )
+    assert theirs.shape[1] == 50 and sorted(ours.sum(axis=0)) == sorted(theirs.sum(axis=0))

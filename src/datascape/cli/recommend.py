@@ -1,15 +1,17 @@
 """`datascape recommend`: which learner to use on a data set."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
-from datascape.cli._inputs import add_reading_options, read_with_options
+from datascape.cli._inputs import add_reading_options, read_with_options, reading_options
 from datascape.cli._results import add_output_options, add_shared, options, show
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="a data set, as for `measure`")
-    parser.add_argument("--metric", metavar="NAME", default="accuracy", help="(default: accuracy)")
+    purpose = "(default: accuracy, or balanced_accuracy if one class has three times the rows of another)"
+    parser.add_argument("--metric", metavar="NAME", help=purpose)
     purpose = "how long the race may take; inf sets no limit (default: 30)"
     parser.add_argument("--budget", metavar="SECONDS", type=float, default=30, help=purpose)
     add_shared(parser, "jobs", "random-state")
@@ -20,10 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     dataset = read_with_options(arguments.file, arguments)
 
-    from datascape.measures.leaks import warn_of_leaks
     from datascape.toolkit.recommendation import recommend
 
-    warn_of_leaks(dataset)
-    chosen = options(arguments, "budget", "metric", "jobs", "random_state")
-    show(recommend(dataset, **chosen), arguments)
+    result = recommend(dataset, **options(arguments, "budget", "metric", "jobs", "random_state"))
+    show(replace(result, reading={"path": arguments.file, **reading_options(arguments)}), arguments)
     return 0

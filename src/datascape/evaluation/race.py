@@ -1,26 +1,32 @@
 """Elimination the modern baselines on one data set, and what the race shows."""
 
-from dataclasses import dataclass
-from math import inf, nan
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from math import ceil, inf, nan
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
+from datascape._utils.errors import DatascapeError
 from datascape._utils.streams import stream
-from datascape.evaluation.elimination import FAILED, OUT_OF_TIME, Candidate, DropCriterion, Elimination
+from datascape.evaluation.elimination import DropCriterion, Elimination
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.metrics import direction, score
+from datascape.evaluation.race_folds import FAILED, OUT_OF_TIME, Candidate, RaceFolds
 from datascape.evaluation.uncertainty import JackknifeScore, bias_corrected
 from datascape.io.dataset import Dataset
-from datascape.learners.registry import MODERN
+from datascape.learners.registry import MODERN, LearnerSpec, specify
 
 # By mean accuracy on half of the UCI++ families, as scripts/benchmarks/race.py prints it.
 ORDER = ("ExtraTrees", "RF", "NeuralNet", "Logistic", "HistGB", "RBFSVM", "kNN", "CART")
 _RULE = DropCriterion()
 _RANGES = {"kappa": (-1, 1), "log_loss": (0, inf), "brier": (0, 2)}
 _SCORES = ["score", "balanced_accuracy", "lead", "low", "high"]
+# Of the rounds' time, what is set aside for scoring the pick on each other form of the data.
+_RESERVE = 0.25
 
 
 class Estimate(NamedTuple):
@@ -35,21 +41,23 @@ class Estimate(NamedTuple):
 class Race:
     """A lead or a gain is positive when it is for the better, whatever the metric.
 
-    standings: by learner, the pick first: its `score` and `balanced_accuracy` on the rows `tested`, when
-        `trained` on so many; its `lead` over the pick on the same rows, from `low` to `high`; its `status`,
-        the `seconds` of its fits, and any `error`.
+    standings: by learner, the pick first: its `lead` over the pick on the same rows, from `low` to `high`;
+        its `score` and `balanced_accuracy`, which are the pick's plus its lead in each, so that all are
+        comparable; the rows `trained` and `tested` on; its `status`, its fits' `seconds`, and any `error`.
     expected: the pick's score on new rows, allowing for its having been picked.
     majority: the score of always answering the largest class.
-    curve: the pick's score by the number of training rows, all on the same test rows.
+    curve: the pick's score by the number of training rows. Each step is measured on the same test rows.
     gain: from the last step of that curve.
+    beside: the pick's score on other forms of the data, such as `shuffled`; NaN if time ran out.
     """
 
     metric: str
     standings: pd.DataFrame
-    expected: Estimate
-    majority: float
-    curve: pd.Series
-    gain: Estimate
+    expected: Estimate = Estimate()
+    majority: float = nan
+    curve: pd.Series = field(default_factory=lambda: pd.Series(dtype=float))
+    gain: Estimate = Estimate()
+    beside: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def learner(self) -> str:
@@ -71,30 +79,79 @@ class Race:
         return None if np.isnan(self.gain.value) else self.gain.low > 0
 
 
+def baselines(weighted: bool = False) -> list[LearnerSpec]:
+    """In `ORDER`. If `weighted`, those that can give every class the same weight do so."""
+    specs = [MODERN[name] for name in ORDER]
+    return [
+        specify(spec, params={"class_weight": "balanced"})
+        if weighted and "class_weight" in spec.build().get_params()
+        else spec
+        for spec in specs
+    ]
+
+
 def race(
     engine: Engine,
     dataset: Dataset,
+    learners: Sequence[LearnerSpec],
     metric: str = "accuracy",
     seed: int = 0,
     deadline: float = inf,
+    beside: Mapping[str, Dataset] = {},
     rule: DropCriterion = _RULE,
 ) -> Race:
-    """`deadline` is a `time.monotonic()`. If no fit ends by then, the pick is the first in `ORDER`."""
-    rounds = Elimination(dataset, [MODERN[name] for name in ORDER], metric, seed, rule)
-    rounds.run(engine, deadline)
-    pick = rounds.leader()
-    standings = pd.DataFrame(_standing(rounds, each, pick) for each in rounds.candidates).set_index("learner")
-    if pick is None:
-        return Race(metric, standings, Estimate(), nan, pd.Series(dtype=float), Estimate())
-    others = standings.drop(pick.name).sort_values("lead", ascending=False, kind="stable")
-    standings = standings.loc[[pick.name, *others.index]]
-    return Race(metric, standings, _expected(rounds, pick), _majority(rounds, pick), *_learning(rounds, pick))
+    """`deadline` is a `time.monotonic()`. If no fit ends by then, the pick is the first that did not fail."""
+    rounds, start = Elimination(dataset, learners, metric, seed, rule), time.monotonic()
+    rounds.run(engine, start + (deadline - start) / (1 + _RESERVE * len(beside)))
+    if all(each.status == FAILED for each in rounds.candidates):
+        raise DatascapeError(f"{dataset.name}: every learner failed; the first: {rounds.candidates[0].error}")
+    if (pick := rounds.leader()) is None:
+        return Race(metric, _standings(rounds, None))
+    if np.isnan(rounds.score(pick).value):
+        raise DatascapeError(f"{dataset.name}: the test rows have one class, so their {metric} is undefined")
+    others, spec = {}, learners[rounds.candidates.index(pick)]
+    for at, (name, other) in enumerate(beside.items()):
+        now, folds = time.monotonic(), RaceFolds(other, [spec], metric, seed)
+        alone, size = folds.candidates[0], folds.full if pick.size == rounds.full else pick.size
+        _cross_validate(
+            engine, folds, alone, size, len(folds.splits), now + (deadline - now) / (len(beside) - at)
+        )
+        scored = alone.folds and alone.status != FAILED
+        others[name] = direction(metric) * folds.score(alone).value if scored else nan
+    _cross_validate(engine, rounds, pick, ceil(pick.size / 2), pick.folds, deadline)
+    expected, majority = _expected(rounds, pick), _majority(rounds, pick)
+    return Race(metric, _standings(rounds, pick), expected, majority, *_learning(rounds, pick), others)
+
+
+def _cross_validate(
+    engine: Engine, folds: RaceFolds, each: Candidate, size: int, count: int, deadline: float
+) -> None:
+    for fold in range(each.folds_at(size), count):
+        if each.folds_at(size) == fold and (left := deadline - time.monotonic()) > each.last_seconds / 2:
+            folds.fit(engine, {each: size}, fold, left, deadline)
 
 
 def _lead(one: JackknifeScore, other: JackknifeScore, comparisons: int = 1) -> Estimate:
-    lead, error = one.lead(other)
-    reach = float(stdtrit(len(one.pseudo_values) - 1, 1 - 0.025 / comparisons)) * error
+    lead, reach = one.lead(other, 1 - 0.025 / comparisons)
     return Estimate(lead, lead - reach, lead + reach)
+
+
+def _in_range(values: Any, metric: str) -> Any:
+    return np.clip(values, *_RANGES.get(metric, (0, 1)))
+
+
+def _standings(rounds: Elimination, pick: Candidate | None) -> pd.DataFrame:
+    """The pick, the others by their lead, those without a score, and last those that failed."""
+    rows = {each: _standing(rounds, each, pick) for each in rounds.candidates}
+    order = sorted(
+        rows,
+        key=lambda each: (
+            each is not pick,
+            each.status == FAILED,
+            -np.nan_to_num(rows[each]["lead"], nan=-inf),
+        ),
+    )
+    return pd.DataFrame([rows[each] for each in order]).set_index("learner")
 
 
 def _standing(rounds: Elimination, each: Candidate, pick: Candidate | None) -> dict[str, Any]:
@@ -109,20 +166,21 @@ def _standing(rounds: Elimination, each: Candidate, pick: Candidate | None) -> d
     }
     if pick is None or not each.folds or each.status == FAILED:
         return row
-    truth, predictions = rounds.tested(each)
-    scores = score([rounds.metric, "balanced_accuracy"], truth, *predictions.filled(rounds.table.n_classes))
-    # One that was dropped on a sample is set against the pick on that sample.
-    size = each.size if each.size in pick.predictions else pick.size
-    folds = min(each.folds, len(pick.predictions[size]))
-    lead = _lead(rounds.score(each, folds), rounds.score(pick, folds, size), len(ORDER) - 1)
-    numbers = [*scores, *(Estimate(0.0) if each is pick else lead)]
-    return row | dict(zip(_SCORES, numbers, strict=True)) | {"tested": len(truth)}
+    metrics, (folds, size) = [rounds.metric, "balanced_accuracy"], rounds.shared(each, pick)
+
+    def scores(whose: Candidate, *where: int) -> np.ndarray:
+        truth, predictions = rounds.tested(whose, *where)
+        return np.array(score(metrics, truth, *predictions.filled(rounds.table.n_classes)))
+
+    comparable = map(_in_range, scores(pick) + (scores(each, folds) - scores(pick, folds, size)), metrics)
+    lead = Estimate(0.0) if each is pick else _lead(*rounds.paired(each, pick), len(rounds.candidates) - 1)
+    return row | dict(zip(_SCORES, [*comparable, *lead], strict=True), tested=len(rounds.test_rows(folds)))
 
 
 def _expected(rounds: Elimination, pick: Candidate) -> Estimate:
     rivals = [rounds.score(each, pick.folds) for each in rounds.contenders() if each.folds >= pick.folds]
     values = direction(rounds.metric) * np.array(bias_corrected(rivals, stream(rounds.seed, "picking")))
-    value, *ends = values.clip(*_RANGES.get(rounds.metric, (0, 1))).tolist()
+    value, *ends = _in_range(values, rounds.metric).tolist()
     return Estimate(value, *sorted(ends))
 
 
@@ -133,11 +191,12 @@ def _majority(rounds: Elimination, pick: Candidate) -> float:
 
 
 def _learning(rounds: Elimination, pick: Candidate) -> tuple[pd.Series, Estimate]:
-    sizes = sorted(pick.predictions)
-    folds = min(map(len, pick.predictions.values()))
-    values = [direction(rounds.metric) * rounds.score(pick, folds, size).value for size in sizes]
-    curve = pd.Series(values, pd.Index(sizes, name="rows"), name="score")
-    if len(sizes) < 2:
-        return curve, Estimate()
-    folds = len(pick.predictions[sizes[-2]])
-    return curve, _lead(rounds.score(pick, folds), rounds.score(pick, folds, sizes[-2]))
+    """The curve runs back from the pick's score by paired steps, since a small sample has fewer folds."""
+    sizes, gains = sorted(pick.predictions, reverse=True), []
+    for more, fewer in pairwise(sizes):
+        folds = min(pick.folds_at(more), pick.folds_at(fewer))
+        gains.append(_lead(rounds.score(pick, folds, more), rounds.score(pick, folds, fewer)))
+    values = rounds.score(pick).value - np.cumsum([0, *(gain.value for gain in gains)])
+    values = _in_range(direction(rounds.metric) * values, rounds.metric)
+    curve = pd.Series(values, pd.Index(sizes, name="rows"), name="score").sort_index()
+    return curve, gains[0] if gains else Estimate()

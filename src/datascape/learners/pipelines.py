@@ -2,20 +2,26 @@
 
 import re
 import textwrap
+import warnings
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator, TransformerMixin
 
-from datascape.io.columns import as_attribute
-from datascape.io.dataset import Dataset, _as_array
+from datascape._utils.errors import DatascapeWarning
+from datascape.io.dataset import Dataset, as_dataset
+from datascape.io.reading import read_like
+from datascape.learners._preparation import MOST_FEATURES
 from datascape.learners.registry import LearnerSpec
 
 _IMPORTS = {
-    "datascape.learners.pipelines": ["plain_columns"],
+    "datascape.learners.pipelines": ["AttributeReader"],
     "numpy": ["asarray"],
     "pandas": ["NA"],
+    "sklearn.calibration": ["CalibratedClassifierCV"],
     "sklearn.compose": ["make_column_transformer"],
     "sklearn.impute": ["SimpleImputer"],
     "sklearn.pipeline": ["make_pipeline"],
@@ -23,36 +29,79 @@ _IMPORTS = {
 }
 _NUMBERS = "numbers = make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler())"
 # The first step is there because the imputer refuses booleans.
-_CATEGORIES = """categories = make_pipeline(
-    FunctionTransformer(asarray, kw_args={"dtype": "object"}, feature_names_out="one-to-one"),
+_CATEGORIES = f"""categories = make_pipeline(
+    FunctionTransformer(asarray, kw_args={{"dtype": "object"}}, feature_names_out="one-to-one"),
     SimpleImputer(missing_values=NA, strategy="most_frequent"),
-    OneHotEncoder(drop="if_binary", handle_unknown="ignore", sparse_output=False),
+    OneHotEncoder(
+        drop="if_binary",
+        max_categories={MOST_FEATURES},
+        handle_unknown="infrequent_if_exist",
+        sparse_output=False,
+    ),
 )"""
-_MOST_NAMES = 50
+_MOST_NAMES, _WIDTH = 50, 88
 
 
-def pipeline_source(spec: LearnerSpec, dataset: Dataset, X: Any, seed: int) -> str:
+class AttributeReader(TransformerMixin, BaseEstimator):
+    """These `columns` of any table as datascape reads them: dates in seconds, "?" as missing, and so on."""
+
+    def __init__(self, columns: Sequence[Any] = (), keep: Sequence[Any] = ()) -> None:
+        self.columns, self.keep = columns, keep
+
+    def fit(self, X: Any, y: Any) -> Self:
+        with warnings.catch_warnings(action="ignore", category=DatascapeWarning):
+            seen = as_dataset(X, y, keep=self.keep)
+            # Among other rows, an attribute may look like an id or a leak.
+            if left_out := [name for name in self.columns if name not in seen.X]:
+                seen = as_dataset(X, y, keep=[*self.keep, *left_out])
+        self.like_ = replace(seen, X=seen.X[list(self.columns)]).take(np.arange(0))
+        return self
+
+    def transform(self, X: Any) -> pd.DataFrame:
+        rows = read_like(X, self.like_)
+        for name in rows.select_dtypes("category"):  # the encoder refuses a mix of words and numbers
+            rows[name] = rows[name].map(str, na_action="ignore")
+        return rows
+
+
+def pipeline_source(spec: LearnerSpec, dataset: Dataset, X: Any, seed: int, calibrated: bool = False) -> str:
     """Lines that leave the unfitted learner in `model`, for input like `X`, which `dataset` was made of."""
-    plain, count = _is_plain(X, dataset), dataset.X.shape[1]
-    named = plain and isinstance(X, pd.DataFrame) and X.columns.inferred_type == "string"
-    labels = np.array(X.columns if named else range(count), dtype=object)
-    nominal, numeric = labels[dataset.nominal].tolist(), labels[~dataset.nominal].tolist()
-    # With the columns named, a table that has others besides, such as an identifier, will do too.
-    listed = named and count <= _MOST_NAMES
-    parts = [f"(categories, {nominal!r})"] if nominal else []
-    if numeric:
-        parts.append(f"(numbers, {numeric!r})" if listed else "remainder=numbers")
-    steps = [_call("make_column_transformer", parts) if nominal or listed else "numbers"]
-    if not plain:
-        steps.insert(0, f"FunctionTransformer(plain_columns, kw_args={{'nominal': {nominal!r}}})")
-    module, name = spec.target.split(":")
-    params = dict(spec.params)
+    steps, columns = [], dataset.X.columns
+    if not _is_plain(X, dataset):
+        keep = [f"keep={list(dataset.kept)!r}"] if dataset.kept else []
+        steps, X = [_call("AttributeReader", [_listed(columns), *keep])], dataset.X
+    # scikit-learn takes a number for a position.
+    given = X.columns if isinstance(X, pd.DataFrame) else columns
+    named = isinstance(X, pd.DataFrame) and given.inferred_type == "string"
+    labels = given if named else pd.RangeIndex(len(given))
+    used = labels[given.get_indexer(columns)]
+    nominal, numeric = used[dataset.nominal], used[~dataset.nominal]
+    parts = [f"(categories, {_listed(nominal)})"] if len(nominal) else []
+    if len(numeric) and len(numeric) <= _MOST_NAMES and (named or len(used) < len(labels)):
+        parts.append(f"(numbers, {_listed(numeric)})")
+    elif len(numeric):
+        parts += [f"('drop', {_listed(labels.drop(used))})"] if len(used) < len(labels) else []
+        parts.append("remainder=numbers")
+    steps.append("numbers" if parts == ["remainder=numbers"] else _call("make_column_transformer", parts))
+
+    (module, name), params = spec.target.split(":"), dict(spec.params)
     if "random_state" in spec.build().get_params():
         params["random_state"] = seed
-    steps.append(f"{name}({', '.join(f'{key}={value!r}' for key, value in params.items())})")
-    lines = [_NUMBERS] * bool(numeric) + [_CATEGORIES] * bool(nominal)
+    learner = f"{name}({', '.join(f'{key}={value!r}' for key, value in params.items())})"
+    steps.append(f"CalibratedClassifierCV({learner}, cv=3, ensemble=False)" if calibrated else learner)
+    lines = [text for text, names in ((_NUMBERS, numeric), (_CATEGORIES, nominal)) if len(names)]
     body = "\n".join([*lines, f"model = {_call('make_pipeline', steps)}"])
     return "\n".join([*_imports(body, _IMPORTS | {module: [name]}), "", body])
+
+
+def _listed(names: pd.Index) -> str:
+    lines = [""]
+    for name in map(repr, names.tolist()):
+        if lines[-1] and len(lines[-1] + name) > _WIDTH - 20:
+            lines.append("")
+        lines[-1] += f"{name}, "
+    inside = "".join(f"\n    {line.rstrip()}" for line in lines)
+    return f"[{inside}\n]" if len(lines) > 1 else repr(names.tolist())
 
 
 def _call(function: str, arguments: Sequence[str]) -> str:
@@ -67,33 +116,18 @@ def _imports(body: str, names: dict[str, list[str]]) -> list[str]:
 
 def _is_plain(X: Any, dataset: Dataset) -> bool:
     """Whether scikit-learn finds in `X` the numbers, categories and missing values that we did."""
-    if not isinstance(X, pd.DataFrame):
-        return type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "fiu"
+    if type(X) is np.ndarray and X.shape == dataset.X.shape and X.dtype.kind in "fiu":
+        X = pd.DataFrame(X, columns=dataset.X.columns, copy=False)
+    if not (isinstance(X, pd.DataFrame) and X.columns.is_unique and dataset.X.columns.isin(X.columns).all()):
+        return False
 
     def is_plain(given: pd.Series, read: pd.Series) -> bool:
+        if given.count() != read.count():
+            return False
         if read.dtype != "category":
             return given.dtype.kind in "fiu"
         alike = read.cat.categories.inferred_type in ("string", "boolean", "integer", "floating")
-        return alike and given.isna().sum() == read.isna().sum()
+        return alike and given.nunique() == read.nunique()
 
-    same_names = X.columns.is_unique and X.columns.inferred_type in ("string", "integer")
-    return same_names and all(is_plain(X[name], dataset.X[name]) for name in X)
-
-
-def plain_columns(X: Any, nominal: Sequence[int]) -> pd.DataFrame:
-    """`X` with text in the `nominal` columns, numbers in the others, and NaN for each missing value."""
-    frame = pd.DataFrame(X if isinstance(X, pd.DataFrame | pd.Series) else _as_array(X))
-    columns = {}
-    for position, (_, column) in enumerate(frame.items()):
-        if position in nominal:
-            text = column.astype(object).map(_category, na_action="ignore").astype(object)
-            columns[position] = text.where(text.notna(), np.nan).to_numpy()
-        else:
-            columns[position] = np.asarray(as_attribute(column), dtype=np.float64)
-    return pd.DataFrame(columns).astype(dict.fromkeys(nominal, object))
-
-
-def _category(value: Any) -> str | None:
-    # A missing value in a batch turns its whole numbers into floats.
-    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
-    return None if text.strip() in ("", "?") else text
+    simple_names = X.columns.inferred_type in ("string", "integer")
+    return simple_names and all(is_plain(X[name], read) for name, read in dataset.X.items())

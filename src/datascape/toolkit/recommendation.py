@@ -1,22 +1,24 @@
 """`datascape.recommend`: which learner to use on a data set."""
 
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass
+import time as clock
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from math import isnan
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import listing, warn
-from datascape.evaluation.elimination import FOLDS, OUT_OF_TIME
+from datascape._utils.messages import listed, listing, warn
+from datascape.datasets.structure import strong_predictors, with_structure
 from datascape.evaluation.engine import Engine
-from datascape.evaluation.metrics import direction
-from datascape.evaluation.race import Race, race
+from datascape.evaluation.metrics import METRICS, direction
+from datascape.evaluation.race import Race, baselines, race
+from datascape.evaluation.race_folds import FOLDS, OUT_OF_TIME
+from datascape.evaluation.skew import default_metric, skew
 from datascape.io.dataset import Dataset
 from datascape.learners.pipelines import pipeline_source
-from datascape.learners.registry import MODERN
 from datascape.measures.inputs import require_two_classes
 from datascape.reports.blocks import Paragraph, Section, Table, Verbatim
 from datascape.reports.report import Report
@@ -27,20 +29,36 @@ from datascape.toolkit.loading import load
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# Classes are skewed from this ratio of the largest to the smallest.
-SKEWED = 3
 # Accuracy flatters a learner if it lies so far above its balanced accuracy.
 FLATTERY = 0.05
+_USING_A_FILE = """import datascape
+from datascape.io.reading import read_like
+{model}
+data = datascape.read({arguments})
+model.fit(data.X, data.y)
+
+
+def predict(path):
+    \"""The class of each row of a new file, which needs no column of classes.\"""
+    return model.predict(read_like(path, data{spelling}))"""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Recommendation(Report):
-    """The learner to use, and the `race` that picked it. `code` builds `estimator`, as `model`."""
+    """The learner to use, and the `race` that picked it.
+
+    notes: what was found in the data, and done about it.
+    strong: the columns that alone predict very well. `race.beside["without"]` is the score without them.
+    reading: if the data came from a file, the arguments of `read`.
+    """
 
     dataset: Dataset
     race: Race
     budget: float
-    code: str
+    notes: list[str]
+    strong: list[Any]
+    model_source: str
+    reading: Mapping[str, Any] | None = None
 
     @property
     def learner(self) -> str:
@@ -50,8 +68,18 @@ class Recommendation(Report):
     def estimator(self) -> Any:
         """That learner, unfitted, behind the steps that prepare `X` as it was given."""
         names: dict[str, Any] = {}
-        exec(self.code, names)  # so that the object and its printed source cannot differ
+        exec(self.model_source, names)  # so that the object and its printed source cannot differ
         return names["model"]
+
+    @property
+    def code(self) -> str:
+        """Python that builds `estimator` as `model`. For a file it also fits it, and defines `predict`."""
+        if self.reading is None:
+            return self.model_source
+        given = {name: f"{name}={value!r}" for name, value in self.reading.items() if name != "path"}
+        arguments = ", ".join([repr(str(self.reading["path"])), *given.values()])
+        spelling = "".join(f", {given[name]}" for name in ("encoding", "separator") if name in given)
+        return _USING_A_FILE.format(model=self.model_source, arguments=arguments, spelling=spelling)
 
     @property
     def cautions(self) -> list[str]:
@@ -64,19 +92,21 @@ class Recommendation(Report):
         return saved(race_panels(self.race), path)
 
     def sections(self) -> list[Section]:
-        race, said = self.race, [*self._answer(), *(f"Caution: {each}." for each in self.cautions)]
+        race, notes = self.race, [f"{note[0].upper()}{note[1:]}." for note in self.notes]
+        said = [*self._answer(), *notes, *(f"Caution: {each}." for each in self.cautions)]
         values: dict[str, Any] = {
             "dataset": self.dataset.name,
             "metric": race.metric,
             "learner": race.learner,
         }
-        values["cautions"] = self.cautions
+        values |= {"notes": self.notes, "cautions": self.cautions, "strong_predictors": self.strong}
         values["race"] = {
             **{name: getattr(race, name) for name in ("majority", "finished", "tied", "more_rows_help")},
             "expected": race.expected._asdict(),
             "gain": race.gain._asdict(),
             "curve": race.curve.to_frame(),
             "standings": race.standings,
+            "beside": race.beside,
             "budget": self.budget,
             "code": self.code,
         }
@@ -98,6 +128,7 @@ class Recommendation(Report):
             f"allowing for its having been picked). The majority rule has {race.majority:.3f}"
             f"{'' if beaten else f', which {race.learner} does not clearly beat'}."
         )
+        yield from self._beside()
         if (trained := race.standings["trained"].iloc[0]) < len(self.dataset) / 2:
             yield f"That is after training on a sample of {trained:,} rows; all of them may do better."
         if race.tied:
@@ -113,6 +144,21 @@ class Recommendation(Report):
             f"{race.gain.value:.3f} ({race.gain.low:.3f} to {race.gain.high:.3f})."
         )
 
+    def _beside(self) -> Iterator[str]:
+        scores = {
+            name: "had no time to be scored" if isnan(value) else f"scores {value:.3f}"
+            for name, value in self.race.beside.items()
+        }
+        if "shuffled" in scores:
+            yield f"That keeps dependent rows apart. With the rows shuffled it {scores['shuffled']}."
+        if self.strong:
+            verb, them = ("predicts", "it") if len(self.strong) == 1 else ("each predict", "them")
+            without = f"{self.learner} {scores['without']}" if "without" in scores else "nothing is left"
+            yield (
+                f"{listed(self.strong, 5)} {verb} the class very well alone, and without {them} {without}. "
+                "Leave out what is not known before the class is."
+            )
+
     def _cautions(self) -> Iterator[str]:
         race, table, pick = self.race, self.race.standings, self.race.standings.iloc[0]
         if not pick["tested"]:
@@ -123,18 +169,17 @@ class Recommendation(Report):
                 f"the race did not finish within {self.budget:g} s ({slow} ran out of time), "
                 "so another run, or a larger budget, may pick differently"
             )
-        sizes = self.dataset.y.cat.remove_unused_categories().value_counts()
-        if sizes.min() < FOLDS:
-            yield f"a class has only {counted(sizes.min(), 'row')}, too few to trust a score that rests on it"
-        skewed = sizes.max() >= SKEWED * sizes.min()
-        if race.metric == "accuracy" and skewed and pick["score"] - pick["balanced_accuracy"] > FLATTERY:
+        if (fewest := self.dataset.y.cat.remove_unused_categories().value_counts().min()) < FOLDS:
+            yield f"a class has only {counted(fewest, 'row')}, too few to trust a score that rests on it"
+        flattered = pick["score"] - pick["balanced_accuracy"] > FLATTERY
+        if race.metric == "accuracy" and flattered and skew(self.dataset):
             yield (
                 f"accuracy misleads on these skewed classes: the majority rule has {race.majority:.3f}, and "
                 f"{race.learner}'s balanced accuracy is only {pick['balanced_accuracy']:.3f}; "
-                "consider the metric balanced_accuracy"
+                "name no metric, and one that fits is used"
             )
         for name, error in table["error"].dropna().items():
-            yield f"{name} failed: {error}"
+            yield f"{name} failed, and ranks last: {error}"
 
     def _standings(self) -> Section:
         race, rivals = self.race, self.race.standings.iloc[1:].dropna(subset="low")
@@ -153,8 +198,8 @@ class Recommendation(Report):
             f"The race finished within its {self.budget:g} s, so the same seed gives the same pick."
             * race.finished,
             "Balanced is balanced accuracy." * ("balanced_accuracy" in columns),
-            f"A lead is over {race.learner}, with the same training and test rows. A learner is dropped once",
-            "it is unlikely to win by enough to matter.",
+            "A learner is dropped once it is unlikely to win by enough to matter. Its lead is over",
+            f"{race.learner} on the same test rows, and its score is {race.learner}'s with that lead.",
         )
         table = race.standings.assign(lead=rivals["lead"], interval=intervals)
         return Section("Race", legend, Table(table, columns))
@@ -165,26 +210,77 @@ def recommend(
     y: Any = None,
     budget: float = 30,
     *,
-    metric: str = "accuracy",
+    metric: str | None = None,
+    groups: Any = None,
+    time: Any = None,
+    independent: bool = False,
+    keep: Any = (),
     jobs: int | None = None,
     random_state: int = 0,
 ) -> Recommendation:
-    """Race the eight modern baselines on the data for at most `budget` seconds, and pick one by `metric`.
+    """Race the eight modern baselines on `X, y`, a `Dataset` or a file, and pick one.
 
-    Give attributes and classes as for `measure`, or else one `Dataset` or file.
-    `jobs` defaults to every core. A `DatascapeWarning` says when the answer may mislead.
+    budget: the most seconds that it may take, or `inf`. Reading the data may add to it.
+    metric: by default accuracy, or balanced accuracy if one class has three times the rows of another.
+    groups, time: a column's name, or a value for each row: the units whose rows stay in one fold, and the
+        order in which the folds train on the past alone. With neither, it looks for units, copies and order.
+    independent: assert that the rows are independent, so that it does not look.
+    keep: columns that stay attributes, although they look like ids, dates, units or leaks.
+    jobs: worker processes, by default one a core. With 0, a fit that is under way cannot be stopped.
     """
     if not (isinstance(budget, Real) and budget > 0):
         raise DatascapeError(
             f"the budget must be a number of seconds above 0, not {budget!r}: learners are picked by fitting"
         )
+    if metric not in (None, *METRICS):
+        raise DatascapeError(f"unknown metric {metric!r}; choose from {', '.join(METRICS)}")
     require_count("random_state", random_state, 0)
-    dataset = load(X, y)
-    require_two_classes(dataset)
-    with Engine(jobs) as engine:
-        raced = race(engine, dataset, metric, random_state, time.monotonic() + 0.97 * budget)
-    code = pipeline_source(MODERN[raced.learner], dataset, dataset.X if y is None else X, random_state)
-    result = Recommendation(dataset, raced, budget, code)
+    engine, start = Engine(jobs), clock.monotonic()
+    loaded = load(X, y, groups=groups, time=time, independent=independent, keep=keep)
+    require_two_classes(loaded)
+    dataset = with_structure(loaded)
+    strong, skewed = strong_predictors(dataset), skew(dataset)
+    notes = [finding.message for finding in dataset.findings]
+    if metric is None and skewed:
+        notes.append(f"{skewed}, so learners are judged by balanced accuracy")
+    metric = metric or default_metric(dataset)
+    learners = baselines(weighted := bool(skewed) and metric in ("balanced_accuracy", "geometric_mean"))
+    if weighted:
+        notes.append("learners that can weigh classes give each the same weight")
+
+    # Slow reading must not cost the race its time.
+    deadline = max(start + 0.97 * budget, clock.monotonic() + 0.78 * budget)
+    with engine:
+        raced = race(
+            engine, dataset, learners, metric, random_state, deadline, _others(loaded, dataset, strong)
+        )
+    uncalibrated = [spec.name for spec in learners if not hasattr(spec.build(), "predict_proba")]
+    if calibrated := uncalibrated if metric in ("log_loss", "brier") else []:
+        notes.append(f"the probabilities of {listing(calibrated)} are calibrated within the training rows")
+    pick = next(spec for spec in learners if spec.name == raced.learner)
+    source = pipeline_source(
+        pick, dataset, loaded.X if y is None else X, random_state, pick.name in calibrated
+    )
+    reading = _reading(X, groups, time, keep)
+    result = Recommendation(dataset, raced, budget, notes, strong, source, reading)
     for caution in result.cautions:
         warn(f"{dataset.name}: {caution}")
     return result
+
+
+def _others(loaded: Dataset, dataset: Dataset, strong: list[Any]) -> dict[str, Dataset]:
+    """The forms of the data whose scores stand beside the headline."""
+    others = {}
+    if dataset.groups is not loaded.groups or dataset.time is not loaded.time:
+        others["shuffled"] = replace(dataset, groups=None, time=None, independent=True)
+    if 0 < len(strong) < dataset.X.shape[1]:
+        others["without"] = replace(dataset, X=dataset.X.drop(columns=strong))
+    return others
+
+
+def _reading(source: Any, groups: Any, time: Any, keep: Any) -> dict[str, Any] | None:
+    if not (isinstance(source, str | Path) and Path(source).is_file()):
+        return None
+    columns = {"group": groups, "time": time}
+    named = {option: column for option, column in columns.items() if isinstance(column, str | int)}
+    return {"path": source, **named, **({"keep": keep} if keep else {})}
