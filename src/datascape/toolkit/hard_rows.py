@@ -1,7 +1,7 @@
 """`hardness`: which rows are hard to classify, and whose label is probably wrong."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,12 @@ from sklearn.pipeline import make_pipeline
 
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import listing, shown
+from datascape._utils.messages import listing, shown, warn
 from datascape._utils.streams import derive_seed
+from datascape.datasets.structure import with_structure
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.fits import Fit, FitSpec
+from datascape.evaluation.label_noise import is_learnt, own, pooled, suspects
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.scorers import as_metrics
 from datascape.io.dataset import Dataset
@@ -24,6 +26,7 @@ from datascape.learners.fitting import Detail
 from datascape.learners.folds import Fold
 from datascape.learners.registry import BUILT_IN, LearnerSpec, specify
 from datascape.learners.table import encode
+from datascape.measures.inputs import require_two_classes
 from datascape.measures.instances import instance_measures
 from datascape.measures.threads import usable_threads
 from datascape.reports.blocks import Paragraph, Section, Table, Verbatim
@@ -32,16 +35,24 @@ from datascape.reports.text import counted
 from datascape.toolkit.loading import load
 from datascape.toolkit.measurements import heading, summary
 
-# Leaves of three rows keep one wrong label from deciding a region. The third learner is smooth.
-_TREES = {"n_estimators": 50, "min_samples_leaf": 3}
+# Leaves of three rows keep one wrong label from deciding a region. Which learner counts, the rows decide.
 LEARNERS = (
-    specify("sklearn.ensemble:RandomForestClassifier", "forest", _TREES),
-    specify("ExtraTrees", "extra trees", _TREES | {"max_features": 0.33}),
-    specify(make_pipeline(Nystroem(n_components=200), LogisticRegression(C=10, tol=1e-3)), "kernel logistic"),
+    specify("RF", "forest", {"n_estimators": 50, "min_samples_leaf": 3}),
+    specify("ExtraTrees", "extra trees", {"n_estimators": 50}),
+    specify(
+        make_pipeline(Nystroem(n_components=200), LogisticRegression(C=10, tol=1e-3)),
+        "kernel logistic",
+        scaling="standard",
+    ),
+    specify("Logistic", "logistic", {"C": 0.3, "tol": 1e-3}),
 )
 FOLDS, MOST_TRAINING_ROWS = 5, 20_000
-_RIVAL_ODDS, _SHARE_OF_USUAL = 3, 0.1
+_PROTOCOL = Protocol(folds=FOLDS, forward=False)
 _CELLS_WORTH_WORKERS = 50_000
+_NOTHING_LEARNT = (
+    "nothing can be learnt of the class from these attributes, so hardness says little more than how rare "
+    "a row's class is, and no label can be shown to be wrong"
+)
 _COLUMNS = {
     "line": ("line", "d"),
     **{name: (name, "") for name in ("class", "predicted", "suspect")},
@@ -63,23 +74,33 @@ class HardRows(Report):
         classes = listing((f"{size:,} of {shown(name)}" for name, size in sizes[sizes > 0].items()), 5)
         found = f"{counted(sizes.sum(), 'suspect label')}{f': {classes}' if classes else ''}"
         header = Verbatim(heading({self.dataset.name: summary(self.dataset, [found])}))
+        notes = Paragraph(*(f"{note[0].upper()}{note[1:]}." for note in rows.attrs["notes"]))
         table = Table(hardest.assign(suspect=np.where(hardest["suspect"], "yes", "no")), _COLUMNS)
         legend = Paragraph(
             f"These are the {len(hardest):,} hardest of {len(rows):,} rows; -o writes them all.",
             "Hardness is 1 minus the probability of the row's class, by learners that did not see the row.",
             "The measures also run from 0, easy, to 1.",
-            "Where classes overlap, a suspect label may well be right.",
+            "Where a class is rare or overlaps another, a row is hard without being wrong.",
         )
-        return [Section("", header, table, legend)]
+        return [Section("", header, notes, table, legend)]
 
 
-def hardness(X: Any, y: Any = None, *, random_state: int = 0, threads: int | None = None) -> pd.DataFrame:
-    """How hard each row is. It takes `X, y`, a `Dataset` or a path, as `measure` does.
+def hardness(
+    X: Any,
+    y: Any = None,
+    *,
+    groups: Any = None,
+    time: Any = None,
+    independent: bool = False,
+    keep: Any = (),
+    random_state: int = 0,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """How hard each row is. It takes `X, y`, a `Dataset` or a path, and the options of `recommend`.
 
-    `random_state` seeds the folds and the learners. `threads` is every core by default, and never changes
-    a result.
+    With `time`, whole blocks are held out, so that every row is scored. `threads` never changes a result.
 
-    It returns a row for each row of `X`, in its order and with its index:
+    It returns a row for each row of `X`, in its order and with its index, and `attrs["notes"]`:
 
     line : where the row starts in its file, if it came from one
     class, predicted : its label, and the class that learners trained on other rows find likeliest
@@ -88,65 +109,66 @@ def hardness(X: Any, y: Any = None, *, random_state: int = 0, threads: int | Non
     kDN, N1, N2, LSC, CL : its instance measures, from 0 to 1 and high for a hard row
     """
     require_count("random_state", random_state, least=0)
-    dataset, threads = load(X, y), usable_threads() if threads is None else threads
-    measures, table = instance_measures(dataset, threads), encode(dataset)
+    threads = usable_threads() if threads is None else threads
+    require_count("threads", threads)
+    loaded = load(X, y, groups=groups, time=time, independent=independent, keep=keep)
+    require_two_classes(loaded)
+    dataset = with_structure(loaded)
+    measures, table = instance_measures(dataset, threads, _kept_apart(dataset)), encode(dataset)
     large = table.columns.size > _CELLS_WORTH_WORKERS
-    with Engine(
-        min(threads, FOLDS * len(LEARNERS)) if large and threads > 1 else 0, progress=large
-    ) as engine:
-        probabilities = out_of_fold(engine, dataset, LEARNERS, random_state)
+    jobs = min(threads, FOLDS * len(LEARNERS)) if large and threads > 1 else 0
+    with Engine(jobs, progress=large) as engine:
+        probabilities = pooled(out_of_fold(engine, dataset, LEARNERS, random_state), table.classes)
     present = np.unique(dataset.y.array.codes)
     result = pd.DataFrame(
         {
+            **({} if dataset.lines is None else {"line": dataset.lines}),
             "class": dataset.y,
             "predicted": pd.Categorical.from_codes(present[probabilities.argmax(1)], dtype=dataset.y.dtype),
-            "hardness": np.clip(1 - _own(probabilities, table.classes), 0, 1),
-            "suspect": _suspects(probabilities, table.classes),
+            "hardness": np.clip(1 - own(probabilities, table.classes), 0, 1),
+            "suspect": suspects(probabilities, table.classes),
             **measures,
-            "CL": 1 - _own(_likelihoods(dataset), table.classes),
+            "CL": 1 - own(_likelihoods(dataset), table.classes),
         }
     )
-    if dataset.lines is not None:
-        result.insert(0, "line", dataset.lines)
+    result.attrs["notes"] = notes = [finding.message for finding in dataset.findings]
+    if not is_learnt(probabilities, table.classes):
+        notes.append(_NOTHING_LEARNT)
+    for note in notes[len(loaded.findings) :]:
+        warn(note)
     return result.set_axis(X.index) if isinstance(X, pd.DataFrame | pd.Series) else result
 
 
 def out_of_fold(engine: Engine, dataset: Dataset, learners: Sequence[LearnerSpec], seed: int) -> np.ndarray:
-    """Rows × classes: the learners' mean probabilities, from fits that did not see the row."""
-    table, protocol = encode(dataset), Protocol(folds=FOLDS)
+    """Learners × rows × classes: probabilities from fits that saw neither the row nor its group or block."""
+    whole = replace(Fold.of(dataset), frame=None, spare=None)
+    splits = list(_PROTOCOL.splits(dataset, seed))
     specs = [FitSpec(learner, as_metrics("neg_log_loss")) for learner in learners]
 
     def fits() -> Iterator[Fit]:
-        for split in protocol.splits(dataset, seed):
-            fold = Fold(table, protocol.sample(dataset, MOST_TRAINING_ROWS, seed, split.train), split.test)
+        for split in splits:
+            fold = whole.with_rows(
+                _PROTOCOL.sample(dataset, MOST_TRAINING_ROWS, seed, split.train), split.test
+            )
             for at, spec in enumerate(specs):
                 yield Fit(spec, fold, derive_seed(seed, "hardness", split.fold), at)
 
-    found = np.zeros((len(specs), len(table.classes), table.n_classes))
-    for fit, outcome in engine.run(fits(), FOLDS * len(specs)):
+    found = np.zeros((len(specs), len(dataset), count := whole.table.n_classes))
+    for fit, outcome in engine.run(fits(), len(splits) * len(specs)):
         if outcome.predictions is None:
             raise DatascapeError(f"the {fit.spec.learner.name} could not be fitted: {outcome.error}")
-        found[fit.tag, fit.fold.test_rows] = outcome.predictions.filled(table.n_classes)[1]
-    return found.mean(axis=0)
+        found[fit.tag, fit.fold.test_rows] = outcome.predictions.filled(count)[1]
+    return found
 
 
-def _own(probabilities: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    return probabilities[np.arange(len(classes)), classes]
-
-
-def _suspects(probabilities: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """Another class is far likelier, and slips explain the label better than the attributes do.
-
-    The first alone holds for most rows of a rare class. A class's rate of slips shows in the half of the rows
-    that least resembles it; where the class is under twice as probable as that, most such labels are slips.
-    A row far below what is usual in its class is suspect even if slips are rare.
-    """
-    own = _own(probabilities, classes)
-    usual = np.bincount(classes, own) / np.bincount(classes)
-    unlike = probabilities <= np.median(probabilities, axis=0)
-    slips = np.bincount(classes, _own(unlike, classes)) / unlike.sum(axis=0)
-    limits = 2 * slips + _SHARE_OF_USUAL * usual
-    return (probabilities.max(axis=1) > _RIVAL_ODDS * own) & (own < limits[classes])
+def _kept_apart(dataset: Dataset) -> np.ndarray | None:
+    """Each row's group or, in time, its block."""
+    if dataset.groups is not None or dataset.time is None:
+        return dataset.groups
+    blocks = np.empty(len(dataset), dtype=np.int64)
+    for split in _PROTOCOL.splits(dataset):
+        blocks[split.test] = split.fold
+    return blocks
 
 
 def _likelihoods(dataset: Dataset) -> np.ndarray:
