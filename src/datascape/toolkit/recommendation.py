@@ -32,15 +32,15 @@ if TYPE_CHECKING:
 # Accuracy flatters a learner if it lies so far above its balanced accuracy.
 FLATTERY = 0.05
 _USING_A_FILE = """import datascape
-from datascape.io.reading import read_like
 {model}
+
 data = datascape.read({arguments})
 model.fit(data.X, data.y)
 
 
 def predict(path):
     \"""The class of each row of a new file, which needs no column of classes.\"""
-    return model.predict(read_like(path, data{spelling}))"""
+    return model.predict(datascape.read_like(path, data{spelling}))"""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
