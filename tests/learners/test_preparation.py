@@ -4,7 +4,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
 
-from datascape.learners._preparation import MOST_FEATURES, numeric_matrices
+from datascape.learners._preparation import MOST_FEATURES, numeric_matrices, pooled_attributes
 from datascape.learners.table import EncodedTable
 
 
@@ -49,3 +49,10 @@ def test_the_rarest_of_many_categories_share_a_feature_as_in_scikit_learn(levels
     encoder = OneHotEncoder(max_categories=MOST_FEATURES, handle_unknown="infrequent_if_exist")
     ours = numeric_matrices(table(codes[:4000].T, [levels]), codes[4000:].T, "none")
     np.testing.assert_array_equal(np.vstack(ours), encoder.fit(codes[:4000]).transform(codes).toarray())
+
+
+def test_our_own_classifiers_get_as_few_categories_and_keep_their_missing_values():
+    codes = [np.nan, 700, 700, *range(500)]
+    train, test = pooled_attributes(table([codes, codes], [900, 0]), np.array([[700, 0, 899, np.nan]] * 2))
+    assert train.levels.tolist() == [MOST_FEATURES, 0] and np.nanmax(train.columns[0]) == MOST_FEATURES - 1
+    np.testing.assert_array_equal(test, [[48, 49, 49, np.nan], [700, 0, 899, np.nan]])

@@ -48,7 +48,7 @@ def pack(spec: FitSpec) -> Payload:
 
 def _settings() -> dict[tuple[str, str, str], Any]:
     """The plain values of the user's modules, classes and functions, which a script may have changed."""
-    settings = {}
+    settings: dict[tuple[str, str, str], Any] = {}
     for name, module in list(sys.modules.items()):
         file = Path(isinstance(module, ModuleType) and vars(module).get("__file__") or "")
         is_own = name.partition(".")[0] not in (*LIBRARIES, "__main__", "__mp_main__")

@@ -139,7 +139,7 @@ class FitSpec:
         tuned = "" if params is None else json.dumps(params, default=str)
         outcome = Outcome(ANSWERED, seconds, None, predictions, detail, values, tuned)
         return outcome._replace(
-            given=fitted.given.description, calibrated=calibration.cache_info().misses > 0
+            given=fitted.given.description, calibrated=bool(fold.inner and calibration.cache_info().misses)
         )
 
     def _calibrator(self, fold: Fold, seed: int, params: Mapping[str, Any] | None, form: Form) -> Calibrator:

@@ -226,7 +226,9 @@ def _replay(metric: Metric, labels: np.ndarray, truth: np.ndarray, predictions: 
                 raise
         # Log loss counts the classes among the rows, so each that the fold lacks gets a row of no weight.
         rows = np.append(np.arange(len(truth)), np.zeros_like(absent))
-        padded = predictions._make(None if part is None else part[rows] for part in predictions)
+        padded = Predictions(
+            predictions.classes[rows], *(p if p is None else p[rows] for p in predictions[1:])
+        )
         y, weights = labels[np.append(truth, absent)], np.arange(len(rows)) < len(truth)
         return float(
             metric.scorer(_Labelled(lambda _: padded, labels, has), None, y, sample_weight=1.0 * weights)

@@ -50,8 +50,27 @@ def numeric_matrices(
 
 
 def _indicators(codes: np.ndarray, n_train: int, published: bool) -> np.ndarray:
-    seen, counts = np.unique(codes[:n_train], return_counts=True)
-    if published or len(seen) < MOST_FEATURES:
-        return codes == (seen[1:] if len(seen) == 2 else seen)[:, None]
-    common = codes == np.sort(seen[np.argsort(counts, kind="stable")[1 - MOST_FEATURES :]])[:, None]
-    return np.vstack([common, ~common.any(axis=0)])
+    codes = codes if published else _pooled(codes, n_train)
+    seen = np.unique(codes[:n_train])
+    return codes == (seen[1:] if len(seen) == 2 else seen)[:, None]
+
+
+def _pooled(codes: np.ndarray, n_train: int) -> np.ndarray:
+    """Codes below `MOST_FEATURES`, if the training rows have that many. The rarest share the last."""
+    seen, counts = np.unique(codes[:n_train][~np.isnan(codes[:n_train])], return_counts=True)
+    if len(seen) < MOST_FEATURES:
+        return codes
+    common = np.sort(seen[np.argsort(counts, kind="stable")[1 - MOST_FEATURES :]])
+    return np.where(
+        np.isnan(codes), np.nan, np.where(np.isin(codes, common), common.searchsorted(codes), len(common))
+    )
+
+
+def pooled_attributes(train: EncodedTable, test_columns: np.ndarray) -> tuple[EncodedTable, np.ndarray]:
+    """The same limit for our own classifiers, or PART would make a rule for each of thousands of values."""
+    n_train, levels = len(train.classes), train.levels.copy()
+    columns = np.concatenate([train.columns, test_columns], axis=1)
+    for attribute in np.flatnonzero(levels > MOST_FEATURES):
+        columns[attribute] = _pooled(columns[attribute], n_train)
+        levels[attribute] = np.nanmax(columns[attribute], initial=0) + 1
+    return train._replace(columns=columns[:, :n_train].copy(), levels=levels), columns[:, n_train:]

@@ -11,6 +11,7 @@ from sklearn.compose import ColumnTransformer, make_column_selector
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
 
+from datascape.learners._preparation import MOST_FEATURES, pooled_attributes
 from datascape.learners.base import takes_attributes
 from datascape.learners.building import has_tag, is_own_code, parts, wants_dataframe
 from datascape.learners.folds import Fold
@@ -113,8 +114,13 @@ class Inputs:
 
     def give(self, fold: Fold, form: Form) -> Given:
         description = form.kind
+        train: Any
+        test: Any
         if form.kind == ATTRIBUTES:
-            train, test = fold.train, fold.test.columns.T
+            train, test = fold.train, fold.test.columns
+            if self.is_built_in and not self.published and (train.levels > MOST_FEATURES).any():
+                train, test = pooled_attributes(train, test)
+            test = test.T
         elif form.kind == NUMBERS:
             scaling = self._scaling_for(fold)
             train, test = fold.matrices(scaling, not self._imputes, self.published)

@@ -17,7 +17,7 @@ THESIS: dict[str, tuple[Any, ...]] = {
 SAMPLE_ATTRIBUTES = ("WekaRF", "RT")
 
 # With the thesis's eight, these make the pool.
-OTHERS = {
+OTHERS: dict[str, tuple[Any, ...]] = {
     "AdaBoost": ("sklearn.ensemble:AdaBoostClassifier", {"n_estimators": 10}),
     "Bagging": ("sklearn.ensemble:BaggingClassifier", {"n_estimators": 10}),
     "Centroid": ("sklearn.neighbors:NearestCentroid", {}),

@@ -149,11 +149,12 @@ def _argument(value: Any) -> Any:
     return [_argument(item) for item in value] if isinstance(value, list) else value
 
 
+def _built_in(name: str, target: str, params: Mapping[str, Any], scaling: str = "standard") -> LearnerSpec:
+    return LearnerSpec(name, target, params, scaling, preset=name, space=presets.SPACES.get(name, {}))
+
+
 BUILT_IN = {
-    name: LearnerSpec(
-        name, target, params, *scaling or ["standard"], preset=name, space=presets.SPACES.get(name, {})
-    )
-    for name, (target, params, *scaling) in (presets.THESIS | presets.OTHERS | presets.BASELINES).items()
+    name: _built_in(name, *row) for name, row in (presets.THESIS | presets.OTHERS | presets.BASELINES).items()
 }
 BASELINES = tuple(presets.BASELINES)
 MODERN = {name: BUILT_IN[name] for name in BASELINES}
