@@ -49,6 +49,7 @@ class Race:
     curve: the pick's score by the number of training rows. Each step is measured on the same test rows.
     gain: from the last step of that curve.
     beside: the pick's score on other forms of the data, such as `shuffled`; NaN if time ran out.
+    sampled: whether the pick was trained on fewer rows than the folds have.
     """
 
     metric: str
@@ -58,6 +59,7 @@ class Race:
     curve: pd.Series = field(default_factory=lambda: pd.Series(dtype=float))
     gain: Estimate = Estimate()
     beside: Mapping[str, float] = field(default_factory=dict)
+    sampled: bool = False
 
     @property
     def learner(self) -> str:
@@ -75,8 +77,8 @@ class Race:
 
     @property
     def more_rows_help(self) -> bool | None:
-        """Whether the last rows clearly helped; None if there was no time to find out."""
-        return None if np.isnan(self.gain.value) else self.gain.low > 0
+        """Whether the last rows clearly helped; None if there was no time to find out, or one group alone."""
+        return self.gain.low > 0 if np.isfinite(self.gain.low) else None
 
 
 def baselines(weighted: bool = False) -> list[LearnerSpec]:
@@ -119,8 +121,8 @@ def race(
         scored = alone.folds and alone.status != FAILED
         others[name] = direction(metric) * folds.score(alone).value if scored else nan
     _cross_validate(engine, rounds, pick, ceil(pick.size / 2), pick.folds, deadline)
-    expected, majority = _expected(rounds, pick), _majority(rounds, pick)
-    return Race(metric, _standings(rounds, pick), expected, majority, *_learning(rounds, pick), others)
+    estimates = _expected(rounds, pick), _majority(rounds, pick), *_learning(rounds, pick)
+    return Race(metric, _standings(rounds, pick), *estimates, others, pick.size < rounds.full)
 
 
 def _cross_validate(

@@ -163,12 +163,10 @@ def out_of_fold(engine: Engine, dataset: Dataset, learners: Sequence[LearnerSpec
 
 def _kept_apart(dataset: Dataset) -> np.ndarray | None:
     """Each row's group or, in time, its block."""
-    if dataset.groups is not None or dataset.time is None:
-        return dataset.groups
     blocks = np.empty(len(dataset), dtype=np.int64)
     for split in _PROTOCOL.splits(dataset):
         blocks[split.test] = split.fold
-    return blocks
+    return blocks if dataset.groups is None and dataset.time is not None else dataset.groups
 
 
 def _likelihoods(dataset: Dataset) -> np.ndarray:

@@ -129,7 +129,8 @@ class Recommendation(Report):
             f"{'' if beaten else f', which {race.learner} does not clearly beat'}."
         )
         yield from self._beside()
-        if (trained := race.standings["trained"].iloc[0]) < len(self.dataset) / 2:
+        if race.sampled:
+            trained = race.standings["trained"].iloc[0]
             yield f"That is after training on a sample of {trained:,} rows; all of them may do better."
         if race.tied:
             yield f"These rows cannot tell it apart from {listing(race.tied)}."
