@@ -21,7 +21,6 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from pandas.util import hash_pandas_object
 
 from datascape import learners
 from datascape._utils.checksums import source_digest
@@ -132,8 +131,7 @@ class Store:
             kinds = [
                 (name, list(getattr(kind, "categories", ()))) for name, kind in fold.frame.dtypes.items()
             ]
-            spare = None if fold.spare is None else hash_pandas_object(fold.spare, index=False).sum()
-            facts += [kinds, fold.given, spare]
+            facts += [kinds, fold.given, [list(values) for values in spec.inputs.restored(fold).values()]]
         return hashlib.sha256(repr(facts).encode()).hexdigest().encode()
 
     def _facts(self, spec: FitSpec) -> _Facts:

@@ -133,11 +133,18 @@ class Inputs:
             )
             if form.kind == ARRAY:
                 train, test = train.to_numpy(copy=True), test.to_numpy(copy=True)
-            if restored := [name for name in self._named_columns if name in _spare(fold)]:
+            if restored := self.restored(fold):
                 description += f", with the left-out columns that it names ({', '.join(restored)})"
         if form.coded and not self.is_built_in and form.kind != ATTRIBUTES:
             description += ", with its sorted classes called 0, 1, ..."
         return Given(train, test, self._labels(fold, form), description)
+
+    def restored(self, fold: Fold) -> dict[str, Any]:
+        """By name, the values of the columns that were left out, but that the learner asks for."""
+        spare = fold.spare
+        return {
+            name: spare[name].array for name in self._named_columns if spare is not None and name in spare
+        }
 
     def _labels(self, fold: Fold, form: Form) -> np.ndarray:
         if not form.coded:
@@ -168,17 +175,11 @@ class Inputs:
                 with suppress(ValueError, TypeError):  # such as whole numbers, of which a code became missing
                     is_text = dtype.kind == "O" and column.dtype != "category"
                     table.isetitem(at, column.astype(object if is_text else dtype))
-        spare = _spare(fold)
+        restored = self.restored(fold)
         for at, name in enumerate(fold.given if self._counts_columns else ()):
             if name not in table:  # zeros hold its place, and give nothing away
-                table.insert(min(at, table.shape[1]), name, 0.0)
-                if name in self._named_columns and name in spare:
-                    table[name] = spare[name].array
+                table.insert(min(at, table.shape[1]), name, restored.get(name, 0.0))
         return table
-
-
-def _spare(fold: Fold) -> pd.DataFrame:
-    return pd.DataFrame() if fold.spare is None else fold.spare
 
 
 def _was_array(fold: Fold) -> bool:
