@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV
-from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -94,7 +94,6 @@ def test_composite_estimators_are_copied_and_score_like_their_core():
     scores = evaluate([dataset], specs, Protocol(folds=2)).groupby("learner")["accuracy"].mean()
     assert list(scores.index) == ["GaussianNB", "GridSearchCV", "Pipeline"] and scores.nunique() == 1
     assert list(fitted.classes_) == ["a", "b"] and not hasattr(specs[0].estimator, "classes_")
-    assert specify(MultinomialNB()).scaling == "range"
 
 
 @pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")

@@ -20,7 +20,7 @@ def names(on):
 def test_every_kind_of_source_gives_problems_with_names_of_their_own(tmp_path):
     for name in ("a", "b"):
         datascape.write(as_dataset(X, y), tmp_path / f"{name}.csv")
-    frame = pd.DataFrame({"size": X[:, 0], "colour": pd.Categorical(np.where(y, "red", None))})
+    frame = pd.DataFrame({"size": X[:, 0], "colour": pd.Categorical(np.where(X[:, 1] > 3, "red", None))})
     fetched = Bunch(data=frame, target=pd.Series(y.astype(str), dtype="category"), details={"name": "openml"})
     sources = [tmp_path, str(tmp_path / "a.csv"), (X, y), load_iris(), fetched, as_dataset(X, y, "own")]
     assert names(sources) == ["a", "b", "a (2)", "data", "data (2)", "openml", "own"]

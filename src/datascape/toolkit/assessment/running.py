@@ -1,5 +1,6 @@
 """`assess`: score the classifier on a run's folds, and find where it is competent."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Real
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.checks import name_list, require_count
-from datascape._utils.errors import DatascapeError
+from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.messages import listing
 from datascape._utils.streams import stream
 from datascape.evaluation.engine import Engine
@@ -82,11 +83,12 @@ def assess(
         fits = plan.score(engine)
     plan.check(fits)
     scores = fits.means(metric).rename_axis(columns=None)
-    comparisons = {
-        str(seed): compare(Scores.from_means(table, metric), alpha, control=name)
-        for seed, table in scores.groupby(sample["family"])
-        if len(table) > 1
-    }
+    with warnings.catch_warnings(action="ignore", category=DatascapeWarning):  # the failures, again
+        comparisons = {
+            str(seed): compare(replace(fits, fits=own, families={}), alpha, metric=metric, control=name)
+            for seed, own in fits.fits.groupby(fits.fits["dataset"].map(sample["family"]))
+            if own["dataset"].nunique() > 1
+        }
     outcomes = _outcomes(sample, direction(metric) * scores, margin)
     return Assessment(name, metric, float(margin), plan.alpha, fits, scores, outcomes, comparisons, run)
 
