@@ -17,7 +17,8 @@ from datascape._utils.files import atomic_write
 from datascape._utils.streams import stream
 from datascape.measures.inputs import check_settings
 from datascape.measures.registry import FAMILIES
-from datascape.measures.uncertainty import WITHOUT_INTERVAL, bounds, measure_halves, reasons
+from datascape.measures.subsets import SubsetScorer
+from datascape.measures.uncertainty import WITHOUT_INTERVAL, bounds, halves_of, measure_halves, reasons
 
 # No family is in both. The method was settled on the first before the second was run; then
 # the thesis's F4, which covered too seldom on the second, lost its interval.
@@ -27,7 +28,7 @@ PROBLEMS = {
 }
 SIZES = {"thesis": (150, 600), "survey": (300,)}
 MOST_CLASSES = {"thesis": 20, "survey": 5}  # the survey measures every pair of them
-SAMPLES_FOR_TRUTH, SAMPLES_WITH_INTERVALS = 200, 40
+SAMPLES = 400
 
 
 def draw(source: datascape.Dataset, size: int, seed: int) -> datascape.Dataset:
@@ -35,13 +36,18 @@ def draw(source: datascape.Dataset, size: int, seed: int) -> datascape.Dataset:
 
 
 def sample_measures(source: datascape.Dataset, family: str, size: int) -> dict[str, np.ndarray]:
-    """The measures of independent samples, and of the halves of the first of them."""
+    """The measures of independent samples, and of their halves."""
     names, values, halves = list(FAMILIES[family]), [], []
-    for seed in range(SAMPLES_FOR_TRUTH):
+    for seed in range(SAMPLES):
         sample = draw(source, size, seed)
-        values.append(datascape.measure(sample, family=family, random_state=seed, threads=1))
-        if seed < SAMPLES_WITH_INTERVALS:
-            settings = check_settings("range", "overlap", "class", 0.05, seed, family)
+        if family == "thesis":  # the same values as below, in a third of the time
+            masks = np.vstack((np.ones(size, bool), halves_of(sample, seed)))
+            scores = SubsetScorer(sample, preset=None, random_state=seed).score(masks)
+            values.append(scores[0])
+            halves.append(scores[1:].reshape(-1, 2, len(names)))
+        else:
+            values.append(datascape.measure(sample, family=family, random_state=seed, threads=1))
+            settings = check_settings(random_state=seed, family=family, preset=None)
             halves.append(measure_halves(sample, names, family, settings, threads=1))
     return {"values": np.array(values), "halves": np.array(halves)}
 

@@ -10,7 +10,14 @@ from datascape.cli import BAD_INPUT, report
 from datascape.cli._inputs import add_reading_options, read_with_options
 from datascape.cli._results import add_shared
 from datascape.io.folders import data_files, dataset_names
-from datascape.measures.registry import FAMILIES, MISSING_TREATMENTS, NOMINAL_METRICS, SCALINGS, parse_names
+from datascape.measures.registry import (
+    FAMILIES,
+    MISSING_TREATMENTS,
+    NOMINAL_METRICS,
+    PRESETS,
+    SCALINGS,
+    parse_names,
+)
 
 _FORMATS = ("table", "csv", "json", "latex")
 _SETTINGS = ("family", "scaling", "nominal", "missing", "C", "random_state")
@@ -35,24 +42,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--intervals", action="store_true", help="add 95%% intervals, by measuring 50 halves of the rows"
     )
     group.add_argument("--per-class", action="store_true", help="measure each class against the rest")
+    group.add_argument(
+        "--preset", choices=PRESETS, help="the thesis's settings: --missing class, --C 0.05, no pooled values"
+    )
     for option, choices, purpose in (
         ("--scaling", SCALINGS, "how numeric attributes are scaled in distances"),
         ("--nominal", NOMINAL_METRICS, "the distance between nominal values"),
-        ("--missing", MISSING_TREATMENTS, "whose mean or mode fills a missing value"),
+        ("--missing", MISSING_TREATMENTS[::-1], "whose mean or mode fills a missing value"),
     ):
-        group.add_argument(
-            option, choices=choices, default=choices[0], help=f"{purpose} (default: %(default)s)"
-        )
-    group.add_argument(
-        "--C", type=float, default=0.05, help="the SVM's cost in L1, L2 and L3 (default: %(default)s)"
-    )
+        group.add_argument(option, choices=choices, help=f"{purpose} (default: {choices[0]})")
+    group.add_argument("--C", type=float, help="the SVM's cost in L1, L2 and L3 (default: 1000)")
     add_shared(group, "random-state", "threads")
     add_reading_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     measures = parse_names(arguments.measures, arguments.family)
-    options = {name: getattr(arguments, name) for name in _SETTINGS}
+    options = {name: value for name in _SETTINGS if (value := getattr(arguments, name)) is not None}
 
     with lasting_objects():
         import pandas as pd
@@ -65,9 +71,13 @@ def run(arguments: argparse.Namespace) -> int:
 
         measure([0.5, 0.1], [0, 1], "T2")  # numba loads most of itself on the first call
 
-    # The real problems were measured with the defaults.
-    ranked = check_settings(**options)._replace(seed=0) == check_settings()
-    options |= {"measures": measures, "per_class": arguments.per_class, "threads": arguments.threads}
+    settings = check_settings(**options, preset=arguments.preset)
+    options |= {
+        "measures": measures,
+        "preset": arguments.preset,
+        "per_class": arguments.per_class,
+        "threads": arguments.threads,
+    }
     status, paths, results, summaries = 0, [], {}, {}
     for argument in arguments.files:
         try:
@@ -99,7 +109,8 @@ def run(arguments: argparse.Namespace) -> int:
         return status
 
     table = pd.concat(results, names=["dataset"]).reset_index("dataset").reset_index(drop=True)
-    found = Measurements(table, summaries, arguments.family, real_problems() if ranked else pd.DataFrame())
+    real = real_problems(settings) if arguments.family == "thesis" else pd.DataFrame()
+    found = Measurements(table, summaries, arguments.family, real)
     print(f"{found}\n" if arguments.format == "table" else found.exported(arguments.format), end="")
     if arguments.plot:
         from datascape.plots.style import save

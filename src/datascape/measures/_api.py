@@ -9,7 +9,7 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeWarning
 from datascape.io.dataset import Dataset, as_dataset
-from datascape.measures._remarks import extreme_cells, named, values_filled
+from datascape.measures._remarks import named, remarks_on
 from datascape.measures.dispatch import compute, planned_steps, problem_type
 from datascape.measures.inputs import attribute_table, check_settings, check_size, require_two_classes
 from datascape.measures.registry import parse_names
@@ -26,17 +26,20 @@ def measure(
     threads: int | None = None,
     **options: Any,
 ) -> Any:
-    """`datascape.measure` for data in memory. It imports no reader, so that editing one reruns no job."""
+    """`datascape.measure` for the workflow: of data in memory, and with the thesis's preset unless told.
+
+    It imports no reader, so that editing one reruns no job. `options` are those of `check_settings`.
+    """
     names, settings = parse_names(measures, family), check_settings(**options, family=family)
     workers, dataset = Workers(threads), X if isinstance(X, Dataset) and y is None else as_dataset(X, y)
     require_two_classes(dataset)
     codes, categories = dataset.y.array.codes, dataset.y.array.categories
     present = np.flatnonzero(np.bincount(codes))
-    table, is_nominal = attribute_table(dataset)
+    table, is_nominal = attribute_table(dataset, settings.pool)
     m, n = table.shape
     check_size(n, is_nominal, len(present), names, settings)
 
-    remarks = [*extreme_cells(table, dataset.X.columns), *values_filled(table, dataset.X.columns, settings)]
+    remarks = remarks_on(dataset, table, settings)
     # Of two classes, each against the rest is the same problem.
     split = per_class and len(present) > 2
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from datascape.io.dataset import Dataset
 from datascape.measures._kernels.preparation import Settings
+from datascape.measures.inputs import MANY_VALUES
 
 _LEAST_CODE, _TIMES_THE_REST = 999, 1000
 
@@ -15,7 +17,19 @@ def named(names: pd.Index, columns: Sequence[int] | np.ndarray) -> str:
     return listed if len(columns) <= 3 else f"{listed} and {len(columns) - 3:,} more"
 
 
-def extreme_cells(table: np.ndarray, names: pd.Index) -> Iterator[str]:
+def remarks_on(dataset: Dataset, table: np.ndarray, settings: Settings) -> list[str]:
+    """`table` is the data set's `attribute_table`."""
+    names = dataset.X.columns
+    remarks = [*_extreme_cells(table, names), *_values_filled(table, names, settings)]
+    nominal = np.flatnonzero(dataset.nominal) if settings.pool else ()
+    if many := [j for j in nominal if dataset.X.iloc[:, j].nunique() > MANY_VALUES]:
+        remarks.append(
+            f"{named(names, many)}: of over {MANY_VALUES} values, the rare ones are measured as one"
+        )
+    return remarks
+
+
+def _extreme_cells(table: np.ndarray, names: pd.Index) -> Iterator[str]:
     sizes = np.abs(table)
     largest = np.fmax.reduce(sizes, axis=1)
     large = np.flatnonzero(largest >= _LEAST_CODE)
@@ -31,7 +45,7 @@ def extreme_cells(table: np.ndarray, names: pd.Index) -> Iterator[str]:
         )
 
 
-def values_filled(table: np.ndarray, names: pd.Index, settings: Settings) -> Iterator[str]:
+def _values_filled(table: np.ndarray, names: pd.Index, settings: Settings) -> Iterator[str]:
     missing = np.isnan(table)
     if not missing.any():
         return

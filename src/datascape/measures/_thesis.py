@@ -16,7 +16,7 @@ _COORDINATES_AT_A_TIME = 1 << 22  # of N4's points, which in all take twice the 
 
 @two_class
 def f1(pair: Problem) -> float:
-    ratio, column, skipped = overlap.fisher_ratio(pair.sample)
+    ratio, column, skipped = overlap.fisher_ratio(pair.sample, pair.settings.pool)
     if skipped >= 0:
         pair.warn("F1 skips {columns}, which is constant within each class and yet separates them", skipped)
     if isnan(ratio):
@@ -55,10 +55,11 @@ def _errors(pair: Problem) -> tuple[float, float, float]:
     else:
         weights, bias = pair.hyperplane()
         outputs = weights @ pair.sample.unit + bias
-        errors = linear_measures(pair.sample, weights, bias, pair.settings.seed, "L3" in pair.wanted)
+        errors = linear_measures(pair.sample, weights, bias, pair.settings, "L3" in pair.wanted)
     if outputs.min() > 0 or outputs.max() < 0:
         which = " for some class against the rest" if pair.classes > 2 else ""
-        pair.note(f"The SVM is only the majority rule{which}, so L1 to L3 say little; try a larger C")
+        why = "so no plane helps much" if pair.settings.own_cost else "so L1 to L3 say little; try a larger C"
+        pair.note(f"The SVM is only the majority rule{which}, {why}")
     return errors
 
 

@@ -8,7 +8,7 @@ from operator import call
 from datascape.measures import _thesis
 from datascape.measures._survey import columns, graph, neighbours
 from datascape.measures._survey.problem import SurveyProblem
-from datascape.measures._wide import WideProblem
+from datascape.measures._wide import MANY_ATTRIBUTES, WideProblem
 from datascape.measures.problem import APART, TWO_CLASS, Function, Problem
 from datascape.measures.registry import FAMILIES
 
@@ -26,7 +26,7 @@ def _function(family: str, name: str) -> Function:
 def problem_type(family: str, attributes: int, classes: int) -> type[Problem]:
     if family == "survey":
         return SurveyProblem
-    return WideProblem if attributes > (200 if classes == 2 else 50) else Problem
+    return WideProblem if attributes > (MANY_ATTRIBUTES if classes == 2 else 50) else Problem
 
 
 def planned_steps(family: str, names: Sequence[str], rows: int, pairs: int) -> int:

@@ -15,7 +15,7 @@ from datascape.measures._kernels.nearest import (
     Neighbours,
     no_neighbours,
 )
-from datascape.measures._remarks import extreme_cells, values_filled
+from datascape.measures._remarks import remarks_on
 from datascape.measures._searches import LabelledPoints
 from datascape.measures._survey.problem import tiled
 from datascape.measures.inputs import attribute_table, check_settings, check_size, require_two_classes
@@ -32,11 +32,10 @@ def instance_measures(dataset: Dataset, threads: int = 1, groups: np.ndarray | N
     Rows of one of the `groups` are not each other's neighbours, except in N1, whose one tree joins all rows.
     """
     require_two_classes(dataset)
-    # Values filled by class would make a row resemble its label, right or wrong.
-    settings = check_settings(missing="overall")
-    (table, nominal), names = attribute_table(dataset), dataset.X.columns
+    settings = check_settings(preset=None)
+    table, nominal = attribute_table(dataset, settings.pool)
     check_size(len(dataset), nominal, dataset.y.nunique(), ["N1"], settings)
-    for remark in (*extreme_cells(table, names), *values_filled(table, names, settings)):
+    for remark in remarks_on(dataset, table, settings):
         warn(remark)
     workers = Workers(threads)
     problem = Problem(table, nominal, dataset.y.array.codes, settings, workers).but(wanted=["N1"])

@@ -74,6 +74,7 @@ THESIS_MEASURES = ("F1", "F1v", "F2", "F3", "F4", "L1", "L2", "L3", "N1", "N2", 
 SCALINGS = ("range", "none", "std")
 NOMINAL_METRICS = ("overlap", "vdm")
 MISSING_TREATMENTS = ("class", "overall")
+PRESETS = ("thesis",)
 
 
 def parse_names(names: str | Iterable[str] | None, family: str = "thesis") -> tuple[str, ...]:

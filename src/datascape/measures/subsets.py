@@ -19,11 +19,14 @@ _CALL_WORK = 2e10
 
 
 class SubsetScorer:
-    """Scores subsets of `dataset`, each with its own ranges and filled values, as `measure` would."""
+    """Scores subsets of `dataset`, each with its own ranges and filled values, as `measure` would.
+
+    `options` are those of `check_settings`.
+    """
 
     def __init__(self, dataset: Dataset, **options: Any) -> None:
         self.dataset, self._settings = dataset, check_settings(**options)
-        self._table, self._nominal = attribute_table(dataset)
+        self._table, self._nominal = attribute_table(dataset, self._settings.pool)
         self._codes = np.array(dataset.y.cat.codes, np.int64, ndmin=2)
         self._classes = len(dataset.y.cat.categories)
 

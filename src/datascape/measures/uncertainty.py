@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from datascape._utils.streams import derive_seed, stream
+from datascape._utils.streams import stream
 from datascape.io.dataset import Dataset
 from datascape.measures._kernels.preparation import Settings
 from datascape.measures.dispatch import compute, planned_steps, problem_type
@@ -20,7 +20,7 @@ from datascape.measures.threads import Workers, one_blas_thread
 
 SPLITS = 25
 _STUDENT = 2.06  # the 97.5% point with 25 degrees of freedom
-_LEAST_ROWS, _LEAST_IN_A_CLASS = 30, 5
+_LEAST_ROWS, _LEAST_IN_A_CLASS, _LEAST_UNITS, _PERIODS = 30, 5, 10, 12
 
 _EXTREMES = "the ends of ranges rest on a few extreme rows"
 _JUMPS = "it jumps where the SVM turns into the majority rule"
@@ -64,27 +64,42 @@ def reasons(values: pd.Series, family: str, classes: pd.Series) -> list[str]:
     return list(map(reason, values.index))
 
 
+def units_of(dataset: Dataset) -> np.ndarray:
+    """The independent unit of each row, from 0: the row itself, its group, or its period of time."""
+    units = np.arange(len(dataset)) if dataset.groups is None else pd.factorize(dataset.groups)[0]
+    if dataset.time is None:
+        return units
+    times = pd.Series(dataset.time).rank().groupby(units).transform("mean")
+    return pd.factorize((times.rank(method="min") - 1) * _PERIODS // len(units))[0]
+
+
+def halves_of(dataset: Dataset, seed: int) -> np.ndarray:
+    """Masks of the rows, two for each split. Stratified halves would hide how the class shares vary."""
+    units, random = units_of(dataset), stream(seed, "halves")
+    sides = np.array([random.permutation(units.max() + 1)[units] % 2 == 0 for _ in range(SPLITS)])
+    return np.stack((sides, ~sides), axis=1).reshape(2 * SPLITS, -1)
+
+
 def measure_halves(
     dataset: Dataset, names: Sequence[str], family: str, settings: Settings, threads: int | None = None
 ) -> np.ndarray:
     """The measures of both halves of random splits, as splits × 2 × names. A half of one class has NaN."""
-    table, nominal = attribute_table(dataset)
-    codes, random = dataset.y.array.codes, stream(settings.seed, "halves")
-    sides = [random.permutation(len(codes)) % 2 == 0 for _ in range(SPLITS)]
+    table, nominal = attribute_table(dataset, settings.pool)
+    codes, masks = dataset.y.array.codes, halves_of(dataset, settings.seed)
+    if not settings.own_cost:  # the SVM's loss is a sum, so half the rows need twice the penalty
+        settings = settings._replace(C=2 * settings.C)
     workers, classes = Workers(threads), len(np.unique(codes))
     kind = problem_type(family, len(table), classes)
 
-    def measure_half(number: int) -> list[float]:
-        rows = np.flatnonzero(sides[number // 2] == number % 2)
+    def measure_half(mask: np.ndarray) -> list[float]:
+        rows = np.flatnonzero(mask)
         if len(np.unique(codes[rows])) < 2:
             return [np.nan] * len(names)
-        # The SVM's loss is a sum over rows, so half the rows need twice the penalty to give the same plane.
-        own = settings._replace(C=2 * settings.C, seed=derive_seed(settings.seed, "half", number))
-        return compute(kind(table.take(rows, axis=1), nominal, codes[rows], own, workers), names)
+        return compute(kind(table.take(rows, axis=1), nominal, codes[rows], settings, workers), names)
 
     with one_blas_thread(True):
         values = workers.run(
-            lambda: list(map(measure_half, range(2 * SPLITS))),
+            lambda: list(map(measure_half, masks)),
             work=table.size * (len(codes) + 100 * classes),
             steps=SPLITS * planned_steps(family, names, len(codes), classes),
         )

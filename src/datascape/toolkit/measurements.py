@@ -12,6 +12,8 @@ import pandas as pd
 from datascape._utils.messages import listing, shown
 from datascape.io.dataset import Dataset
 from datascape.io.spreadsheet import csv_table
+from datascape.measures._kernels.preparation import Settings
+from datascape.measures.inputs import check_settings
 from datascape.measures.registry import CREDITS, FAMILIES
 from datascape.reports.blocks import Picture, Section, Table, Verbatim
 from datascape.reports.latex import latex_table
@@ -38,10 +40,16 @@ def summary(dataset: Dataset, notes: Iterable[str]) -> list[str]:
     ]
 
 
-def real_problems() -> pd.DataFrame:
-    """Their measures in the packaged run. `Run` would load far more than this one table."""
-    with files("datascape.run").joinpath("reference_tables/measures/uci.csv").open("rb") as file:
-        return pd.read_csv(file)
+def real_problems(settings: Settings) -> pd.DataFrame:
+    """Their measures under the same settings, if any. `scripts/benchmark percentiles` makes the first."""
+    for preset, package, name in (
+        (None, "datascape.toolkit", "real_problems.csv"),
+        ("thesis", "datascape.run", "reference_tables/measures/uci.csv"),
+    ):
+        if settings._replace(seed=0) == check_settings(preset=preset):
+            with files(package).joinpath(name).open("rb") as file:
+                return pd.read_csv(file)
+    return pd.DataFrame()
 
 
 def heading(summaries: Mapping[str, Sequence[str]]) -> str:

@@ -26,10 +26,11 @@ def measure(
     measures: Measures = None,
     scaling: str = "range",
     nominal: str = "overlap",
-    missing: str = "class",
-    C: float = 0.05,
+    missing: str | None = None,
+    C: float | None = None,
     random_state: int = 0,
     *,
+    preset: str | None = None,
     family: str = "thesis",
     per_class: bool = False,
     threads: int | None = None,
@@ -52,12 +53,16 @@ def measure(
         How numeric attributes are scaled for distances (N1 to N4, T1).
     nominal : "overlap" or "vdm"
         The distance between two values of a nominal attribute.
-    missing : "class" or "overall"
-        Fill a missing value with the mean or mode of the row's class, or of the whole column.
+    missing : "overall" or "class"
+        Fill a missing value with the mean or mode of the whole column (the default), or of the row's class.
+        That reads the labels, and makes a problem look easier.
     C : float
-        The penalty of the SVM behind L1 to L3. The thesis's 0.05 often gives the majority rule.
+        The penalty of the SVM behind L1 to L3. By default it is 1,000, so that a clear margin is found, and
+        L1 counts only what a row's output lacks of its target. Given a C, L1 counts any excess too.
     random_state : int
         The seed of the interpolated points of L3 and N4.
+    preset : "thesis"
+        The thesis's settings: ``missing="class"`` and ``C=0.05`` unless given, and no pooling of rare values.
     family : "thesis" or "survey"
         The 14 of Ho and Basu (2002), or the 22 of Lorena et al. (2019), which use the same names for other
         formulas and fix `scaling`, `nominal` and `C`.
@@ -78,7 +83,7 @@ def measure(
         "C": C,
         "random_state": random_state,
     }
-    return _measured(_loaded(X, y), X, measures, family, per_class, threads=threads, **options)
+    return _measured(_loaded(X, y), X, measures, family, per_class, threads=threads, preset=preset, **options)
 
 
 def intervals(
@@ -89,6 +94,7 @@ def intervals(
     family: str = "thesis",
     per_class: bool = False,
     threads: int | None = None,
+    preset: str | None = None,
     **options: Any,
 ) -> pd.DataFrame:
     """The measures with 95% intervals. The arguments are `measure`'s; `random_state` also seeds the halves.
@@ -101,8 +107,8 @@ def intervals(
     A row for each measure, or with `per_class` for each class and measure: `value`, `low`, `high`, and the
     `reason` why the last two are NaN, if they are. Its `attrs` are those of `measure`.
     """
-    dataset, settings = _loaded(X, y), check_settings(**options, family=family)
-    values = _measured(dataset, X, measures, family, per_class, threads=threads, **options)
+    dataset, settings = _loaded(X, y), check_settings(**options, family=family, preset=preset)
+    values = _measured(dataset, X, measures, family, per_class, threads=threads, preset=preset, **options)
     if per_class:
         parts = {
             label: with_intervals(_against_the_rest(dataset, label), own, family, settings, threads)

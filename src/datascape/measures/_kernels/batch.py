@@ -67,7 +67,7 @@ def score_population(
                     picked[at] = labels[at] == label
                 pair = prepare(known, nominal, picked, settings.fill_by_class)
             if wanted[F1]:
-                score[F1] += overlap.fisher_ratio(pair)[0]
+                score[F1] += overlap.fisher_ratio(pair, settings.pool)[0]
             if wanted[F1V]:
                 score[F1V] += overlap.directional_fisher_ratio(pair, overlap.RELATIVE_CUTOFF)[0]
             if wanted[F2] or wanted[F3] or wanted[F4]:
@@ -75,7 +75,7 @@ def score_population(
                     score[F2 + column] += value
             if linear:
                 weights, bias, steps = fit_hyperplane(pair.unit, pair.labels, settings.C, signals)
-                errors = linear_measures(pair, weights, bias, settings.seed, wanted[L3])
+                errors = linear_measures(pair, weights, bias, settings, wanted[L3])
                 for column, value in enumerate(errors):
                     # A search would seek out any set on which the solver fails, so such a set gets no value.
                     score[L1 + column] += value if steps < MAX_STEPS else np.nan

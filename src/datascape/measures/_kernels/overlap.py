@@ -7,10 +7,11 @@ from datascape.measures._kernels.preparation import Sample, extremes, moments
 from datascape.measures._kernels.simd import WIDTH, bits, item, load
 
 RELATIVE_CUTOFF = 1e-10
+_FEW_VALUES = 10
 
 
 @kernel
-def fisher_ratio(sample: Sample) -> tuple[float, int, int]:
+def fisher_ratio(sample: Sample, pool: bool) -> tuple[float, int, int]:
     """F1, its attribute, and the first one skipped although it separates the classes (or -1)."""
     known, members, split = sample.known, sample.members, sample.starts[1]
     m, n = known.shape
@@ -24,6 +25,8 @@ def fisher_ratio(sample: Sample) -> tuple[float, int, int]:
         centre, variance = moments(column, members[:split], sample.nominal[j])
         other_centre, other_variance = moments(column, members[split:], sample.nominal[j])
         delta = abs(centre - other_centre)
+        if pool and sample.nominal[j] and extremes(known, j * n, (j + 1) * n)[1] >= _FEW_VALUES:
+            delta = min(delta, 1.0)  # or the distance between two arbitrary codes would decide F1
         if variance + other_variance > 0:
             ratio = delta * delta / (variance + other_variance)
             best, behind = (best, behind) if best >= ratio else (ratio, j)

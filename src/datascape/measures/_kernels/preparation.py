@@ -17,6 +17,8 @@ class Settings(NamedTuple):
     fill_by_class: bool
     C: float
     seed: int
+    own_cost: bool  # C is the default, so L1 is the hinge loss, and a wide SVM may stop early
+    pool: bool  # a nominal attribute with many values must not decide a measure
 
 
 class Sample(NamedTuple):
