@@ -1,4 +1,4 @@
-"""Measure the thesis's real problems with the default settings, for the percentiles of `datascape measure`."""
+"""Measure the thesis's real problems with the defaults, for the percentiles of `datascape measure`."""
 
 import argparse
 import warnings

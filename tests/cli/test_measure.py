@@ -235,3 +235,16 @@ def test_every_output_of_the_survey_names_its_family(measure):
 def test_the_default_names_its_family_after_the_released_columns(measure):
     header, row = measure("--format", "csv", text=SIMPLE).out.splitlines()
     assert header == ",".join(["dataset", *THESIS_MEASURES, "family"]) and row.endswith(",thesis")
+
+
+def test_intervals_in_text_json_and_a_figure(measure):
+    x = np.random.default_rng(0).random(60) + np.arange(60) % 2 * 0.7
+    pd.DataFrame({"x": x, "class": np.where(np.arange(60) % 2, "=$hi$", "lo")}).to_csv("set.csv", index=False)
+    words = ["set.csv", "--intervals", "--measures", "N3,T2"]
+    _, low, high, _ = datascape.intervals("set.csv", measures="N3").loc["N3"]
+    text = " ".join(measure(*words, "--per-class", "--plot", "bars.svg").out.split())
+    assert f"{low:.3f} to {high:.3f}" in text and "No interval for T2: the table's shape" in text
+    assert "set: =$hi$" in Path("bars.svg").read_text()
+    first, second = json.loads(measure(*words, "--format", "json").out)
+    assert list(first) == ["dataset", "measure", "value", "low", "high", "reason", "family"]
+    assert (first["low"], first["high"], second["low"], second["family"]) == (low, high, None, "thesis")
