@@ -7,7 +7,7 @@ import warnings
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.garbage import lasting_objects
 from datascape.cli import BAD_INPUT, report
-from datascape.cli._inputs import add_reading_options, read_with_options
+from datascape.cli._inputs import add_reading_options, reading_options
 from datascape.cli._results import add_shared
 from datascape.io.folders import data_files, dataset_names
 from datascape.measures.registry import (
@@ -64,12 +64,12 @@ def run(arguments: argparse.Namespace) -> int:
         import pandas as pd
         from tqdm import tqdm
 
+        from datascape.io.reading import read
         from datascape.measures.inputs import check_settings
-        from datascape.measures.leaks import warn_of_leaks
         from datascape.toolkit.measurements import Measurements, real_problems, summary
         from datascape.toolkit.measuring import intervals, measure
 
-        measure([0.5, 0.1], [0, 1], "T2")  # numba loads most of itself on the first call
+        measure([0.5, 0.1], [0, 1], "T2", preset="thesis")  # numba loads most of itself on the first call
 
     settings = check_settings(**options, preset=arguments.preset)
     options |= {
@@ -90,9 +90,8 @@ def run(arguments: argparse.Namespace) -> int:
         problem = None
         with warnings.catch_warnings(record=True, action="always", category=DatascapeWarning) as caught:
             try:
-                dataset = read_with_options(path, arguments)
+                dataset = read(path, **reading_options(arguments), screen=not arguments.preset)
                 values = (intervals if arguments.intervals else measure)(dataset, **options)
-                warn_of_leaks(dataset)
                 summaries[names[path]] = summary(dataset, values.attrs.pop("notes"))
                 results[names[path]] = (
                     values.rename(index=str).reset_index() if values.ndim == 2 else values.to_frame().T

@@ -31,7 +31,10 @@ def measure(
     It imports no reader, so that editing one reruns no job. `options` are those of `check_settings`.
     """
     names, settings = parse_names(measures, family), check_settings(**options, family=family)
-    workers, dataset = Workers(threads), X if isinstance(X, Dataset) and y is None else as_dataset(X, y)
+    workers, dataset = (
+        Workers(threads),
+        X if isinstance(X, Dataset) and y is None else as_dataset(X, y, screen=False),
+    )
     require_two_classes(dataset)
     codes, categories = dataset.y.array.codes, dataset.y.array.categories
     present = np.flatnonzero(np.bincount(codes))

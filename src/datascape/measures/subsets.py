@@ -73,4 +73,4 @@ def warm_up() -> None:
     rows = np.arange(5000)
     X = np.column_stack((np.cos(rows), np.sin(rows))) * (1 + rows % 2)[:, None]
     measure(X, rows % 2, threads=1)
-    SubsetScorer(as_dataset(X[:20], rows[:20] % 2)).score(np.ones((1, 20), bool))
+    SubsetScorer(as_dataset(X[:20], rows[:20] % 2, screen=False)).score(np.ones((1, 20), bool))

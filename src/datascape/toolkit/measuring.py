@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,7 @@ def measure(
     random_state: int = 0,
     *,
     preset: str | None = None,
+    keep: Any = (),
     family: str = "thesis",
     per_class: bool = False,
     threads: int | None = None,
@@ -62,7 +64,10 @@ def measure(
     random_state : int
         The seed of the interpolated points of L3 and N4.
     preset : "thesis"
-        The thesis's settings: ``missing="class"`` and ``C=0.05`` unless given, and no pooling of rare values.
+        The thesis's settings: ``missing="class"`` and ``C=0.05`` unless given, no pooling of rare values,
+        and no search for leaks or for codes of missing values.
+    keep : column names
+        Measured although they look like ids, dates, codes for missing values or the class itself.
     family : "thesis" or "survey"
         The 14 of Ho and Basu (2002), or the 22 of Lorena et al. (2019), which use the same names for other
         formulas and fix `scaling`, `nominal` and `C`.
@@ -83,7 +88,16 @@ def measure(
         "C": C,
         "random_state": random_state,
     }
-    return _measured(_loaded(X, y), X, measures, family, per_class, threads=threads, preset=preset, **options)
+    return _measured(
+        _loaded(X, y, preset, keep=keep),
+        X,
+        measures,
+        family,
+        per_class,
+        threads=threads,
+        preset=preset,
+        **options,
+    )
 
 
 def intervals(
@@ -95,19 +109,30 @@ def intervals(
     per_class: bool = False,
     threads: int | None = None,
     preset: str | None = None,
+    groups: Any = None,
+    time: Any = None,
+    independent: bool = False,
+    keep: Any = (),
     **options: Any,
 ) -> pd.DataFrame:
     """The measures with 95% intervals. The arguments are `measure`'s; `random_state` also seeds the halves.
 
-    An interval is for the measure's mean over samples of as many independent rows from the same source.
+    An interval is for the measure's mean over samples of as many rows from the same source.
     It does not say what more rows would give: most measures drift with their number.
+
+    groups, time: a column's name or a value for each row. A half then takes whole groups or periods.
+        With neither, copies, units and order are looked for, unless the rows are said to be `independent`.
 
     Returns
     -------
     A row for each measure, or with `per_class` for each class and measure: `value`, `low`, `high`, and the
     `reason` why the last two are NaN, if they are. Its `attrs` are those of `measure`.
     """
-    dataset, settings = _loaded(X, y), check_settings(**options, family=family, preset=preset)
+    from datascape.datasets.structure import with_structure
+
+    settings = check_settings(**options, family=family, preset=preset)
+    dataset = _loaded(X, y, preset, groups=groups, time=time, independent=independent, keep=keep)
+    dataset, known = with_structure(dataset), dataset.findings
     values = _measured(dataset, X, measures, family, per_class, threads=threads, preset=preset, **options)
     if per_class:
         parts = {
@@ -117,16 +142,20 @@ def intervals(
         result = pd.concat(parts, names=["class"])
     else:
         result = with_intervals(dataset, values, family, settings, threads)
-    result.attrs = values.attrs
+    found = [finding.message for finding in dataset.findings if finding not in known]
+    result.attrs = values.attrs | {"notes": [*found, *values.attrs["notes"]]}
     return result
 
 
-def _loaded(X: Any, y: Any) -> Dataset:
+def _loaded(X: Any, y: Any, preset: str | None, **roles: Any) -> Dataset:
+    """The thesis measured a table as it came, even with a column that is its class."""
     if not isinstance(X, str | Path):
-        return as_dataset(X, y)
-    from datascape.toolkit.loading import load  # its recipes and collections would add a tenth to a short run
+        return as_dataset(X, y, screen=not preset, **roles)
+    # Imported here, as the readers, recipes and collections would add a tenth to a short run.
+    from datascape.io.reading import read
+    from datascape.toolkit.loading import load
 
-    return load(X, y)
+    return load(X, y, partial(read, screen=not preset), **roles)
 
 
 def _against_the_rest(dataset: Dataset, label: object) -> Dataset:
