@@ -7,6 +7,7 @@ Finished problems are kept in --cache; delete it after changing how the halves a
 
 import argparse
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +33,8 @@ SAMPLES = 400
 
 
 def draw(source: datascape.Dataset, size: int, seed: int) -> datascape.Dataset:
-    return source.take(stream(seed, source.name, size).choice(len(source), size, replace=False))
+    rows = stream(seed, source.name, size).choice(len(source), size, replace=False)
+    return replace(source.take(rows), groups=None, time=None)
 
 
 def sample_measures(source: datascape.Dataset, family: str, size: int) -> dict[str, np.ndarray]:
@@ -61,7 +63,7 @@ def judged(source: datascape.Dataset, family: str, size: int, found: dict[str, n
     for seed, halves in enumerate(found["halves"]):
         value = values.loc[seed]
         truth, (low, high) = value + errors.loc[seed], bounds(value, halves, family, size).T
-        refused = np.array(reasons(value, family, draw(source, size, seed).y)) != ""
+        refused = np.array(reasons(value, family, draw(source, size, seed).y, size)) != ""
         given = (~refused | value.index.isin(WITHOUT_INTERVAL[family])) & ~np.isnan(low)
         covers = truth.between(low - 1e-12, high + 1e-12).astype(float)
         width = (high - low) / needed.where(needed > 1e-12)  # a constant needs none

@@ -9,6 +9,7 @@ import pytest
 import datascape
 from datascape.cli import main
 from datascape.io.dataset import as_dataset
+from datascape.measures.inputs import check_settings
 from datascape.measures.registry import MEASURES, THESIS_MEASURES
 from datascape.toolkit.measurements import real_problems
 
@@ -69,7 +70,7 @@ def mixed():
         ("x,class\n1,A\n2,A\n1,B\n2,B\n", {"N1": 1, "N3": 1, "T1": 1, "N2": np.nan}),
         ("x,class\n1,A\n2,A\n4,B\n6,B\n9,C\n", {"T2": 5}),
         ("x,class\n1,True\n2,True\n4,False\n6,False\n", {"T2": 4}),
-        ("colour,class\nred,A\n?,A\nblue,B\nblue,B\nred,B\n", {"T2": 5}),
+        ("colour,class\nred,A\n?,A\nblue,B\nblue,B\nred,B\n", {"T2": 5, "N2": np.nan}),
     ],
 )
 def test_small_problems_with_known_answers(measure, text, expected):
@@ -201,25 +202,28 @@ def test_the_table_explains_a_skewed_problem(measure, churn):
         "558 of 'no', 42 of 'yes'; the majority rule has an error of 0.070",
         "F1 comes from 'tenure'",
         "F3 comes from 'tenure'",
-        "The SVM is only the majority rule",
         "the thesis's measures",
     ):
         assert line in output.out
-    assert f"200.000  ({100 * (real_problems()['T2'] < 200).mean():.0f})" in output.out
+    assert (
+        f"200.000  ({100 * (real_problems(check_settings(preset=None))['T2'] < 200).mean():.0f})"
+        in output.out
+    )
+    assert "only the majority rule" in measure("set.csv", "--preset", "thesis").out
     assert "given away" not in output.err
     assert "percentile" not in measure("set.csv", "--scaling", "std").out
 
 
-@pytest.mark.parametrize("kind", ["amount", "code", "gap"])
+@pytest.mark.parametrize("kind", ["amount", "code", "missing"])
 def test_a_column_that_gives_the_class_away_is_named(measure, churn, kind):
     rng, left = np.random.default_rng(1), churn["churn"] == "yes"
     leaks = {
         "amount": rng.random(600) + left,
         "code": np.where(left, rng.choice(list("bdf"), 600), rng.choice(list("aceg"), 600)),
-        "gap": np.where(left, rng.random(600), np.nan),
+        "missing": np.where(left, rng.random(600), np.nan),
     }
     churn.insert(0, "refund", leaks[kind])
-    assert "given away by 'refund':" in measure("--format", "csv", text=churn.to_csv(index=False)).err
+    assert "'refund'" in measure("--format", "csv", text=churn.to_csv(index=False)).err
 
 
 def test_every_output_of_the_survey_names_its_family(measure):

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
 
 
 def assert_agree(frame, y, expected, tolerance=1e-9, **options):
-    found = measure(frame, y, list(expected), **options).to_dict()
+    found = measure(frame, y, list(expected), preset="thesis", **options).to_dict()
     assert found == pytest.approx(expected, rel=tolerance, abs=tolerance, nan_ok=True)
 
 

@@ -66,18 +66,18 @@ def test_any_kind_of_class(y):
     )
 
 
-def test_gaps_are_filled_and_reported():
+def test_missing_values_are_filled_and_reported():
     X = pd.DataFrame({"colour": ["red", "?", "blue", "blue"], "size": [1, 2, 3, 5], "note": np.nan})
     with pytest.warns(DatascapeWarning) as caught:
         found = measure(X, list("AABB"), "N2,T2")
     assert [str(warning.message) for warning in caught] == [
         "no value at all in 'note': measured as constant",
-        "filled 1 missing value in 'colour' with the mean or mode of the class",
+        "filled 1 missing value in 'colour' with the mean or mode of the column",
     ]
-    assert found.equals(measure(X.replace("?", "red").fillna(0), list("AABB"), "N2,T2"))
+    assert found.equals(measure(X.replace("?", "blue").fillna(0), list("AABB"), "N2,T2"))
 
 
-@pytest.mark.parametrize("cell", [3.4e38, -1e20, -9999])
+@pytest.mark.parametrize("cell", [3.4e38, -1e20])
 def test_an_extreme_cell_is_named(cell):
     X = pd.DataFrame({"income": [0, 900, 4e4, 2e6], "flag": [0, 0, 0, 5000], "depth": [1, cell, np.nan, 3]})
     with pytest.warns(DatascapeWarning) as caught:

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 import datascape
-from datascape.measures.uncertainty import SPLITS, bounds
+from datascape.io.dataset import as_dataset
+from datascape.measures.uncertainty import SPLITS, bounds, halves_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
 
@@ -65,4 +66,33 @@ def test_per_class_is_each_class_against_the_rest():
 
 def test_the_variance_is_a_quarter_of_the_halves_squared_difference():
     halves = np.tile([[1.0], [1.4]], (SPLITS, 1, 1))
-    assert bounds(pd.Series({"F1": 1.2}), halves, "thesis", 100)[0] == pytest.approx([0.788, 1.612])
+    assert bounds(pd.Series({"F1": 1.2}), halves, "thesis", 10**6)[0] == pytest.approx(
+        [0.788, 1.612], abs=1e-3
+    )
+
+
+def patients(seed):
+    rng = np.random.default_rng(seed)
+    patient = np.arange(240) // 8
+    y = rng.integers(2, size=30)[patient]
+    X = rng.normal(size=(30, 3))[patient] + 0.2 * rng.normal(size=(240, 3)) + y[:, None]
+    return pd.DataFrame(X, columns=list("abc")).assign(patient=patient), y
+
+
+def test_halves_keep_to_groups_named_or_found():
+    X, y = patients(0)
+    named, found = (datascape.intervals(X, y, "F1,T2", **how) for how in ({"groups": "patient"}, {}))
+    pd.testing.assert_frame_equal(named, found)
+    assert named["value"]["T2"] == 80 and "'patient'" in found.attrs["notes"][0]
+    naive = datascape.intervals(X[list("abc")], y, "F1", independent=True)
+    assert (named["high"] - named["low"])["F1"] > 2 * (naive["high"] - naive["low"])["F1"]
+    assert "fewer than 10 groups" in datascape.intervals(X, y, "F1", groups=X["patient"] % 4)["reason"]["F1"]
+
+
+def test_halves_take_whole_periods_and_whole_groups():
+    X, y = patients(0)
+    time = np.random.default_rng(0).permutation(240)
+    for mask in halves_of(as_dataset(X, y, time=time), 0):
+        assert np.ptp(mask[np.argsort(time)].reshape(12, 20).astype(int), axis=1).max() == 0
+    for mask in halves_of(as_dataset(X, y, time=time, groups="patient"), 0):
+        assert set(X["patient"][mask]).isdisjoint(X["patient"][~mask])

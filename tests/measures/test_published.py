@@ -42,8 +42,8 @@ def test_only_the_known_differences_remain(shared, scaling, nominal, different):
     found = {name: [] for name in different}
     for path in sorted((shared / "data" / "uci").glob("*.dat")):
         if path.stem in published.index:
-            dataset, expected = read(path), published.loc[path.stem]
-            ours = measure(dataset.X, dataset.y, list(different), scaling, nominal)
+            dataset, expected = read(path, screen=False), published.loc[path.stem]
+            ours = measure(dataset.X, dataset.y, list(different), scaling, nominal, preset="thesis")
             for name in ours.index[~((ours - expected).abs() <= np.maximum(0.0015, 0.002 * expected))]:
                 found[name].append(path.stem.removesuffix(".2c0"))
     assert found == {name: sets.split() for name, sets in different.items()}

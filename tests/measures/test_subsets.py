@@ -20,7 +20,9 @@ def test_a_subset_scores_as_its_own_file_measures(problems, options, tmp_path):
     for seed in range(3):
         _, y, _, frame = problems(seed, rows=(60, 200, 1400)[seed])
         dataset, masks = as_dataset(frame, y), masks_of(len(y), 2)
-        for number, scores in enumerate(SubsetScorer(dataset, **options).score(masks, THESIS_MEASURES)):
+        for number, scores in enumerate(
+            SubsetScorer(dataset, preset=None, **options).score(masks, THESIS_MEASURES)
+        ):
             write(dataset.take(masks[number]), tmp_path / f"{seed}-{number}.arff")
             saved = read(tmp_path / f"{seed}-{number}.arff")
             np.testing.assert_allclose(scores, measure(saved.X, saved.y, **options), rtol=1e-12)
@@ -38,7 +40,7 @@ def test_each_subset_may_have_its_own_labels(problems):
     dataset, masks = as_dataset(frame, y), masks_of(80)
     labels = np.random.default_rng(1).integers(0, 3, masks.shape, np.int8)
     for mask, codes, scores in zip(
-        masks, labels, SubsetScorer(dataset).score(masks, THESIS_MEASURES, labels), strict=True
+        masks, labels, SubsetScorer(dataset, preset=None).score(masks, THESIS_MEASURES, labels), strict=True
     ):
         np.testing.assert_allclose(scores, measure(frame[mask], codes[mask]), rtol=1e-12)
 

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
 
 
 def assert_agree(frame, y, expected, tolerance):
-    found = measure(frame, y, list(expected), family="survey").to_dict()
+    found = measure(frame, y, list(expected), family="survey", preset="thesis").to_dict()
     assert found == pytest.approx(expected, abs=tolerance, nan_ok=True)
 
 
@@ -60,7 +60,9 @@ def test_only_the_known_differences_from_ecol_remain(shared):
     published = pd.read_csv(shared / "data" / "ecol.csv", index_col="dataset").drop(columns=["L3", "N4"])
     different = []
     for name, expected in published.iterrows():
-        found = measure(shared / "data" / "ucipp" / f"{name}.arff", family="survey")[expected.index]
+        found = measure(shared / "data" / "ucipp" / f"{name}.arff", family="survey", preset="thesis")[
+            expected.index
+        ]
         different += [(name, measure) for measure in found.index[~((found - expected).abs() <= 0.005)]]
     # docs/reference/measures.md gives the causes.
     assert different == [("habermans-survival", "N1"), ("habermans-survival", "N3")]

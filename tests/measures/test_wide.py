@@ -61,5 +61,5 @@ def test_ordinary_wide_tables_need_neither_newton_nor_a_decomposition_a_class(sh
     X, y = word_counts(*shape)
     monkeypatch.delattr(Problem, "hyperplane")
     monkeypatch.delattr("datascape.measures._kernels.overlap.directional_fisher_ratio")
-    values = measure(X, y, NAMES, threads=2)
-    assert values.equals(measure(X, y, NAMES, threads=1))
+    values = measure(X, y, NAMES, preset="thesis", threads=2)
+    assert values.equals(measure(X, y, NAMES, preset="thesis", threads=1))

@@ -116,6 +116,3 @@ def step(function: Function) -> Function:
     The option is the one that `register_jitable` documents. Counting references would double a search's time.
     """
     return cast(Function, register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function))
-
-
-inlined = step

@@ -6,6 +6,7 @@ import warnings
 
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.garbage import lasting_objects
+from datascape._utils.messages import listed, warn
 from datascape.cli import BAD_INPUT, report
 from datascape.cli._inputs import add_reading_options, reading_options
 from datascape.cli._results import add_shared
@@ -20,6 +21,7 @@ from datascape.measures.registry import (
 )
 
 _FORMATS = ("table", "csv", "json", "latex")
+_LEAK = "if it is not known before the class is, leave it out with --ignore"
 _SETTINGS = ("family", "scaling", "nominal", "missing", "C", "random_state")
 
 
@@ -64,6 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
         import pandas as pd
         from tqdm import tqdm
 
+        from datascape.datasets.predictors import strong_predictors
         from datascape.io.reading import read
         from datascape.measures.inputs import check_settings
         from datascape.toolkit.measurements import Measurements, real_problems, summary
@@ -92,6 +95,8 @@ def run(arguments: argparse.Namespace) -> int:
             try:
                 dataset = read(path, **reading_options(arguments), screen=not arguments.preset)
                 values = (intervals if arguments.intervals else measure)(dataset, **options)
+                if strong := strong_predictors(dataset):
+                    warn(f"the class is nearly given away by {listed(strong, 3)}: {_LEAK}")
                 summaries[names[path]] = summary(dataset, values.attrs.pop("notes"))
                 results[names[path]] = (
                     values.rename(index=str).reset_index() if values.ndim == 2 else values.to_frame().T

@@ -19,7 +19,6 @@ from datascape.measures.registry import FAMILIES
 from datascape.measures.threads import Workers, one_blas_thread
 
 SPLITS = 25
-_STUDENT = 2.06  # the 97.5% point with 25 degrees of freedom
 _LEAST_ROWS, _LEAST_IN_A_CLASS, _LEAST_UNITS, _PERIODS = 30, 5, 10, 12
 
 _EXTREMES = "the ends of ranges rest on a few extreme rows"
@@ -37,16 +36,17 @@ def with_intervals(
     dataset: Dataset, values: pd.Series, family: str, settings: Settings, threads: int | None
 ) -> pd.DataFrame:
     """A row for each of the data set's `values`: `value`, `low`, `high` and the `reason` for no interval."""
+    units = units_of(dataset).max() + 1
     table = pd.DataFrame({"value": values.to_numpy()}, values.index.rename("measure"))
-    table = table.assign(low=np.nan, high=np.nan, reason=reasons(values, family, dataset.y))
+    table = table.assign(low=np.nan, high=np.nan, reason=reasons(values, family, dataset.y, units))
     if wanted := list(table.index[table["reason"] == ""]):
         halves = measure_halves(dataset, wanted, family, settings, threads)
-        table.loc[wanted, ["low", "high"]] = bounds(values[wanted], halves, family, len(dataset))
+        table.loc[wanted, ["low", "high"]] = bounds(values[wanted], halves, family, units)
         table.loc[table["low"].isna() & (table["reason"] == ""), "reason"] = "many halves lack a value"
     return table
 
 
-def reasons(values: pd.Series, family: str, classes: pd.Series) -> list[str]:
+def reasons(values: pd.Series, family: str, classes: pd.Series, units: int) -> list[str]:
     """For each measure, why it can have no interval, or nothing."""
     smallest = np.unique(classes.array.codes, return_counts=True)[1].min()
 
@@ -57,6 +57,8 @@ def reasons(values: pd.Series, family: str, classes: pd.Series) -> list[str]:
             return WITHOUT_INTERVAL[family][name]
         if len(classes) < _LEAST_ROWS:
             return f"there are fewer than {_LEAST_ROWS} rows"
+        if units < _LEAST_UNITS:
+            return f"there are fewer than {_LEAST_UNITS} groups or periods"
         if FAMILIES[family][name].group == "overlap" and smallest < _LEAST_IN_A_CLASS:
             return f"a class has fewer than {_LEAST_IN_A_CLASS} rows"
         return "it is undefined" if np.isnan(values[name]) else ""
@@ -106,19 +108,22 @@ def measure_halves(
     return np.reshape(values, (SPLITS, 2, len(names)))
 
 
-def bounds(values: pd.Series, halves: np.ndarray, family: str, rows: int) -> np.ndarray:
+def bounds(values: pd.Series, halves: np.ndarray, family: str, units: int) -> np.ndarray:
     """The low and high end for each of the `values`. They are NaN if over a fifth of the splits are."""
+    from scipy.special import stdtrit
+
     ends = np.full((len(values), 2), np.nan)
+    student = stdtrit(1 / (1 / SPLITS + 1 / (units - 1)), 0.975)  # both limit what the halves can show
     for at, (name, value) in enumerate(values.items()):
         pairs = halves[np.isfinite(halves[:, :, at]).all(axis=1), :, at]
         if len(pairs) < 0.8 * SPLITS:
             continue
         variance, (least, most) = np.mean(np.diff(pairs) ** 2) / 4, FAMILIES[family][name].bounds
-        centre, margin = value, _STUDENT * np.sqrt(variance)
+        centre, margin = value, student * np.sqrt(variance)
         if (least, most) == (0, 1):
             # Wilson's interval, for as many trials as give this variance. It keeps a width at 0 and 1.
             mean = pairs.mean()
-            pull = _STUDENT**2 * (variance / (mean * (1 - mean)) if 0 < mean < 1 else 1 / rows)
+            pull = student**2 * (variance / (mean * (1 - mean)) if 0 < mean < 1 else 1 / units)
             centre = (value + pull / 2) / (1 + pull)
             margin = np.sqrt(pull * max(value * (1 - value), 0) + pull**2 / 4) / (1 + pull)
         ends[at] = np.clip(centre - margin, least, value), np.clip(centre + margin, value, most)
