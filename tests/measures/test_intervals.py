@@ -84,6 +84,7 @@ def test_halves_keep_to_groups_named_or_found():
     named, found = (datascape.intervals(X, y, "F1,T2", **how) for how in ({"groups": "patient"}, {}))
     pd.testing.assert_frame_equal(named, found)
     assert named["value"]["T2"] == 80 and "'patient'" in found.attrs["notes"][0]
+    assert [datascape.measure(X, y, "T2", keep=keep)["T2"] for keep in ((), "patient")] == [80, 60]
     naive = datascape.intervals(X[list("abc")], y, "F1", independent=True)
     assert (named["high"] - named["low"])["F1"] > 2 * (naive["high"] - naive["low"])["F1"]
     assert "fewer than 10 groups" in datascape.intervals(X, y, "F1", groups=X["patient"] % 4)["reason"]["F1"]

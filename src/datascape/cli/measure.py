@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
         from datascape.io.reading import read
         from datascape.measures.inputs import check_settings
         from datascape.toolkit.measurements import Measurements, real_problems, summary
-        from datascape.toolkit.measuring import intervals, measure
+        from datascape.toolkit.measuring import intervals, measure, without_units
 
         measure([0.5, 0.1], [0, 1], "T2", preset="thesis")  # numba loads most of itself on the first call
 
@@ -94,6 +94,7 @@ def run(arguments: argparse.Namespace) -> int:
         with warnings.catch_warnings(record=True, action="always", category=DatascapeWarning) as caught:
             try:
                 dataset = read(path, **reading_options(arguments), screen=not arguments.preset)
+                dataset = dataset if arguments.preset else without_units(dataset)
                 values = (intervals if arguments.intervals else measure)(dataset, **options)
                 if strong := strong_predictors(dataset):
                     warn(f"the class is nearly given away by {listed(strong, 3)}: {_LEAK}")

@@ -11,6 +11,9 @@ import numpy as np
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.messages import listed, warn
+from datascape.datasets.structure import with_structure
+from datascape.datasets.units import may_name_units
 from datascape.io.dataset import Dataset, as_dataset
 from datascape.measures import _api
 from datascape.measures.inputs import check_settings
@@ -88,16 +91,9 @@ def measure(
         "C": C,
         "random_state": random_state,
     }
-    return _measured(
-        _loaded(X, y, preset, keep=keep),
-        X,
-        measures,
-        family,
-        per_class,
-        threads=threads,
-        preset=preset,
-        **options,
-    )
+    dataset = _loaded(X, y, preset, keep=keep)
+    dataset = dataset if preset else without_units(dataset)
+    return _measured(dataset, X, measures, family, per_class, threads=threads, preset=preset, **options)
 
 
 def intervals(
@@ -128,8 +124,6 @@ def intervals(
     A row for each measure, or with `per_class` for each class and measure: `value`, `low`, `high`, and the
     `reason` why the last two are NaN, if they are. Its `attrs` are those of `measure`.
     """
-    from datascape.datasets.structure import with_structure
-
     settings = check_settings(**options, family=family, preset=preset)
     dataset = _loaded(X, y, preset, groups=groups, time=time, independent=independent, keep=keep)
     dataset, known = with_structure(dataset), dataset.findings
@@ -156,6 +150,16 @@ def _loaded(X: Any, y: Any, preset: str | None, **roles: Any) -> Dataset:
     from datascape.toolkit.loading import load
 
     return load(X, y, partial(read, screen=not preset), **roles)
+
+
+def without_units(dataset: Dataset) -> Dataset:
+    """A column that names the rows' units, such as patients, is no attribute."""
+    found = with_structure(dataset) if may_name_units(dataset.X) else dataset
+    if found.X.shape == dataset.X.shape:
+        return dataset
+    units = listed(dataset.X.columns.difference(found.X.columns))
+    warn(f"column {units} names units whose rows are alike, and is left out; --keep or keep= keeps it")
+    return found
 
 
 def _against_the_rest(dataset: Dataset, label: object) -> Dataset:
