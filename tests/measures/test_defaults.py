@@ -89,6 +89,6 @@ def test_options_overrule_the_preset():
 def test_percentiles_are_among_values_of_the_same_settings(shared, preset):
     real = real_problems(check_settings(preset=preset)).set_index("dataset")[list(THESIS_MEASURES)]
     for name in ("pim", "col", "aut.2c0"):
-        found = measure(read(shared / "data" / "uci" / f"{name}.dat"), preset=preset)
+        found = measure(read(shared / "data" / "uci" / f"{name}.dat", independent=True), preset=preset)
         assert found.tolist() == pytest.approx(real.loc[name].tolist(), rel=1e-6, abs=1e-9)
     assert real_problems(check_settings(scaling="std", preset=preset)).empty
