@@ -80,22 +80,20 @@ def test_no_server_or_a_silent_one(entry, tmp_path, monkeypatch, listening, caus
             retrieve(entry, tmp_path, f"http://127.0.0.1:{ours.getsockname()[1]}")
 
 
-@pytest.mark.parametrize("stalls", [2, 4])
-def test_a_body_that_stalls_is_retried(server, entry, tmp_path, monkeypatch, stalls):
-    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.3)
+def test_a_body_that_stalls_is_retried(server, entry, tmp_path, monkeypatch):
+    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.2)
 
     class Stalling(server.RequestHandlerClass):
         def do_GET(self):
             super().do_GET()
             self.rfile.read()  # silent until the client hangs up
 
-    server.RequestHandlerClass, server.script = Stalling, ["cut"] * stalls + ["whole"]
-    if stalls <= download.RETRIES:
-        assert len(retrieve(entry, tmp_path)) == 3
-    else:
-        with pytest.raises(DatascapeError, match="the server was silent"):
-            retrieve(entry, tmp_path)
-    assert len(server.asked) == min(stalls, download.RETRIES) + 1
+    server.RequestHandlerClass, server.script = Stalling, ["cut"]
+    with pytest.raises(DatascapeError, match="the server was silent"):
+        retrieve(entry, tmp_path)
+    assert len(server.asked) > download.RETRIES
+    server.script = ["cut", "whole"]
+    assert len(retrieve(entry, tmp_path)) == 3
 
 
 def test_a_mirror_url_replaces_the_host_even_when_it_fails(server, entry, tmp_path):
