@@ -99,13 +99,13 @@ def test_runs_are_held_out_in_blocks_that_cut_none(visits, by_class):
     assert all(found.y[split.test].nunique() == 2 for split in Protocol().splits(found))
 
 
-@pytest.mark.parametrize("dated", [False, True])
-def test_a_drifting_rule_is_tested_on_later_rows(plain, random, dated):
+@pytest.mark.parametrize(("dated", "keep"), [(False, ()), (True, ()), (True, "when")])
+def test_a_drifting_rule_is_tested_on_later_rows(plain, random, dated, keep):
     X, angle = plain[0], np.linspace(0, 2, ROWS)
     y = (X["x0"] * np.cos(angle) + X["x1"] * np.sin(angle) > 0).to_numpy()
     order = random.permutation(ROWS) if dated else np.arange(ROWS)
     X = X.assign(when=pd.date_range("2020", periods=ROWS)) if dated else X
-    found = with_structure(as_dataset(X, y).take(order))
+    found = with_structure(as_dataset(X, y, keep=keep).take(order))
     assert kinds(found) == ["time"]
     assert all(order[split.train].max() < order[split.test].min() for split in Protocol().splits(found))
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -139,14 +140,19 @@ def _with_order(dataset: Dataset, distinct: np.ndarray, runs: bool) -> Dataset:
 
 def _dates(dataset: Dataset) -> dict[str, np.ndarray]:
     """In seconds, the columns that may say when a row came about. A missing date counts as the earliest."""
+    spare = _spare(dataset).select_dtypes(["datetime", "datetimetz"])
+    dates = {name: (column - column.min()).dt.total_seconds() for name, column in spare.items()}
+    for name in dataset.X.columns.intersection(dataset.kept):
+        if name in dataset.formats.get("dates", ()) or getattr(dataset.given.get(name), "kind", "") == "M":
+            dates[name] = dataset.X[name] - dataset.X[name].min()
     return {
-        str(name): (column - column.min()).dt.total_seconds().fillna(0).to_numpy()
-        for name, column in _spare(dataset).select_dtypes(["datetime", "datetimetz"]).items()
+        str(name): column.fillna(0).to_numpy()
+        for name, column in dates.items()
         if column.notna().mean() >= 0.9 and column.nunique() > 2 and not _NO_EVENT.fullmatch(str(name))
     }
 
 
-def _found(dataset: Dataset, finding: Finding, **structure: np.ndarray) -> Dataset:
+def _found(dataset: Dataset, finding: Finding, **structure: Any) -> Dataset:
     return replace(dataset, findings=(*dataset.findings, finding), **structure)
 
 
