@@ -207,13 +207,6 @@ def _default_names(count: int) -> pd.Index:
     return pd.Index([f"x{number}" for number in range(1, count + 1)])
 
 
-def as_attribute(column: pd.Series) -> np.ndarray | pd.Categorical:
-    table = type_frame(column)
-    if table.faults:
-        raise DatascapeError(table.faults[0])
-    return table.column(0)
-
-
 def as_nominal(table: RawTable, position: int) -> pd.Categorical:
     """A column's values as categories. Numbers stand in their order, as text spelled as in the file."""
     if position in table.nominal:
@@ -235,8 +228,10 @@ def as_typed(table: RawTable, position: int) -> Any:
     if cells and matching(cells.words.take(cells.codes[:, position]), r"^(0\d+|\d{16,})$").any():
         words = np.array(cells.spell(cells.codes[:, position]), object)
         return sorted_categorical(np.where(np.isnan(numbers), np.array(None), words))
-    given = None if table.given is None else table.given.iloc[:, position]
-    return given.array if given is not None and given.dtype.kind not in "fmM" else numbers.copy()
+    given = pd.Series(numbers) if table.given is None else _ordinary(table.given.iloc[:, position])
+    if _is_text(given):
+        return sorted_categorical(given.mask(np.isnan(numbers)).to_numpy(object))
+    return given.array if given.dtype.kind in "iu" else numbers.copy()
 
 
 def sorted_categorical(values: Any) -> pd.Categorical:

@@ -15,7 +15,6 @@ from datascape._utils.messages import shown, warn
 from datascape.io import _roles, screening
 from datascape.io._class_column import given_classes
 from datascape.io.columns import type_frame
-from datascape.io.frames import as_array as _as_array  # noqa: F401
 from datascape.io.frames import bunch_attributes, check_order, is_bunch
 from datascape.io.raw_table import Finding, RawTable, locate_all, several
 
