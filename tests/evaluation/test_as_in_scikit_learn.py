@@ -343,3 +343,11 @@ def test_parameters_are_validated_inside_a_fit():
         specs = [specify(Shallow), specify("CART")]
         fits = score_learners(Engine(0), [as_dataset(NUMBERS, WORDS)], specs, Protocol(folds=2)).fits
     assert fits["error"][:2].str.contains("'max_depth' parameter").all()
+
+
+def test_a_scorer_keeps_its_direction_in_the_stored_folder(tmp_path):
+    cost = metrics.make_scorer(lambda truth, said: np.mean(truth != said), greater_is_better=False)
+    problems = [as_dataset(NUMBERS[at::3], WORDS[at::3], name=f"p{at}") for at in range(3)]
+    learners = {"good": "NB", "bad": DummyClassifier(strategy="constant", constant="rare")}
+    datascape.benchmark(learners, problems, [], {"cost": cost}, folds=2, jobs=0, out=tmp_path)
+    assert datascape.compare(tmp_path).ranks.idxmin() == "good"
