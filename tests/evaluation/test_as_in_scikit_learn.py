@@ -17,7 +17,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.feature_selection import SelectKBest
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_validate
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, StratifiedShuffleSplit, cross_validate
 from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline, make_union
@@ -98,21 +98,22 @@ def test_every_classifier_and_the_usual_pipelines(labels):
     random, classes = np.random.default_rng(1), np.arange(60) % 3 // 2
     X = pd.DataFrame(random.uniform(0, 2, (60, 3)) + classes[:, None] * [0.3, 0.9, 0], columns=list("abc"))
     y = pd.Series(labels).to_numpy()[classes]
+    split = StratifiedShuffleSplit(1, test_size=0.5, random_state=0)
     models = dict(every_classifier()) | as_people_write_them(labels[0])
     if -1 in labels:  # it takes those rows for unlabelled, and scikit-learn fails on the one class left
         del models["SelfTrainingClassifier"]
     scoring = {"accuracy": "accuracy", "roc_auc": "roc_auc"}
     specs = [specify(model, name, scaling="none") for name, model in models.items()]
     result = datascape.benchmark(
-        specs, on=[as_dataset(X, y)], against=[], metric=scoring, folds=FOLDS, jobs=0
+        specs, on=[as_dataset(X, y)], against=[], metric=scoring, folds=split, jobs=0
     )
     fits = result.scores.set_index("learner")
     for name, model in models.items():
         if name in ("ClassifierChain", "MultiOutputClassifier"):  # they take only several outputs
-            assert fits.loc[name, "error"].notna().all()
+            assert isinstance(fits.loc[name, "error"], str)
             continue
         ranks = name not in ("OutputCodeClassifier", "VotingClassifier")
-        theirs = cross_validate(model, X, y, cv=FOLDS, scoring=list(scoring)[: 1 + ranks])
+        theirs = cross_validate(model, X, y, cv=split, scoring=list(scoring)[: 1 + ranks])
         for metric in scoring:
             expected = theirs.get(f"test_{metric}", np.nan)
             np.testing.assert_allclose(fits.loc[name, metric], expected, 1e-12, err_msg=name)
