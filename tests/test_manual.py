@@ -1,4 +1,5 @@
 import re
+from dataclasses import fields
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -28,3 +29,17 @@ def test_every_link_leads_somewhere():
 
 def test_the_readme_leads_to_every_page():
     assert set(PAGES[1:]) <= {target for target, _ in links(PAGES[0])}
+
+
+def test_the_manual_is_short():
+    assert sum(len(page.read_text().split()) for page in PAGES) <= 18_000
+
+
+def test_the_architectures_example_adds_a_measure_a_splitter_a_learner_and_a_section():
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.DOTALL)
+    exec(code, made := {"__name__": __name__})
+    assert list(made["values"].index) == ["N3", "spread"]
+    assert made["result"].scores["learner"].tolist() == ["RidgeClassifier"] * 3 + ["NB"] * 3
+    timed = made["Timed"](**{field.name: getattr(made["result"], field.name) for field in fields(made["Timed"])})
+    assert "SLOWEST FITS" in str(timed) and "Slowest fits" in timed._repr_html_()
+    assert len(timed.to_dict()["slowest"]) == 3
