@@ -40,6 +40,8 @@ def test_the_architectures_example_adds_a_measure_a_splitter_a_learner_and_a_sec
     exec(code, made := {"__name__": __name__})
     assert list(made["values"].index) == ["N3", "spread"]
     assert made["result"].scores["learner"].tolist() == ["RidgeClassifier"] * 3 + ["NB"] * 3
-    timed = made["Timed"](**{field.name: getattr(made["result"], field.name) for field in fields(made["Timed"])})
+    timed = made["Timed"](
+        **{field.name: getattr(made["result"], field.name) for field in fields(made["Timed"])}
+    )
     assert "SLOWEST FITS" in str(timed) and "Slowest fits" in timed._repr_html_()
     assert len(timed.to_dict()["slowest"]) == 3

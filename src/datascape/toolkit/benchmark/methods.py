@@ -25,11 +25,11 @@ CITATION = re.compile(r" \[@([a-z]+20\d\d|ucipp)\]")
 def setting(plan: Plan, scores: Scores) -> list[str]:
     """All that a reader must know before the first number."""
     metric, splits = plan.metrics[0], Counter(map(plan.protocol.describe, plan.datasets))
-    how = (f"{way} on {count}" if len(splits) > 1 else way for way, count in splits.most_common())
+    how = (f"{way} ({count} of them)" if len(splits) > 1 else way for way, count in splits.most_common())
     said = [
         f"{plan.name} and {counted(len(plan.learners) - 1, 'rival')} were scored by {metric.name} "
         f"({'lower' if metric.lower_is_better else 'higher'} is better) on the same folds of "
-        f"{counted(len(plan.datasets), 'data set')}, with {'; '.join(how)}."
+        f"{counted(len(plan.datasets), 'data set')}, with {' or '.join(how)}."
     ]
     if plan.why_metric:
         said.append(f"Accuracy would mislead, since {plan.why_metric}.")
@@ -58,10 +58,11 @@ def _learner(spec: LearnerSpec) -> str:
 
 
 def _preparation(scores: Scores) -> str:
-    given = scores.fits[scores.fits["given"] != ""].groupby("given", sort=False)["learner"].unique()
+    answered = scores.fits[scores.fits["given"] != ""]
+    given = answered.groupby("learner", sort=False)["given"].agg(lambda forms: " or ".join(forms.unique()))
     who = (
-        f"{'Every learner' if len(given) == 1 else ', '.join(names)} got {what}"
-        for what, names in given.items()
+        f"{'Every learner' if given.nunique() == 1 else ', '.join(alike.index)} got {what}"
+        for what, alike in given.groupby(given, sort=False)
     )
     return (
         f"{'; '.join(who)}. Numbers are prepared from the training rows alone: a missing value becomes the "

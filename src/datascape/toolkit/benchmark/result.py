@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -142,9 +143,10 @@ class Benchmark(Report):
         results, floats = [], []
         for at, metric in enumerate(each.name for each in self.plan.metrics):
             label, comparison = f"-{at + 1}" if at else "", self.comparisons.get(metric)
-            results.append(f"By {metric}: {self._aside(metric)} {self._conclusion(metric)}")
+            said = self._conclusion(metric).replace(comparison.method if comparison else "", "")
+            results.append(f"By {metric}: {self._aside(metric)} {said}")
             floats.append(
-                longtable(comparison.verdicts(), f"tab:verdicts{label}")
+                longtable(tables.verdicts(comparison), f"tab:verdicts{label}")
                 + comparison.table(label=f"tab:scores{label}")
                 if comparison
                 else longtable(tables.standings(self._summary(metric), metric), f"tab:scores{label}")
@@ -185,6 +187,7 @@ class Benchmark(Report):
             ),
             Section("The test bed", self._coverage(), pictures["testbed"]),
             Section("", tables.datasets(self.datasets), page_only=True),
+            Section("", Widget(self._whole_audit), page_only=True),
             Section("Methods", methods.without_citations(self._methods()), page_only=True),
         ]
 
@@ -192,7 +195,7 @@ class Benchmark(Report):
         first, comparison = metric == self.metric, self.comparisons.get(metric)
         return [
             Paragraph(self._conclusion(metric), key="conclusion" if first else None),
-            comparison.verdicts() if comparison else None,
+            tables.verdicts(comparison) if comparison else None,
             tables.standings(self._summary(metric), metric, "learners" if first else None),
         ]
 
@@ -220,6 +223,9 @@ class Benchmark(Report):
 
     def _where_it_wins(self) -> str:
         return strengths.describe(self.strengths, self.name, self.plan.alpha)
+
+    def _whole_audit(self) -> str:
+        return f"<details><summary>The whole audit</summary><pre>{escape(str(self.audit))}</pre></details>"
 
     def _explorer(self) -> str:
         from datascape.toolkit.benchmark.explorer import explorer

@@ -1,10 +1,13 @@
 """The tables of a benchmark's report."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from datascape.evaluation.metrics import NOISE
 from datascape.evaluation.scores import Scores
 from datascape.reports.blocks import Paragraph, Table
+from datascape.toolkit.comparison import Comparison
 
 
 def standings(summary: pd.DataFrame, metric: str, key: str | None = None) -> Table:
@@ -23,6 +26,13 @@ def standings(summary: pd.DataFrame, metric: str, key: str | None = None) -> Tab
         "Seconds are of all fits and predictions, each on one core.",
     )
     return Table(summary, columns, key, caption.text)
+
+
+def verdicts(comparison: Comparison) -> Table:
+    table = comparison.verdicts()
+    return replace(
+        table, caption=f"{comparison.control} against each rival by {comparison.metric}. {table.caption}"
+    )
 
 
 def scores(fits: Scores, metric: str, learners: list[str]) -> Table:
