@@ -92,8 +92,8 @@ class Recommendation(Report):
         return saved(race_panels(self.race), path)
 
     def sections(self) -> list[Section]:
-        race, notes = self.race, [f"{note[0].upper()}{note[1:]}." for note in self.notes]
-        said = [*self._answer(), *notes, *(f"Caution: {each}." for each in self.cautions)]
+        race, notes = self.race, " ".join(f"{note[0].upper()}{note[1:]}." for note in self.notes)
+        said = [" ".join(self._answer()), notes, *(f"Caution: {each}." for each in self.cautions)]
         values: dict[str, Any] = {
             "dataset": self.dataset.name,
             "metric": race.metric,
@@ -196,8 +196,7 @@ class Recommendation(Report):
             "status": ("Status", ""),
         }
         legend = Paragraph(
-            f"The race finished within its {self.budget:g} s, so the same seed gives the same pick."
-            * race.finished,
+            "The race finished in time, so the same seed gives the same pick." * race.finished,
             "Balanced is balanced accuracy." * ("balanced_accuracy" in columns),
             "A learner is dropped once it is unlikely to win by enough to matter. Its lead is over",
             f"{race.learner} on the same test rows, and its score is {race.learner}'s with that lead.",
