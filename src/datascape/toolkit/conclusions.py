@@ -38,10 +38,11 @@ def sentences(comparison: Ranking) -> list[str]:
 
 
 def difference_format(comparison: Ranking) -> str:
-    """Enough decimals for about two figures of a usual difference."""
+    """Enough decimals for about two figures of a usual difference, and at least three for shares."""
     sizes = comparison.effects["difference"].abs().loc[lambda size: size > 0]
     decimals = 1 - floor(log10(3 * sizes.median())) if len(sizes) else 3
-    return f".{max(0, decimals)}f" if -6 < decimals < 7 else ".2g"
+    least = 3 if comparison.scores.abs().max(axis=None) <= 1 else 0
+    return f".{max(least, decimals)}f" if -6 < decimals < 7 else ".2g"
 
 
 def interval(low: float, high: float, spec: str) -> str:

@@ -73,7 +73,7 @@ def _preparation(scores: Scores) -> str:
 def _search_space(spec: LearnerSpec) -> str:
     def values(space: Any) -> str:
         if not hasattr(space, "dist"):
-            return repr(list(space))
+            return repr([float(f"{each:.3g}") if isinstance(each, float) else each for each in space])
         arguments = [*map(str, space.args), *(f"{key}={value}" for key, value in space.kwds.items())]
         return f"{space.dist.name}({', '.join(arguments)})"
 
