@@ -1,5 +1,5 @@
 # The quick run: every stage, no network, a few minutes on two cores.
-# Another file given with --configfile is laid over this one. README.md here explains each key.
+# Another file given with --configfile is laid over this one. README.md here says more.
 
 name: quick # the run writes results/<name>/
 seed: 0 # every random stream derives from it
@@ -27,7 +27,8 @@ measures:
   missing: class
   C: 0.05 # the thesis's; at 1 the linear SVM is less often the majority rule
 
-# Each takes label_noise and added_attributes too. Replace any by {file: PATH, label: COLUMN}.
+# Each takes label_noise and added_attributes too. A new one joins generation.seeds:
+#   patients: { file: data/patients.csv, label: outcome }
 seeds:
   checkerboard: { rows: 1000, squares: 4 }
   pima: {}
@@ -118,11 +119,12 @@ study:
   learners: [HistGB] # built in, MODULE:NAME, or defined under `learners`; the first is set against all others
   against: null # the rivals; null takes the eight modern baselines
   data: [packaged] # collections, folders and files
-  reading: {} # how those files are read, such as {label: outcome}
-  metric: accuracy
+  reading: {} # how those files are read, such as {label: outcome, group: patient}
+  metric: null # as `benchmark` chooses: accuracy, unless the classes are skewed
   folds: 10
   repeats: 1
-  tune: 0
+  tune: 0 # candidates for every learner
+  search: null # by learner, the values to try, such as {Mine: {C: [0.1, 1, 10]}}
   max_rows: 2000 # larger problems are sampled down; null keeps all rows
   time_limit: null # seconds for one fit
   alpha: 0.05
@@ -147,4 +149,6 @@ statistics:
 figures:
   width: null # in inches, such as 3.3 for a journal's column; null lets each figure take up to 7
   font: null # an installed font, such as Arial; null is DejaVu Sans
+  edit: null # FILE.py:FUNCTION, which gets each matplotlib Figure before it is saved
+  each: {} # those three keys by figure, such as {fig-7-1: {width: 3.3}}
   formats: [png, pdf] # also svg and eps; a PNG is always drawn

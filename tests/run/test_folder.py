@@ -99,7 +99,8 @@ def test_the_tools_take_a_runs_folds_learners_and_map_and_say_that_it_is_small(r
 
     datascape.write(dataset := stored.dataset(name), file := tmp_path / "own.csv")
     audit = datascape.audit([file], run=run)
-    assert audit.datasets["L1"].item() == pytest.approx(datascape.measure(dataset.X, dataset.y, C=1)["L1"])
+    measured = datascape.measure(dataset.X, dataset.y, preset="thesis", C=1)
+    assert audit.datasets["L1"].item() == pytest.approx(measured["L1"])
     assert audit.coverage["uci_problems"] == 12 and "12 clinic problems" in " ".join(str(audit).split())
     assert audit.fillers(1)[0].name in stored.ids and audit.regions["cells"].sum() == len(stored.map.cells)
 
@@ -126,7 +127,7 @@ def test_packaged_sets_have_their_stored_measures_and_places():
     pd.testing.assert_frame_equal(reference.map.place(sets), sets[["pc1", "pc2", "cell"]])
     for name, stored in sets.sort_values("rows").groupby("family").head(1).iterrows():
         dataset = reference.dataset(name)
-        measured = datascape.measure(dataset.X, dataset.y, **reference.config["measures"])
+        measured = datascape.measure(dataset.X, dataset.y, preset="thesis", **reference.config["measures"])
         np.testing.assert_allclose(
             measured, stored[list(THESIS_MEASURES)].astype(float), rtol=1e-6, atol=1e-9
         )

@@ -48,7 +48,7 @@ def test_the_printed_values_are_those_of_the_rows_drawn(panels, name):
     for panel in panels[name]:
         rows, names = part(panel, "row"), list(part(panel, "value")["measure"])
         assert names
-        for measured, value in measure(places(rows), rows["class"], names).items():
+        for measured, value in measure(places(rows), rows["class"], names, preset="thesis").items():
             assert value == printed(panel, measured)
 
 

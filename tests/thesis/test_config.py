@@ -5,7 +5,8 @@ import yaml
 from snakemake.utils import update_config
 
 from datascape import DatascapeError
-from datascape.thesis.config import check_config, learner_names, typed
+from datascape.plots.names import own_seed_titles
+from datascape.thesis.config import check_config, learner_names, typed, unused
 
 
 @pytest.fixture
@@ -41,6 +42,7 @@ def test_shipped_configs_pass(load, request, name):
         ("sampling: {size: 2000}", "sampling.size"),
         ("sampling: {s4_learners: [NB, WekaRF]}", "sampling.s4_learners: WekaRF"),
         ("claims: {textbook_runs: 2}", "claims.textbook_size: .* more claims.textbook_runs"),
+        ("figures: {each: {fig-9-9: {width: 3}}}", "figures.each: 'fig-9-9'"),
         ("measures: {C: .nan}", "measures.C"),
         ("name: reference", "name: results/reference"),
         ("name: ../up", "name: '../up'"),
@@ -77,3 +79,27 @@ def test_a_learner_that_no_list_names_joins_both(load):
 
 def test_command_line_values_get_their_types_back():
     assert typed({"a": ["3", "0.5", "null", "true", "C4.5"]}) == {"a": [3, 0.5, None, True, "C4.5"]}
+
+
+def test_a_new_seed_joins_the_landscape_once(load):
+    for listed in ("[pima]", "[pima, blobs]"):
+        config = load(f"{{seeds: {{blobs: {{kind: clusters}}}}, generation: {{seeds: {listed}, size: 500}}}}")
+        assert config["generation"]["seeds"] == ["pima", "blobs"]
+
+
+def test_settings_without_effect_are_named(load):
+    config = load("generation: {seeds: [pima], size: 500}")
+    changed = [
+        ("seeds", "wave", "rows"),
+        ("seeds", "pima", "label_noise"),
+        ("evaluation", "protocol", "repeats"),
+    ]
+    assert unused(config, [*changed, ("evaluation", "protocol", "folds")]) == [
+        "seeds.wave has no effect unless generation.seeds lists it",
+        "evaluation.protocol.repeats has no effect unless evaluation.protocol.name is repeated_kfold",
+    ]
+
+
+def test_other_rows_under_a_built_in_name_do_not_bear_its_title():
+    seeds = {"pima": {"file": "data/wine.csv"}, "spiral": {}, "wave": {"kind": "spiral"}}
+    assert own_seed_titles({"seeds": seeds}) == {"Pima": "wine", "Wave Boundary": "Spiral (own 2)"}

@@ -58,7 +58,7 @@ def test_exported_sets_measure_as_the_landscape_says(run, tmp_path, capsys, suff
     landscape = load_table(run / "landscape.parquet").set_index("id")[::4]
     for name in landscape.index:
         assert main(["export", str(run), name, "-o", str(tmp_path / "sets" / f"{name}.{suffix}")]) == 0
-    assert main(["measure", str(tmp_path / "sets"), "--format", "csv"]) == 0
+    assert main(["measure", str(tmp_path / "sets"), "--format", "csv", "--preset", "thesis"]) == 0
     (tmp_path / "measured.csv").write_text(capsys.readouterr().out)
     measured = load_table(tmp_path / "measured.csv").set_index("dataset").loc[landscape.index]
     assert measured[list(THESIS_MEASURES)].to_numpy() == pytest.approx(
@@ -144,6 +144,9 @@ def test_a_seeds_file_counts_by_its_content_and_not_by_its_date(tmp_path):
     file.write_text("x,class\n1.5,a\n3.5,b\n")
     os.utime(file, (0, 0))
     assert planned(tmp_path, *arguments) == {"build_seed": 1}
+    with pytest.raises(AssertionError, match="made with seeds.pima.file=mine.csv, which this command lacks"):
+        snakemake(tmp_path, seed)
+    assert len(datascape.read(tmp_path / seed)) == 2
 
 
 def test_a_mirrors_password_reaches_the_server_and_no_file(tmp_path):
@@ -241,3 +244,7 @@ def test_the_report_has_the_figures_by_chapter_and_names_what_is_left_out(projec
     for text in ("Chapter 2: three winners", "fig-7-01", "table-claims", "This run has no protein problems"):
         assert text in page
     assert "fig-5-06" not in page
+
+
+def test_forcing_a_stage_redoes_it_and_nothing_before_it(project):
+    assert planned(project, "statistics", "--force") == {"compare_learners": 1, "statistics": 1}

@@ -41,7 +41,7 @@ def test_the_rules_go_from_structures_to_measures_and_scores(tmp_path):
     measures = load_table(run / "measures/psp.csv").set_index("dataset")
     assert measures.index.tolist() == ["AA-w1-2UF", "AA-w1-2UL"]
     dataset = datascape.read(run / "data/psp/AA-w1-2UL.parquet")
-    expected = datascape.measure(dataset.X, dataset.y).tolist()
+    expected = datascape.measure(dataset.X, dataset.y, preset="thesis").tolist()
     assert measures.loc["AA-w1-2UL", list(THESIS_MEASURES)].tolist() == pytest.approx(expected)
     scores = load_table(project / targets[1]).groupby(["dataset", "learner"])["accuracy"]
     assert scores.count().tolist() == [3] * 6

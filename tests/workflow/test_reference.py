@@ -78,7 +78,8 @@ def test_the_references_sets_measure_as_its_landscape_says():
     for name in run.ids[::40]:
         dataset = run.dataset(name)
         stored = landscape.loc[name, list(THESIS_MEASURES)].to_numpy(float)
-        assert datascape.measure(dataset.X, dataset.y).to_numpy() == pytest.approx(stored, rel=1e-6, abs=1e-7)
+        measured = datascape.measure(dataset.X, dataset.y, preset="thesis")
+        assert measured.to_numpy() == pytest.approx(stored, rel=1e-6, abs=1e-7)
 
 
 def test_the_package_carries_the_same_run():
@@ -97,6 +98,16 @@ def test_redrawing_needs_no_other_rule_and_one_figure_can_be_named(clone):
     assert planned(clone, "redraw") == {"redraw": 1}
     snakemake(clone, "results/redrawn/figures/fig-7-9.pdf")
     assert [path.name for path in clone.glob("results/redrawn/figures/*")] == ["fig-7-9.pdf"]
+
+
+def test_a_restyled_figure_keeps_its_look_and_its_picture_follows(clone):
+    (clone / "mine.py").write_text("def widen(figure):\n    figure.set_size_inches(9, 3)\n")
+    picture = clone / "results/redrawn/figures/fig-2-3.png"
+    picture.parent.mkdir(parents=True)
+    picture.touch()
+    snakemake(clone, "results/redrawn/figures/fig-2-3.pdf", "--config", "figures={edit: 'mine.py:widen'}")
+    assert Image.open(picture).size == (2700, 900)
+    assert planned(clone, "results/redrawn/figures/fig-2-3.pdf") == {}
 
 
 def test_a_figure_named_by_its_file_is_drawn_alone(project):

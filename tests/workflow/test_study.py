@@ -9,7 +9,8 @@ from workflow_runs import new_project, planned, snakemake
 import datascape
 from datascape.datasets.seeds import draw_seed
 
-STUDY = "study={learners: [Mine], against: [LDA], data: [data], reading: {label: class}, folds: 2, jobs: 1}"
+STUDY = "study={learners: [Mine], against: [LDA], data: [data], reading: {label: class}, folds: 2, jobs: 1"
+STUDY += ", tune: 2, search: {Mine: {min_samples_leaf: [9]}}}"
 ARGUMENTS = ["study", "--config", STUDY, "learners={Mine: {class: 'mine.py:Tree', params: {max_depth: 2}}}"]
 
 
@@ -22,7 +23,16 @@ def test_a_study_gives_the_benchmarks_scores_and_builds_nothing_of_the_thesis(tm
     assert {path.name for path in run.glob("[!.]*")} == {"study", "logs", "timings"}
 
     mine = {"Mine": DecisionTreeClassifier(max_depth=2)}
-    direct = datascape.benchmark(mine, tmp_path / "data", "LDA", folds=2, jobs=0, progress=False)
+    direct = datascape.benchmark(
+        mine,
+        tmp_path / "data",
+        "LDA",
+        folds=2,
+        tune=2,
+        search={"Mine": {"min_samples_leaf": [9]}},
+        jobs=0,
+        progress=False,
+    )
     pd.testing.assert_frame_equal(pd.read_parquet(run / "study/scores.parquet"), direct.scores)
     # Each process that fits appends to a file of its own, and the report's had nothing left to fit.
     assert len({file.name for file in (run / "study/fits").rglob("*") if file.is_file()}) == 1

@@ -20,7 +20,7 @@ rule plan_benchmark:
         mem_mb=4000,
         runtime=60,
     params:
-        code=lambda w: code("plan_benchmark"),
+        code=code("plan_benchmark"),
         settings=benchmark_settings,
     message:
         "Reading the study's data sets, and dealing them out to its jobs"
@@ -43,7 +43,7 @@ rule score_benchmark:
         mem_mb=4000,
         runtime=240,
     params:
-        code=lambda w: code("score_benchmark"),
+        code=code("score_benchmark"),
         settings=benchmark_settings,
     message:
         "Scoring the study's learners, batch {wildcards.batch}"
@@ -68,7 +68,7 @@ rule report_benchmark:
         mem_mb=4000,
         runtime=60,
     params:
-        code=lambda w: code("report_benchmark"),
+        code=code("report_benchmark"),
         settings=benchmark_settings,
     message:
         "Writing the study's report"

@@ -3,15 +3,17 @@
 import gc
 import re
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache, reduce
 from operator import getitem
 from pathlib import Path
 
+import yaml
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config
 
 from datascape._utils.errors import DatascapeError
+from datascape._utils.files import locked
 from datascape.thesis.contest.entrants import entrant
 from datascape.datasets.catalogue import CATALOGUE
 from datascape.generation.plan import seed_kind
@@ -24,6 +26,7 @@ from datascape.thesis import config as run_config
 from datascape.run import provenance
 from datascape.run import setup as run_setup
 from datascape.run.digests import code_digest, content_digest, reachable_sources
+from datascape.run.settings import Memory, flat
 from datascape.run.studies import studies
 
 WORKFLOW = Path(workflow.snakefile).parents[1]
@@ -46,6 +49,10 @@ for key, value in workflow.config_settings.config.items():
         update_config(config, {key: run_config.typed(value)})
 
 run_setup.hide_password(config, logger)
+REPLACE = config.pop("replace", False) in (True, "true")
+BASE = flat(yaml.safe_load(Path("config/config.yaml").read_bytes()))
+OVERLAY = flat(workflow.config_settings.overwrite_config)
+GIVEN = {path: value for path, value in flat(config).items() if path in OVERLAY}
 
 with in_one_line():
     run_config.check_config(config, WORKFLOW / "schemas/config.schema.yaml")
@@ -53,6 +60,10 @@ with in_one_line():
     # Not in `onstart`, which Snakemake skips when all looks up to date.
     read_record(Path(RUN))
     PSP_SETS = psp_settings.members(config["psp"], f"{RUN}/data/psp")
+
+if workflow.is_main_process:
+    for line in run_config.unused(config, [path for path in GIVEN if GIVEN[path] != BASE.get(path)]):
+        logger.warning(f"warning: config: {line}")
 
 # The wildcard {study} is one of these folders. RUN is the first.
 STUDIES = studies(config)
@@ -105,9 +116,13 @@ wildcard_constraints:
 
 
 @cache
+def digest(script, *modules):
+    """Of workflow/scripts/<script>.py and all that it imports: an edit there reruns the rule."""
+    return code_digest(reachable_sources(WORKFLOW / f"scripts/{script}.py", modules)) + stamp(script)
+
+
 def code(script, *modules):
-    """A digest of workflow/scripts/<script>.py and all that it imports: an edit there reruns the rule."""
-    return code_digest(reachable_sources(WORKFLOW / f"scripts/{script}.py", modules))
+    return lambda wildcards: digest(script, *modules)
 
 
 def undated(files):
@@ -152,7 +167,7 @@ def seed_source(wildcards):
 
 def seed_code(wildcards):
     readers = ["datascape.io.reading"] if seed_source(wildcards) else []
-    return code("build_seed", *readers)
+    return digest("build_seed", *readers)
 
 
 def seed_files(wildcards):
@@ -182,8 +197,8 @@ def benchmark_settings(wildcards):
     del given["jobs"]
     settings = {"reading": given.pop("reading"), "time_limit": given.pop("time_limit")}
     given |= {"on": given.pop("data"), "random_state": config["seed"]}
-    named = [*given["learners"], *(given["against"] or []), *given["metric"].split(",")]
-    entries = [{"class": name.strip()} | (config["learners"].get(name) or {}) for name in named]
+    named = [*given["learners"], *(given["against"] or []), *(given["metric"] or "").split(",")]
+    entries = [{"class": name.strip()} | (config["learners"].get(name) or {}) for name in named if name]
     for key in ("learners", "against"):
         given[key] = given[key] and [(name, config["learners"].get(name)) for name in given[key]]
     with in_one_line("config: study.data: "):

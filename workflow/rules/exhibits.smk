@@ -1,22 +1,24 @@
 # What figures.smk and publishing.smk need to know of the exhibits. It holds no rule.
 
 import re
-import time
 from functools import partial, reduce
 from operator import getitem
 
 from datascape._utils.checksums import file_checksum
 from datascape._utils.files import write_text
+from datascape.plots.names import own_seed_titles, real_name
 from datascape.run.digests import PACKAGE, code_digest, reachable_sources
+from datascape.run.settings import LOOK
 from datascape.thesis.closing import verdict_lines, warnings_in
 from datascape.thesis.exhibits import CLAIMS, EXHIBITS, exhibits_of
 
 LISTS = {PACKAGE / "thesis" / name for name in ("exhibits.py", "sources.py")}
 SHOWN = exhibits_of(config)
-STARTED = time.time()
-LOOK = {key: config["figures"][key] for key in ("width", "font")}
-# The page and the report show the PNG.
-FORMATS = list(dict.fromkeys(["png", *config["figures"]["formats"]]))
+with in_one_line():
+    # The page and the report show the PNG.
+    FORMATS = {
+        folder: list(dict.fromkeys(["png", *own.figures()["formats"]])) for folder, own in MEMORY.items()
+    }
 SHAPES = [seed for seed, kind in SEED_KINDS.items() if kind not in ("pima", "file")]
 
 # What thesis/sources.py leaves to the workflow.
@@ -50,7 +52,7 @@ def stored(exhibit, run=RUN):
 
 
 def drawn(exhibit, run=RUN):
-    return [stored(exhibit, run)[:-3] + suffix for suffix in (["tex"] if exhibit.is_table else FORMATS)]
+    return [stored(exhibit, run)[:-3] + suffix for suffix in (["tex"] if exhibit.is_table else FORMATS[run])]
 
 
 def captioned(exhibit, path):
@@ -72,22 +74,33 @@ def code_of(script, recipes):
         f"datascape.{part.split(':')[0]}" for recipe in recipes for part in recipe if isinstance(part, str)
     ]
     files = reachable_sources(WORKFLOW / f"scripts/{script}.py", modules)
-    return f"{code_digest(files - LISTS)} {recipes}"
+    return f"{code_digest(files - LISTS)} {recipes}{stamp(script)}"
+
+
+def tabulating_code(exhibits):
+    return code_of("tabulate_exhibits", [(e.table, e.given, e.is_table and e.drawing) for e in exhibits])
 
 
 def drawing_code(exhibits):
     return code_of("draw_figures", [(each.drawing, each.unpack, each.look) for each in exhibits])
 
 
+def look(folder, exhibits):
+    """The keywords of `draw_files`, and a digest of the code of any `edit`."""
+    figures = MEMORY[folder].figures(named_exhibits())
+    each = {exhibit.id: own for exhibit in exhibits if (own := (figures.get("each") or {}).get(exhibit.id))}
+    edits = [learner_digest({"class": own["edit"]}) for own in (figures, *each.values()) if own.get("edit")]
+    real = real_name(config) if folder == RUN else "UCI"
+    return {key: figures.get(key) for key in LOOK} | {"each": each, "real": real}, edits
+
+
 def page_code(script):
-    return code(script), file_checksum(PACKAGE / "thesis" / "index_page.html")
+    return digest(script), file_checksum(PACKAGE / "thesis" / "index_page.html")
 
 
 def only_if_named(tables, wildcards):
     """Unless only exhibits' files are asked for, a missing input makes Snakemake take the shared job."""
-    folders = {Path(target).parent.name for target in workflow.dag_settings.targets}
-    named = folders and folders <= {"figures", "tables"}
-    if not named and workflow.is_main_process and wildcards.suffix in FORMATS:
+    if not named_exhibits() and workflow.is_main_process and wildcards.suffix in FORMATS[RUN]:
         return "(only for a figure that is named)"
     return tables
 
@@ -99,10 +112,10 @@ def say_what_was_made():
         return [path for path in sorted(Path(folder).glob(pattern)) if path.stat().st_mtime >= STARTED]
 
     lines = []
-    for folder, source in ((RUN, RUN), (REDRAWN, REFERENCE)):
+    for folder, source, real in ((RUN, RUN, real_name(config)), (REDRAWN, REFERENCE, "UCI")):
         lines += [line for log in fresh(folder, "logs/*draw*.log") for line in warnings_in(log)]
         for page in fresh(folder, "index.html"):
-            lines += ["", "The thesis's claims:", *verdict_lines(Path(stored(CLAIMS, source)))]
+            lines += ["", "The thesis's claims:", *verdict_lines(Path(stored(CLAIMS, source)), real)]
             if folder == RUN and not config["psp"]["enabled"]:
                 lines += [
                     "The exhibits on proteins are left out; they need psp.enabled (see config/thesis.yaml)."

@@ -23,10 +23,8 @@ for job, sources in {exhibit.sources.job: exhibit.sources for exhibit in SHOWN}.
             mem_mb=1000 + sum(SOURCE_MB.get(name, 0) for name in sources.files),
             runtime=10,
         params:
-            code=code_of(
-                "tabulate_exhibits",
-                [(each.table, each.given, each.is_table and each.drawing) for each in members],
-            ),
+            code=lambda w, members=members: tabulating_code(members),
+            names={"seeds": own_seed_titles(config), "real": real_name(config)},
             settings={name: source_setting(key) for name, key in sources.settings.items()},
         message:
             f"Tabulating {', '.join(exhibit.id for exhibit in members)}"
@@ -59,8 +57,8 @@ for job, sources in {exhibit.sources.job: exhibit.sources for exhibit in SHOWN}.
                 mem_mb=1000,
                 runtime=10,
             params:
-                code=drawing_code(figures),
-                look=LOOK,
+                code=lambda w, figures=figures: drawing_code(figures),
+                look=lambda w, figures=figures: look(RUN, figures),
             message:
                 f"Drawing {'{wildcards.name}' if alone else ', '.join(ids)}"
             script:

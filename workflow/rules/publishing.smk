@@ -1,7 +1,6 @@
 # What leaves a run: its page, its reference copy and the package's tables; and the reference, redrawn.
 # results/reference is the published thesis run. No rule writes there: a maintainer copies `reference` in.
 
-REFERENCE, REDRAWN = "results/reference", "results/redrawn"
 STORED = [exhibit for exhibit in EXHIBITS.values() if Path(stored(exhibit, REFERENCE)).is_file()]
 
 
@@ -18,7 +17,8 @@ rule write_index:
         mem_mb=1000,
         runtime=10,
     params:
-        code=page_code("write_index"),
+        code=lambda w: page_code("write_index"),
+        captions=[real_name(config), config["name"], *(exhibit.caption_for(config) for exhibit in SHOWN)],
     message:
         "Writing the run's page"
     script:
@@ -64,8 +64,8 @@ rule redraw:
         mem_mb=4000,
         runtime=10,
     params:
-        code=(drawing_code(STORED), page_code("redraw")),
-        look=LOOK,
+        code=lambda w: (drawing_code(STORED), page_code("redraw")),
+        look=lambda w: look(REDRAWN, STORED),
     message:
         f"Redrawing every figure and table of {REFERENCE} into {REDRAWN}"
     script:

@@ -20,7 +20,7 @@ rule plan_transfer:
         mem_mb=4000,
         runtime=60,
     params:
-        code=lambda w: (code("plan_transfer"), file_checksum(PACKAGE / "generation/recipes/designed.json")),
+        code=lambda w: (digest("plan_transfer"), file_checksum(PACKAGE / "generation/recipes/designed.json")),
         settings=transfer_settings("real", "sets", "max_rows"),
     message:
         "Dealing out the real and made problems of the transfer study"
@@ -43,7 +43,7 @@ rule score_transfer:
         mem_mb=4000,
         runtime=120,
     params:
-        code=lambda w: code("score_transfer"),
+        code=code("score_transfer"),
         settings=transfer_settings("learners", "folds"),
     message:
         "Measuring and scoring the transfer study's problems, batch {wildcards.batch}"
@@ -65,7 +65,7 @@ rule design_leads:
         mem_mb=2000,
         runtime=120,
     params:
-        code=lambda w: code("design_leads"),
+        code=code("design_leads"),
         settings=transfer_settings("learners", "generations"),
     message:
         "Designing problems on which {wildcards.learner} leads each rival"
@@ -87,7 +87,7 @@ rule judge_transfer:
         mem_mb=2000,
         runtime=20,
     params:
-        code=lambda w: code("judge_transfer"),
+        code=code("judge_transfer"),
         settings=transfer_settings("learners"),
     message:
         "Judging whether designed problems transfer"
@@ -99,7 +99,7 @@ rule draw_transfer:
     input:
         **{name: f"{RUN}/transfer/{name}.csv" for name in TRANSFER_FIGURES},
     output:
-        **{name: [f"{RUN}/transfer/{name}.{end}" for end in FORMATS] for name in TRANSFER_FIGURES},
+        **{name: [f"{RUN}/transfer/{name}.{end}" for end in FORMATS[RUN]] for name in TRANSFER_FIGURES},
     log:
         f"{RUN}/logs/draw_transfer.log",
     conda:
@@ -108,8 +108,8 @@ rule draw_transfer:
         mem_mb=1000,
         runtime=10,
     params:
-        code=lambda w: code("draw_transfer"),
-        look=LOOK,
+        code=code("draw_transfer"),
+        look={key: MEMORY[RUN].figures()[key] for key in ("width", "font")},
     message:
         "Drawing the transfer study"
     script:

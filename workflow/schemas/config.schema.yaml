@@ -155,7 +155,8 @@ properties:
       against: { anyOf: [{ $ref: "#/$defs/words" }, { type: "null" }] }
       data: { $ref: "#/$defs/words" }
       reading: { type: object }
-      metric: { type: string }
+      metric: { type: [string, "null"] }
+      search: { type: [object, "null"], additionalProperties: { type: object } }
       folds: { type: integer, minimum: 2 }
       repeats: { type: integer, minimum: 1 }
       tune: { type: integer, minimum: 0 }
@@ -195,8 +196,15 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      width: { type: [number, "null"], minimum: 1, maximum: 20 }
-      font: { type: [string, "null"], minLength: 1 }
+      width: &width { type: [number, "null"], minimum: 1, maximum: 20 }
+      font: &text { type: [string, "null"], minLength: 1 }
+      edit: *text
+      each:
+        type: object
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          properties: { width: *width, font: *text, edit: *text }
       formats: { type: array, uniqueItems: true, items: { enum: [png, pdf, svg, eps] } }
 
 $defs:

@@ -3,4 +3,4 @@ from job import logged
 from datascape.thesis.drawing import draw_files
 
 with logged(snakemake):
-    draw_files(snakemake.input, snakemake.output, **snakemake.params.look)
+    draw_files(snakemake.input, snakemake.output, **snakemake.params.look[0])

@@ -11,9 +11,10 @@ with logged(snakemake) as job:
     plan = plan_benchmark(**arguments(job))
     # Dealt out in this order, each job gets its share of every learner, and of the large problems.
     problems = sorted(plan.datasets, key=lambda problem: problem.X.size)
-    # The metrics are left to each job, since a user's scorer may not pickle.
+    # Named metrics are left to each job, since a user's scorer may not pickle.
+    metrics = () if job.params.settings["arguments"]["metric"] else plan.metrics
     parts = [
-        replace(plan, learners=[learner], datasets=[problem], metrics=())
+        replace(plan, learners=[learner], datasets=[problem], metrics=metrics)
         for learner in plan.learners
         for problem in problems
     ]

@@ -9,7 +9,7 @@ from datascape.evaluation.scorers import as_metrics
 
 with logged(snakemake) as job:
     settings, file = job.params.settings, Path(job.input[0])
-    metrics = as_metrics(settings["arguments"]["metric"])
+    named = settings["arguments"]["metric"]
     with Engine(job.threads, settings["time_limit"], store=file.parents[1] / "fits") as engine:
         for part in pickle.loads(file.read_bytes()):
-            replace(part, metrics=metrics).score(engine)
+            replace(part, metrics=part.metrics or as_metrics(named)).score(engine)

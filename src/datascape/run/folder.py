@@ -20,6 +20,7 @@ from datascape.io.stored import load_dataset
 from datascape.io.tables import load_table
 from datascape.learners.registry import THESIS_LEARNERS
 from datascape.measures.registry import THESIS_MEASURES
+from datascape.plots.names import real_name
 from datascape.run.map import Map
 
 # The collection of the real problems, wherever they came from, and that of sets scored besides S1-S4.
@@ -145,6 +146,4 @@ class Run:
 
     @property
     def real_name(self) -> str:
-        """What a report calls the real problems."""
-        name = self.config.get("data", {}).get("collection", "dcol")
-        return REAL if name in ("packaged", "dcol", "ucipp") else Path(name).name or "real"
+        return real_name(self.config)

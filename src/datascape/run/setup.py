@@ -1,35 +1,14 @@
 """Preparing the processes of a workflow."""
 
-import fcntl
 import logging
 import os
 import shlex
 import sys
-from pathlib import Path
 from typing import Any
 
-from datascape._utils.errors import DatascapeError
 from datascape.datasets.mirrors import without_password
 
 _MIRROR = "DATASCAPE_FULL_MIRROR"
-
-
-def lock_folder(folder: Path) -> None:
-    """Keep other workflows out until this process ends, however it does."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = os.open(folder / ".lock", os.O_CREAT | os.O_WRONLY, 0o666)
-    except OSError as error:
-        raise DatascapeError(f"{folder}: cannot be written: {error.strerror}") from None
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise DatascapeError(
-            f"another Snakemake is writing {folder}; wait for it, or choose another name"
-        ) from None
-    except OSError as error:
-        # Some clusters' file systems have no locks.
-        print(f"warning: {folder} cannot be locked ({error.strerror}); start no second run", file=sys.stderr)
 
 
 def shield_interpreter_path() -> None:

@@ -24,6 +24,7 @@ class Claim(NamedTuple):
 
 MAIN, LOW_N3 = "Landscape", "Low N3"
 _SYMBOLS = {"²": "$^2$", "×": r"$\times$"}
+_COUNTS = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 _NO_NUMBER = "no number in the excerpts at hand"
 _NINETY_NINE = "Holds at 99% or more."
 CLAIMS = {
@@ -46,7 +47,7 @@ CLAIMS = {
         "of the cells that the landscape reaches, and PSP fills under a quarter of those.",
     ),
     "coverage": Claim(
-        "Five seeds cover more than UCI",
+        "{seeds} more than UCI",
         f"Figure 7.2; {_NO_NUMBER}",
         "Holds if the landscape occupies more cells of those grids than UCI does, on average.",
     ),
@@ -164,16 +165,17 @@ def claims_table(
         "learnable": lambda study: verdicts.learnable(learnt(study)),
         "favoured": lambda study: verdicts.favoured(study.favoured),
     }
-    judged = {**studies, LOW_N3: low_n3}
+    judged, seeds = {**studies, LOW_N3: low_n3}, studies[MAIN].landscape["seed"].nunique()
     found = {key: {name: judge(judged[name]) for name in judged} for key, judge in on_a_landscape.items()}
     found["realistic"] = {
         name: verdicts.like_real(uci, study.landscape, s4["id"] if name == MAIN else [], study.dominance)
         for name, study in studies.items()
     }
     ours, verdict = found["realistic"][MAIN]
-    found["realistic"][MAIN] = Finding(f"{ours} {_changes(found)}", verdict)
+    found["realistic"][MAIN] = Finding(f"{ours} {_changes(found, seeds)}", verdict)
     rows = []
     for key, claim in CLAIMS.items():
+        claim = _worded(claim, seeds)
         rows += [(*claim, "UCI", len(uci), None, *on_uci[key])] if key in on_uci else []
         rows += [
             (*claim, name, len(judged[name].landscape), judged[name].pool["dataset"].nunique(), *finding)
@@ -183,9 +185,15 @@ def claims_table(
     return table.astype({"collection_size": "Int64"})
 
 
-def _changes(found: Mapping[str, Mapping[str, Finding]]) -> str:
+def _worded(claim: Claim, seeds: int) -> Claim:
+    count = _COUNTS[seeds - 1] if seeds <= len(_COUNTS) else seeds
+    words = f"{count} seeds cover" if seeds > 1 else "One seed covers"
+    return claim._replace(claim=claim.claim.format(seeds=words))
+
+
+def _changes(found: Mapping[str, Mapping[str, Finding]], seeds: int) -> str:
     changes = [
-        f"{CLAIMS[key].claim} ({own[MAIN].verdict}, then {own[LOW_N3].verdict})"
+        f"{_worded(CLAIMS[key], seeds).claim} ({own[MAIN].verdict}, then {own[LOW_N3].verdict})"
         for key, own in found.items()
         if LOW_N3 in own and own[LOW_N3].verdict != own[MAIN].verdict
     ]

@@ -3,12 +3,15 @@
 import csv
 from pathlib import Path
 
+from datascape.plots.names import with_real_name
 
-def verdict_lines(claims: Path) -> list[str]:
+
+def verdict_lines(claims: Path, real: str = "UCI") -> list[str]:
     """A line for each claim in the stored table of the claims."""
     verdicts: dict[str, list[str]] = {}
     with claims.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
+            row = {key: with_real_name(cell, real) for key, cell in row.items()}
             verdicts.setdefault(row["claim"], []).append(f"{row['verdict']} ({row['on']})")
     width = max(map(len, verdicts))
     return [f"  {claim:{width}}  {', '.join(own)}" for claim, own in verdicts.items()]

@@ -200,7 +200,7 @@ def encodings(random_state: int = 0) -> pd.DataFrame:
 
     def best_genome(encoding: str) -> np.ndarray:
         """Of the sets that come nearest to the wish, the one that differs least from the seed."""
-        space = SearchSpace(as_dataset(*seed), _LIMITS, encoding)
+        space = SearchSpace(as_dataset(*seed, screen=False), _LIMITS, encoding)
         goal = Goal(wanted={"N1": WANTED_N1})
         found = search(space, goal, _BUDGET, derive_seed(random_state, "sketch", encoding))
         changes = (found.genomes if space.relabel else ~found.genomes).sum(axis=1)

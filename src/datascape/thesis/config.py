@@ -1,6 +1,6 @@
 """Checking a run's config before any job starts. The Snakefile imports this, so it stays light."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from math import isfinite
@@ -16,6 +16,7 @@ from datascape.generation.plan import objective_names, search_count
 from datascape.learners.registry import POOL, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.studies import Config, studies
+from datascape.thesis.exhibits import EXHIBITS
 from datascape.thesis.proteins.settings import check_settings
 
 SHAPE_KEYS = {
@@ -26,6 +27,7 @@ SHAPE_KEYS = {
     "clusters": {"rows", "clusters", "mothers", "spread"},
     "pima": set(),
 }
+_THESIS_SEEDS = SHAPE_KEYS.keys() - {"clusters"}
 _ANY_SEED_KEYS = {"kind", "label_noise", "added_attributes"}
 
 
@@ -184,8 +186,14 @@ def _check_learners(config: Config) -> None:
 
 
 def check_config(config: Config, schema_file: Path) -> None:
-    """Raise one line that names the first wrong key or value."""
+    """Raise one line that names the first wrong key or value. New seeds join `generation.seeds`."""
     _check_schema(config, schema_file)
+    listed = [*used_seeds(config), *_THESIS_SEEDS]
+    joining = [name for name in config["seeds"] if name not in listed]
+    config["generation"]["seeds"] = [*config["generation"]["seeds"], *joining]
+    for name in config["figures"].get("each", {}):
+        known = name in EXHIBITS and not EXHIBITS[name].is_table
+        _require(known, "figures.each", f"{name!r} is not the stem of a figure's file")
     mirror = config["mirror"]
     _require(
         not mirror or "://" in mirror or Path(mirror).is_dir(),
@@ -197,3 +205,20 @@ def check_config(config: Config, schema_file: Path) -> None:
     _check_generation(config)
     _check_learners(config)
     check_settings(config["psp"])
+
+
+def unused(config: Config, changed: Iterable[tuple[str, ...]]) -> list[str]:
+    """A line for each of the settings with these paths that the rest of the config leaves without effect."""
+    protocol = config["evaluation"]["protocol"]["name"]
+    reasons: dict[tuple[str, ...], str] = {
+        ("seeds", name): "generation.seeds lists it" for name in config["seeds"].keys() - used_seeds(config)
+    }
+    for key, names in (("folds", "kfold"), ("repeats", "repeated_kfold"), ("test_share", "holdout")):
+        if not protocol.endswith(names):
+            reasons["evaluation", "protocol", key] = f"evaluation.protocol.name is {names}"
+    if not config["psp"]["enabled"]:
+        reasons |= {("psp", key): "psp.enabled is true" for key in config["psp"].keys() - {"enabled"}}
+    if not config["claims"]["textbook_runs"]:
+        reasons["claims", "textbook_size"] = "claims.textbook_runs is above 0"
+    idle = dict.fromkeys(key for path in changed for key in reasons if path[: len(key)] == key)
+    return [f"{'.'.join(key)} has no effect unless {reasons[key]}" for key in idle]

@@ -34,6 +34,7 @@ class Exhibit(NamedTuple):
     look: Mapping[str, Any] = {}  # more arguments of `drawing`
     unpack: str | None = None  # applied to the stored table before it is drawn
     test: str | None = None  # the one of `statistics.tests` without which a run leaves it out
+    name: str = ""  # its title, if the thesis has no number for it
 
     @property
     def is_table(self) -> bool:
@@ -49,9 +50,9 @@ class Exhibit(NamedTuple):
 
     @property
     def title(self) -> str:
-        """Its name in the thesis, or else its id."""
+        """Its number in the thesis, or else its name."""
         if not (parts := re.fullmatch(r"\w+-(\w)-(\d+)-?(\w*)", self.id)):
-            return self.id
+            return self.name
         number = f"{'Table' if self.is_table else 'Figure'} {parts[1].upper()}.{parts[2]}"
         return f"{number}, {parts[3]}" if parts[3] else number
 

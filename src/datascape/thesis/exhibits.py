@@ -121,11 +121,11 @@ _ENTRIES = (
         """The best of three learners on each set of the landscape's S1, on the planes of Figure 4.3.""",
         given={"on": "Landscape"}),
     Exhibit("fig-4-4", POOL, "thesis.domains:trees", "plots.domains:domain_trees",
-        """C4.5's trees of where the second learner, by default WekaRF, alone is best. A leaf shows
+        """C4.5's trees of where {competence[learners][1]} alone is best. A leaf shows
         (problems/errors), and a dashed one stands for a subtree deeper than four tests. Table 4.1 says how
         well such trees predict.""", given={"position": 1}),
     Exhibit("fig-4-5", POOL, "thesis.domains:trees", "plots.domains:domain_trees",
-        """C4.5's trees of where the first learner, by default IBk, alone is best. Leaves are as in Figure
+        """C4.5's trees of where {competence[learners][0]} alone is best. Leaves are as in Figure
         4.4.""", given={"position": 0}),
     Exhibit("fig-4-6", POOL, "thesis.domains:accuracies", "plots.accuracies:accuracy_by_problem",
         """Accuracy of the three learners on every UCI problem and on the landscape's S1. Problems are sorted
@@ -300,9 +300,9 @@ _ENTRIES = (
     Exhibit("table-a-2-published", SCORES, "thesis.extrinsic:published_table",
         "thesis.extrinsic:published_latex",
         """Our measures beside those published in the DCoL manual (Orriols-Puig, Macià and Ho, 2010), with the
-        differences marked. Only values for the same rows under the same settings are compared: nine of the
-        quick run's problems have a twin in the manual. The L measures are left out unless C = 0.05, and
-        problems with gaps unless these are filled by class. Two values agree within 0.0015 or 0.2%, and the
+        differences marked. Only values for the same rows under the same settings are compared. The L measures
+        are left out unless C = 0.05, and problems with missing values unless these are filled by class.
+        Two values agree within 0.0015 or 0.2%, and the
         random L3 and N4 also within three standard errors of their difference. docs/reference/measures.md
         gives the causes of the differences."""),
     Exhibit("table-a-3", PSP, "thesis.psp:measures", "thesis.psp:measures_latex",
@@ -313,27 +313,31 @@ _ENTRIES = (
     Exhibit("cd-uci", SCORES, "thesis.statistics:diagram", "plots.critical_difference:critical_difference",
         """Mean ranks by {statistics[metric]} over the UCI collection. A bar joins learners that Nemenyi's
         test does not tell apart. If the collection holds near copies, a second panel counts each family of
-        them once.""", given={"on": "uci"}, test="nemenyi"),
+        them once.""", given={"on": "uci"}, test="nemenyi", name="Ranks on UCI"),
     Exhibit("cd-uci-control", SCORES, "thesis.statistics:diagram",
         "plots.critical_difference:critical_difference",
         """Mean ranks by {statistics[metric]} over the UCI collection. The bar joins the learners that the
         Bonferroni-Dunn test does not tell apart from the control, in bold.""",
-        given={"on": "uci", "control": True}, test="bonferroni_dunn"),
+        given={"on": "uci", "control": True}, test="bonferroni_dunn",
+        name="Ranks on UCI, against the control"),
     Exhibit("cd-landscape", SCORES, "thesis.statistics:diagram",
         "plots.critical_difference:critical_difference",
         """Mean ranks by {statistics[metric]} over each seed's scored sets, S4 left out. A bar joins learners
         that Nemenyi's test does not tell apart. A panel's verdict holds for sets cut from that seed, and says
-        nothing of other problems.""", given={"on": "landscape"}, test="nemenyi"),
+        nothing of other problems.""", given={"on": "landscape"}, test="nemenyi",
+        name="Ranks within each seed"),
     Exhibit("cd-landscape-control", SCORES, "thesis.statistics:diagram",
         "plots.critical_difference:critical_difference",
         """Mean ranks by {statistics[metric]} over each seed's scored sets, S4 left out. The bar joins the
         learners that the Bonferroni-Dunn test does not tell apart from the control, in bold.""",
-        given={"on": "landscape", "control": True}, test="bonferroni_dunn"),
+        given={"on": "landscape", "control": True}, test="bonferroni_dunn",
+        name="Ranks within each seed, against the control"),
     CLAIMS := Exhibit("table-claims", sources("claims", _JUDGED, winners=WINNERS.csv, learning=LEARNING.csv),
         "thesis.claims:claims_table", "thesis.claims:claims_latex",
-        """The thesis's claims, each with its figure, ours, and a verdict by a stated rule. Rows marked
+        """The thesis's claims, each with its figure, ours, and a verdict by a stated rule. Any rows marked
         Textbook repeat the test on a smaller landscape, evolved without our guided operators. Rows marked Low
-        N3 repeat it without the sets whose N3 is above 0.5, and without the learners that those favour."""),
+        N3 repeat it without the sets whose N3 is above 0.5, and without the learners that those favour.""",
+        name="The claims"),
 )
 # fmt: on
 EXHIBITS = {exhibit.id: exhibit for exhibit in _ENTRIES}

@@ -13,6 +13,8 @@ from typing import Any
 import pandas as pd
 
 from datascape._utils.files import write_text
+from datascape.plots.names import with_real_name
+from datascape.reports.latex import latex_text
 from datascape.thesis.entry import function
 from datascape.thesis.exhibits import EXHIBITS
 from datascape.thesis.storage import load, store
@@ -33,10 +35,11 @@ def tabulate(ids: Iterable[str], **sources: Any) -> dict[str, pd.DataFrame]:
     return {name: call(function(EXHIBITS[name].table), **EXHIBITS[name].given) for name in ids}
 
 
-def typeset(source: str | Path, target: str | Path) -> None:
+def typeset(source: str | Path, target: str | Path, real: str = "UCI") -> None:
     """Write the LaTeX of a stored table."""
     exhibit = EXHIBITS[Path(source).stem]
-    write_text(latex(exhibit.id, function(exhibit.drawing)(load(source))), target)
+    text = latex(exhibit.id, function(exhibit.drawing)(load(source)))
+    write_text(with_real_name(text, latex_text(real)), target)
 
 
 def _source(name: str, paths: Sequence[str]) -> Any:
@@ -46,11 +49,21 @@ def _source(name: str, paths: Sequence[str]) -> Any:
 
 
 def tabulate_files(
-    files: Mapping[str, Sequence[str]], settings: Mapping[str, Any], targets: list[Path]
+    files: Mapping[str, Sequence[str]],
+    settings: Mapping[str, Any],
+    targets: list[Path],
+    seeds: Mapping[str, str],
+    real: str,
 ) -> None:
-    """Write the CSV and LaTeX `targets`, each of which is named after its exhibit."""
+    """Write the CSV and LaTeX `targets`, each of which is named after its exhibit.
+
+    `seeds` and `real` are the run's `own_seed_titles` and `real_name`.
+    """
     stored = [path for path in targets if path.suffix == ".csv"]
     sources = {name: _source(name, paths) for name, paths in files.items()}
-    store(tabulate([path.stem for path in stored], **sources, **settings), stored)
+    tables = tabulate([path.stem for path in stored], **sources, **settings)
+    if seeds:
+        tables = {name: table.replace({"seed": seeds, "panel": seeds}) for name, table in tables.items()}
+    store(tables, stored)
     for path in set(targets) - set(stored):
-        typeset(path.with_suffix(".csv"), path)
+        typeset(path.with_suffix(".csv"), path, real)

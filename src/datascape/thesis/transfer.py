@@ -38,7 +38,8 @@ def subjects(
     """Every real problem, and `sets` of each made collection, evenly spaced. `source` says which it is."""
     shaping = set(designed_families().values())
     for dataset in collection(real, mirror=mirror, cache=cache):
-        capped = Protocol(by_name=True).capped(dataset, max_rows, seed)
+        shuffled = replace(dataset, groups=None, time=None, findings=())  # as the published study was
+        capped = Protocol(by_name=True).capped(shuffled, max_rows, seed)
         yield replace(capped, source=SHAPING if dataset.family in shaping else HELD_OUT)
     for made in map(collection, MADE):
         for at in np.unique(np.linspace(0, len(made) - 1, sets).round().astype(int)).tolist():

@@ -32,7 +32,7 @@ def test_a_disguised_set_is_the_same_problem(run, published):
             assert not np.isin(copy.X.select_dtypes("number"), original.X["height"]).any()
             assert pd.factorize(copy.y)[0].tolist() != pd.factorize(original.y)[0].tolist()
         if not original.nominal.any():
-            assert np.allclose(measure(copy.X, copy.y, names), measure(original.X, original.y, names))
+            assert np.allclose(*(measure(own.X, own.y, names, preset="thesis") for own in (copy, original)))
 
 
 def test_the_test_rows_are_the_reserved_ones_in_no_telling_order(run, published):

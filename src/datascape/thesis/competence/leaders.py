@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from datascape.evaluation.metrics import NOISE
-from datascape.evaluation.scores import Scores
 
 # Means of the same fold accuracies can differ by rounding alone.
 TIE = NOISE
@@ -16,8 +15,10 @@ ELSEWHERE, BEST_LEARNER = "not best", "(which is best)"
 
 def mean_accuracies(scores: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     """A row a data set and a column a learner, with NaN where one of the learner's fits failed."""
-    folds = scores[scores["protocol"] != "reserved"]
-    return Scores(folds).means("accuracy").sort_index().reindex(columns=list(names))
+    # Not `Scores.means`, whose last bit may differ: leads that tie are sorted by it when S4 is drawn.
+    folds = scores[scores["protocol"] != "reserved"].astype({"dataset": "str", "learner": "str"})
+    groups = folds["accuracy"].astype(float).groupby([folds["dataset"], folds["learner"]])
+    return groups.mean().where(groups.count() == groups.size()).unstack().reindex(columns=list(names))
 
 
 def accuracy_table(scores: pd.DataFrame) -> pd.DataFrame:

@@ -72,7 +72,7 @@ def write_sets(residues: pd.DataFrame, family: Sequence[Member], profiles: Seque
 
 def read_joined(files: Sequence[str | Path], name: str) -> tuple[Dataset, int]:
     """The rows of the files as one set, and how many of them the first file has."""
-    first, *others = parts = [read(path) for path in files]
+    first, *others = parts = [read(path, screen=False) for path in files]
     for path, part in zip(files[1:], others, strict=True):
         if not (part.X.dtypes.equals(first.X.dtypes) and part.y.dtype == first.y.dtype):
             raise DatascapeError(f"{path}: its attributes or classes are not those of {files[0]}")
