@@ -9,6 +9,7 @@ import tempfile
 import time
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -24,8 +25,8 @@ from datascape import Dataset
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import score_learners
+from datascape.learners.folds import Fold
 from datascape.learners.registry import BASELINES, MODERN, LearnerSpec, specify
-from datascape.learners.table import encode
 
 
 def seeded(name: str) -> LearnerSpec:
@@ -33,12 +34,18 @@ def seeded(name: str) -> LearnerSpec:
     return specify(MODERN[name], params={"random_state": 0} if is_random else None)
 
 
+def numbers_first(dataset: Dataset) -> Dataset:
+    """The order in which the plain loop's transformer leaves the columns."""
+    return replace(dataset, X=dataset.X.iloc[:, np.argsort(dataset.nominal, kind="stable")])
+
+
 def plain_loop(
     datasets: Sequence[Dataset], specs: Sequence[LearnerSpec], protocol: Protocol, jobs: int
 ) -> pd.DataFrame:
     rows = []
     for dataset in datasets:
-        table = encode(dataset)  # an array, which scikit-learn takes faster than a DataFrame
+        whole = Fold.of(dataset)  # arrays, which scikit-learn takes faster than a DataFrame
+        table, labels = whole.table, whole.labels[whole.table.classes]
         folds = [(split.train, split.test) for split in protocol.splits(dataset)]
         indicators = OneHotEncoder(drop="if_binary", handle_unknown="ignore", sparse_output=False)
         preparation = make_column_transformer(
@@ -50,7 +57,7 @@ def plain_loop(
         )
         for spec in specs:
             model = make_pipeline(preparation, spec.build())
-            result = cross_validate(model, table.columns.T, table.classes, cv=folds, n_jobs=jobs)
+            result = cross_validate(model, table.columns.T, labels, cv=folds, n_jobs=jobs)
             seconds = result["fit_time"] + result["score_time"]
             rows += [(spec.name, *fit) for fit in zip(result["test_score"], seconds, strict=True)]
     return pd.DataFrame(rows, columns=["learner", "accuracy", "seconds"])
@@ -71,7 +78,7 @@ def main() -> None:
     warnings.simplefilter("ignore")
 
     with tempfile.TemporaryDirectory() as folder:
-        datasets = list(datascape.collection("packaged"))[: arguments.sets]
+        datasets = list(map(numbers_first, datascape.collection("packaged")))[: arguments.sets]
         work = (datasets, [seeded(name) for name in BASELINES], Protocol(), arguments.jobs)
         marks = [time.perf_counter()]
         ours = on_engine(*work, folder)

@@ -24,6 +24,7 @@ from datascape.learners import C45, warm_up
 from datascape.learners.registry import LANDSCAPE_LEARNERS, POOL, LearnerSpec
 
 SEEDS = ("checkerboard", "pima", "spiral", "wave", "yinyang")
+PROTOCOL = Protocol(by_name=True)
 FEWEST_ROWS = 150
 COLLECTIONS, LANDSCAPE = 1200, 80_000  # data sets in S1-S4, and in all
 
@@ -81,9 +82,9 @@ def validation_times(datasets: list[Dataset], names: tuple[str, ...]) -> None:
     print("|---|--:|--:|--:|")
     for label, chosen in [*((name, [name]) for name in names), ("All together", names)]:
         specs = [LearnerSpec.from_config(name) for name in chosen]
-        evaluate(datasets[:1], specs, Protocol(), METRICS)  # pays for imports
-        each = seconds(partial(evaluate, datasets, specs, Protocol(), METRICS)) / len(datasets)
-        fit = 1000 * each / Protocol().folds / len(specs)
+        evaluate(datasets[:1], specs, PROTOCOL, METRICS)  # pays for imports
+        each = seconds(partial(evaluate, datasets, specs, PROTOCOL, METRICS)) / len(datasets)
+        fit = 1000 * each / PROTOCOL.folds / len(specs)
         print(f"| {label} | {fit:.2f} | {each * COLLECTIONS / 60:.2f} | {each * LANDSCAPE / 3600:.2f} |")
 
 

@@ -126,7 +126,7 @@ def arff(table: EncodedTable) -> str:
 def compare(dataset: Dataset, names: list[str], weka: Weka) -> pd.DataFrame:
     """For each learner, the percentages of test rows that agree, and that each side gets right."""
     table, rows = encode(dataset), []
-    learners = {name: FitSpec(LearnerSpec.from_config(name)) for name in names}
+    learners = {name: FitSpec(LearnerSpec.from_config(name), published=True) for name in names}
     for split in Protocol(by_name=True).splits(dataset):
         fold = Fold(table, split.train, split.test)
         train, test, truth = arff(fold.train), arff(fold.test), fold.test.classes
