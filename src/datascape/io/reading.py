@@ -95,7 +95,7 @@ def read(
         found = _roles.respell(table, table.label) if screen and table.label not in table.spare else []
         y = classes(table, table.label, skip_unlabelled)
         if table.cells and lines is None:
-            y = _without_totals(table, y)
+            y = _without_totals(table, table.label, y)
         dataset = from_table(
             table,
             y,
@@ -170,12 +170,12 @@ def read_table(path: str | Path, header: bool | None = None, **options: Any) -> 
     return frame.astype({table.names[position]: object for position in table.nominal}).infer_objects()
 
 
-def _without_totals(table: RawTable, y: pd.Series) -> pd.Series:
+def _without_totals(table: RawTable, label: int, y: pd.Series) -> pd.Series:
     """A row of sums may carry no word that says so, only a class of its own. It loses that class."""
     codes = y.array.codes
     if len(codes) < 4 or codes[-1] < 0 or codes[-1] in codes[:-1]:
         return y
-    numbers = np.delete(table.numbers, [*{*table.nominal, *table.spare, table.label} - {None}], axis=1)
+    numbers = np.delete(table.numbers, [*table.nominal, *table.spare, label], axis=1)
     with np.errstate(over="ignore", invalid="ignore"):
         sums = np.nansum(numbers[:-1], axis=0)
         if not (numbers[-1].any() and np.allclose(numbers[-1], sums, rtol=1e-3, atol=0)):
