@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from datascape.plots.names import metric_title, seed_title
+from datascape.plots.names import metric_title
 from datascape.plots.panels import title
 from datascape.plots.placement import key_below, open_map, points, shortened
 from datascape.plots.style import COLOURS, PAGE_WIDTH, styled
@@ -55,6 +55,6 @@ def _ranks(axes: Axes, ranks: pd.DataFrame, name: str) -> None:
         best = rivals[seed].idxmin()
         spot = (rivals.at[best, seed], row)
         axes.annotate(best, spot, (0, 6), textcoords="offset points", ha="center", size=6, color="0.3")
-    axes.set_yticks(rows, [seed_title(seed) for seed in ranks])
+    axes.set_yticks(rows, list(ranks))
     axes.set(xlim=(0.5, len(ranks) + 0.5), ylim=(len(rows) - 0.5, -0.5), xlabel="Mean rank (1 is the best)")
     axes.set_xticks(range(1, len(ranks) + 1, 1 + len(ranks) // 11))

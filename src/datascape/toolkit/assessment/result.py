@@ -12,6 +12,7 @@ from datascape._utils.errors import DatascapeWarning
 from datascape._utils.messages import listing
 from datascape.evaluation.scores import Scores
 from datascape.measures.registry import THESIS_MEASURES
+from datascape.plots.names import own_seed_titles, seed_title
 from datascape.reports.blocks import Block, Paragraph, Picture, Section, Table
 from datascape.reports.report import Report, plain
 from datascape.reports.text import counted
@@ -71,7 +72,8 @@ class Assessment(Report):
         from datascape.plots.assessment import assessment_map
 
         within = pd.DataFrame({seed: comparison.ranks for seed, comparison in self.comparisons.items()})
-        grid = self.run.map.grid
+        titles, grid = own_seed_titles(self.run.config), self.run.map.grid
+        within = within.rename(columns=seed_title).rename(columns=titles)
         return saved(assessment_map(grid, self.sets, within, self.name, self.metric, self.margin), path)
 
     def sections(self) -> list[Section]:
