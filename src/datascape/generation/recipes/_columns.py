@@ -1,7 +1,4 @@
-"""How a hidden normal value shows in a table: as a number, a count or a category.
-
-Stored recipes are rebuilt by this code: a change to any draw or constant needs a new format version.
-"""
+"""How a hidden normal value shows in a table: as a number, a count or a category."""
 
 from functools import cache
 from string import ascii_lowercase
@@ -9,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import ndtri
-
-_COUNT_TAIL = 1e-4
 
 
 class Number(NamedTuple):
@@ -28,8 +24,8 @@ class Number(NamedTuple):
 class Steps:
     """The hidden value cut into steps with these shares. With `names` it is nominal, and else a count."""
 
-    def __init__(self, shares: np.ndarray, names: np.ndarray | None = None) -> None:
-        self.cuts, self.names = ndtri(np.cumsum(shares)[:-1]), names
+    def __init__(self, shares: ArrayLike, names: ArrayLike | None = None) -> None:
+        self.cuts, self.names = ndtri(np.cumsum(shares)[:-1]), None if names is None else np.array(names)
         density = np.exp(-(np.r_[-np.inf, self.cuts, np.inf] ** 2) / 2) / np.sqrt(2 * np.pi)
         self.means = -np.diff(density) / shares
 
@@ -47,18 +43,3 @@ class Steps:
 @cache
 def _lettered(levels: int) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(list(ascii_lowercase[:levels]))
-
-
-def nominal(most_levels: int, skew: float, random: np.random.RandomState) -> Steps:
-    levels = 2 + int(random.random_sample() * (most_levels - 1))
-    shares = np.exp((0.4 + skew / 2) * random.standard_normal(levels))
-    return Steps(shares / shares.sum(), random.permutation(levels))
-
-
-def count(skew: float, random: np.random.RandomState) -> Steps:
-    """A negative binomial. With more skew its tail is longer, and more of it is 0."""
-    mean, size = np.exp(random.uniform(-0.5, 2.5) - skew), 0.5 + 20 * np.exp(-4 * skew)
-    values = np.arange(500)
-    shares = np.cumprod(np.r_[1, (values + size) / (values + 1) * mean / (mean + size)])
-    shares = shares[: np.searchsorted(np.cumsum(shares) / shares.sum(), 1 - _COUNT_TAIL) + 1]
-    return Steps(shares / shares.sum())

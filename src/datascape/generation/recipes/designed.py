@@ -1,4 +1,4 @@
-"""The collection `designed`, which scripts/shape-designed makes."""
+"""The collection `designed`, which scripts/shape-designed makes. To stay small, it holds no `drawn`."""
 
 import json
 from functools import cache

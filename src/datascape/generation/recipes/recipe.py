@@ -1,8 +1,8 @@
 """A recipe: the few numbers that describe a classification problem, and their JSON file."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import KW_ONLY, MISSING, asdict, dataclass, field, fields
+from collections.abc import Iterator, Mapping
+from dataclasses import KW_ONLY, MISSING, dataclass, field, fields
 from functools import cached_property
 from numbers import Real
 from pathlib import Path
@@ -15,10 +15,14 @@ from datascape._utils.checks import is_whole, require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
 from datascape._utils.messages import shown
+from datascape._utils.streams import derive_seed
 from datascape.generation.recipes._distribution import Distribution, frozen_stream
+from datascape.generation.recipes._layout import lay_out
 from datascape.io.dataset import Dataset
 
-FORMAT, FORMAT_VERSION = "datascape recipe", 1
+FORMAT = "datascape recipe"
+# Version 2 adds `drawn`.
+FORMAT_VERSIONS = (1, 2)
 MOST_ATTRIBUTES, MOST_CLASSES, MOST_LEVELS = 500, 50, 26
 MOST_CELLS = 100_000_000
 _BLOCK_ROWS = 10_000
@@ -56,6 +60,8 @@ class Recipe:
     gaps: float = _between(0, 0.9, 0)
     structure: int = _between(0, 2**32 - 1, 0)
     name: str = field(default="recipe", compare=False)
+    # The numbers that `structure` gave, as a file stored them. They lapse if a field behind them changes.
+    drawn: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         for each in fields(self):
@@ -77,11 +83,24 @@ class Recipe:
 
     def __getstate__(self) -> dict[str, Any]:
         """The distribution holds closures, and is rebuilt in milliseconds."""
-        return {key: value for key, value in vars(self).items() if key != "_distribution"}
+        return {key: value for key, value in vars(self).items() if key not in ("_distribution", "_numbers")}
+
+    def _fields(self) -> dict[str, Any]:
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
+        return values | {"class_shares": list(self.class_shares)}
+
+    @cached_property
+    def _numbers(self) -> Mapping[str, Any]:
+        checksum = derive_seed(
+            0, *(item for item in self._fields().items() if item[0] not in ("rows", "noise"))
+        )
+        if self.drawn is not None and self.drawn["fields_checksum"] == checksum:
+            return self.drawn
+        return {"fields_checksum": checksum} | lay_out(self)
 
     @cached_property
     def _distribution(self) -> Distribution:
-        return Distribution(self)
+        return Distribution(self, self._numbers)
 
     def _blocks(self, rows: int, seed: int, purpose: str) -> Iterator[tuple[np.ndarray, ...]]:
         # Recipes of one collection must not share their random numbers.
@@ -89,7 +108,7 @@ class Recipe:
         for start in range(0, rows, _BLOCK_ROWS):
             yield self._distribution.draw(min(_BLOCK_ROWS, rows - start), random)
 
-    def _drawn(self, rows: int | None, random_state: int) -> Iterator[np.ndarray]:
+    def _rows(self, rows: int | None, random_state: int) -> Iterator[np.ndarray]:
         rows = self.rows if rows is None else rows
         require_count("rows", rows)
         require_count("random_state", random_state, 0)
@@ -105,13 +124,13 @@ class Recipe:
 
     def sample(self, rows: int | None = None, random_state: int = 0) -> Dataset:
         """Independent rows, by default as many as it was designed at. A seed always gives the same ones."""
-        seen, _, codes = self._drawn(rows, random_state)
+        seen, _, codes = self._rows(rows, random_state)
         y = pd.Series(pd.Categorical.from_codes(codes, self.classes), name="class")
         return Dataset(self._distribution.table(seen), y, self.name, source="recipes", recipe=self)
 
     def posterior(self, rows: int | None = None, random_state: int = 0) -> pd.DataFrame:
         """The true chance of each class, for each row that `sample` gives with the same arguments."""
-        _, chances, _ = self._drawn(rows, random_state)
+        _, chances, _ = self._rows(rows, random_state)
         return pd.DataFrame(chances, columns=self.classes)
 
     @cached_property
@@ -125,17 +144,21 @@ class Recipe:
         """For each kind that it has, the share of rows whose likeliest class would change without it."""
         return pd.Series(self._distribution.influences(), dtype=float).sort_values(ascending=False)
 
-    def to_dict(self) -> dict[str, Any]:
-        head = {"format": FORMAT, "format_version": FORMAT_VERSION, "name": self.name}
-        return (
-            head | asdict(self) | {"class_shares": list(self.class_shares), "bayes_error": self.bayes_error}
-        )
+    def to_dict(self, drawn: bool = True) -> dict[str, Any]:
+        """Without the numbers that were `drawn` it is short, and of version 1."""
+        record = {"format": FORMAT, "format_version": 2 if drawn else 1, "name": self.name}
+        record |= self._fields() | {"bayes_error": self.bayes_error}
+        if drawn:
+            record["drawn"] = json.loads(json.dumps(self._numbers, default=np.ndarray.tolist))
+        return record
 
-    def to_json(self, indent: int | None = None) -> str:
-        return json.dumps(self.to_dict(), indent=indent)
+    def to_json(self, drawn: bool = True) -> str:
+        return json.dumps(self.to_dict(drawn))
 
     def save(self, path: str | Path) -> None:
-        write_text(self.to_json(2) + "\n", path)
+        """A line a field, so that it is easy to edit."""
+        lines = (f'  "{key}": {json.dumps(value)}' for key, value in self.to_dict().items())
+        write_text("{\n" + ",\n".join(lines) + "\n}\n", path)
 
     @classmethod
     def from_dict(cls, record: Any) -> Self:
@@ -143,9 +166,9 @@ class Recipe:
         if not isinstance(record, dict) or record.get("format") != FORMAT:
             raise DatascapeError(f'this is no recipe: it lacks "format": "{FORMAT}"')
         values = {key: value for key, value in record.items() if key != "format"}
-        if not is_whole(version := values.pop("format_version", None)) or version != FORMAT_VERSION:
+        if not is_whole(version := values.pop("format_version", None)) or version not in FORMAT_VERSIONS:
             raise DatascapeError(
-                f"recipe format version {shown(version)} is unknown; this datascape reads {FORMAT_VERSION}"
+                f"recipe format version {shown(version)} is unknown; this datascape reads 1 and 2"
             )
         _checked("bayes_error", values.pop("bayes_error", 0), float, 0, 1)
         known = {each.name: each.default for each in fields(cls)}
@@ -153,7 +176,20 @@ class Recipe:
             raise DatascapeError(f"unknown field {shown(unknown[0])}; a recipe has {', '.join(known)}")
         if missing := [key for key, default in known.items() if default is MISSING and key not in values]:
             raise DatascapeError(f"the recipe lacks {', '.join(missing)}")
-        return cls(**values)
+        recipe = cls(**values)
+        if recipe.drawn is not None:
+            recipe._check_drawn()
+        return recipe
+
+    def _check_drawn(self) -> None:
+        try:
+            with np.errstate(invalid="raise", divide="raise"):
+                self.sample(100)
+                sound = (self.posterior(100) >= 0).all(axis=None)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            sound = False
+        if not sound:
+            raise DatascapeError('"drawn" is damaged; delete it, and the problem is drawn from its structure')
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
