@@ -13,9 +13,11 @@ from datascape.io.dataset import Dataset
 
 # How many rows and columns of the smaller data set are looked for, and among how many columns of the other.
 _ROWS, _COLUMNS, _CANDIDATES = 200, 16, 6
-# The share of those rows that must be found, and by how much it must pass the share that chance finds.
-_MOST, _BEYOND_CHANCE = 0.5, 0.4
+# The share of those rows that must be found, and by how much it must pass the share of shuffled rows.
+_MOST, _BEYOND_SHUFFLED = 0.5, 0.4
 _FEWEST_ROWS = 20
+# By how many standard deviations the matches must pass the most that independent draws give.
+_DEVIATIONS = 4
 _MIX = np.uint64(1_000_003)
 
 
@@ -54,7 +56,6 @@ class Rows:
     values: the distinct hashes of every column, sorted, each with its column in `owners` and its `counts`.
     probe: some distinct rows, in the attributes `varied` that tell most rows apart.
     whole: a hash of all the attributes, which does not depend on the order of rows or columns.
-    structure: that of the recipe from which they were drawn, if any.
     """
 
     names: np.ndarray
@@ -65,10 +66,9 @@ class Rows:
     varied: np.ndarray
     probe: np.ndarray
     whole: int
-    structure: int | None
 
     @classmethod
-    def of(cls, dataset: Dataset, structure: int | None = None) -> "Rows":
+    def of(cls, dataset: Dataset) -> "Rows":
         columns = [*(column for _, column in dataset.X.items()), dataset.y]
         cells = np.array([_hashed(column) for column in columns])
         distinct, tallies = zip(*(np.unique(column, return_counts=True) for column in cells), strict=True)
@@ -83,7 +83,7 @@ class Rows:
         rows = hash_array((cells + marks[:, None])[:-1].ravel()).reshape(-1, len(dataset)).sum(axis=0)
         names, order = np.array([str(column.name) for column in columns]), values.argsort()
         whole = int(hash_array(rows).sum())
-        return cls(names, cells, values[order], owners[order], counts[order], varied, probe, whole, structure)
+        return cls(names, cells, values[order], owners[order], counts[order], varied, probe, whole)
 
     def holders(self, wanted: np.ndarray) -> tuple[list[int], int]:
         """The columns that hold most of these values, the likeliest first, and the most that any holds."""
@@ -125,20 +125,32 @@ def _paired(probe: np.ndarray, other: Rows, options: dict[int, list[int]], neede
     return paired
 
 
-def _beyond_chance(probe: np.ndarray, cells: np.ndarray) -> bool:
-    """With few distinct values any row is matched, as a row of shuffled columns then is too."""
+def _beyond_shuffled(probe: np.ndarray, cells: np.ndarray) -> bool:
+    """A grid of all combinations matches any row, as it does a row of shuffled columns."""
     ours, theirs = _keys(probe), _keys(cells)
     if len(np.unique(ours)) < _MOST * len(ours):
         return False
     shuffled = _keys(np.random.default_rng(0).permuted(probe, axis=1))
-    return _found(ours, theirs)[0] - _found(shuffled, theirs)[0] >= _BEYOND_CHANCE
+    return _found(ours, theirs)[0] - _found(shuffled, theirs)[0] >= _BEYOND_SHUFFLED
+
+
+def _beyond_repeats(ours: np.ndarray, theirs: np.ndarray) -> bool:
+    """Whether rows recur between two tables more than their repeats within each can explain.
+
+    Take the rows that occur just twice in all. If the tables are independent samples, those with a copy in
+    each number at most 2 √(a b) on average, where a and b have both copies in the first and in the second.
+    That follows from Poisson counts and Cauchy-Schwarz, however the columns of either are correlated.
+    """
+    distinct, codes = np.unique(np.r_[ours, theirs], return_inverse=True)
+    tallies = (np.bincount(side, minlength=len(distinct)) for side in np.split(codes, [len(ours)]))
+    first, second = (tally // np.gcd.reduce(tally) for tally in tallies)  # a table may be there twice over
+    a, across, b = np.bincount(second[first + second == 2], minlength=3)
+    # The root of a Poisson count has a standard deviation of a half.
+    return bool(np.sqrt(across) - np.sqrt(2 * np.sqrt((a + 1) * (b + 1))) >= _DEVIATIONS / 2)
 
 
 def same_rows(first: Rows, second: Rows) -> bool:
     """Whether both have the same attribute values, or most rows of the smaller occur in the larger."""
-    # Draws of different structures are independent, however often their counts or categories coincide.
-    if None not in (first.structure, second.structure) and first.structure != second.structure:
-        return False
     if first.whole == second.whole:
         return True
     part, other = sorted((first, second), key=lambda rows: rows.cells.shape[::-1])
@@ -154,8 +166,9 @@ def same_rows(first: Rows, second: Rows) -> bool:
             step: [each for each in holders[step][0] if fits(part.varied[step], each)] for step in steps
         }
         paired = _paired(part.probe, other, {step: each for step, each in options.items() if each}, needed)
-        if len(paired) >= needed and _beyond_chance(
-            part.probe[list(paired)], other.cells[list(paired.values())]
-        ):
+        if len(paired) < needed:
+            continue
+        ours, theirs = part.cells[part.varied[list(paired)]], other.cells[list(paired.values())]
+        if _beyond_shuffled(part.probe[list(paired)], theirs) and _beyond_repeats(_keys(ours), _keys(theirs)):
             return True
     return False

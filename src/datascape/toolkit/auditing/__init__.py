@@ -48,7 +48,7 @@ def audit(
     parts, rows = [], {}
     for dataset in load_all(datasets):
         parts.append(locate(dataset, run))
-        rows[dataset.name] = Rows.of(dataset, dataset.recipe and dataset.recipe.structure)
+        rows[dataset.name] = Rows.of(dataset)
     result = Audit(_with_neighbours(pd.concat(parts), rows, run), run, fill_from)
     return result if comparison is None else with_scores(result, comparison, resamples, random_state)
 
