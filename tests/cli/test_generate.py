@@ -6,6 +6,7 @@ from examples import mixed_problem
 from datascape import DatascapeWarning, generate, measure, read, write
 from datascape.cli import main
 from datascape.datasets.seeds import builtin_seed
+from datascape.io.dataset import as_dataset
 from datascape.measures.registry import THESIS_MEASURES
 
 pytestmark = pytest.mark.filterwarnings("ignore:filled")
@@ -13,12 +14,12 @@ pytestmark = pytest.mark.filterwarnings("ignore:filled")
 QUICK = ["--population", "12", "--generations", "4", "--count", "3"]
 
 
-def measured(folder):
+def measured(folder, **settings):
     """The index, after checking it against the files."""
     index = pd.read_csv(folder / "index.csv")
     for _, row in index.iterrows():
         dataset = read(folder / row["file"])
-        values = measure(dataset.X, dataset.y).to_numpy()
+        values = measure(dataset, **settings).to_numpy()
         assert values == pytest.approx(row[list(THESIS_MEASURES)].to_numpy(float), abs=1e-9, nan_ok=True)
     return index
 
@@ -30,12 +31,16 @@ def test_wanted_values_are_hit_in_the_written_files(tmp_path):
     assert (index[["N1", "F3"]] - [0.4, 0.1]).abs().max(axis=None) <= 0.01
 
 
-@pytest.mark.parametrize("encoding", [[], ["--relabel"]])
-def test_nominal_attributes_and_gaps_go_to_arff(tmp_path, encoding):
+@pytest.mark.filterwarnings("ignore:filling")
+@pytest.mark.parametrize(
+    ("encoding", "preset"), [([], None), (["--relabel"], None), (["--preset", "thesis"], "thesis")]
+)
+def test_nominal_attributes_and_missing_values_go_to_arff(tmp_path, encoding, preset):
     write(mixed_problem(), tmp_path / "seed.arff")
     arguments = ["--min", "N1", "--max", "T1", *encoding, "-o", str(tmp_path / "out")]
     assert main(["generate", str(tmp_path / "seed.arff"), *arguments, *QUICK]) == 0
-    assert list(measured(tmp_path / "out")["file"]) == ["set-001.arff", "set-002.arff", "set-003.arff"]
+    index = measured(tmp_path / "out", preset=preset)
+    assert list(index["file"]) == ["set-001.arff", "set-002.arff", "set-003.arff"]
 
 
 def test_reading_options_apply_to_the_seed(tmp_path):
@@ -47,6 +52,15 @@ def test_reading_options_apply_to_the_seed(tmp_path):
     arguments = ["--label", "side", "--ignore", "note", "--like", seed, "--like-label", "side"]
     assert main(["generate", seed, *arguments, *QUICK, "-o", str(tmp_path / "out")]) == 0
     assert list(pd.read_csv(tmp_path / "out/set-001.csv")) == ["x", "y", "side"]
+
+
+def test_a_group_column_is_no_attribute_of_the_seed_or_the_model():
+    wave = builtin_seed("wave").take(np.arange(200))
+    X = wave.X.assign(site=np.arange(200) % 7)
+    seed = as_dataset(X, wave.y, groups="site")
+    found = generate(seed, like=(X, wave.y), tolerance=np.inf, count=1, population=4, generations=1)
+    assert list(found[0].X) == ["x", "y"] and len(found[0].groups) == len(found[0])
+    assert found.index["gap"].item() == pytest.approx((measure(found[0]) - measure(wave)).abs().max())
 
 
 def test_a_wish_outranks_a_direction():

@@ -26,7 +26,7 @@ def test_offered_sets_keep_the_limits_and_have_their_own_measures(operators, enc
         dataset = rebuild(space.seed, entry["id"], entry["mask"], entry["labels"])
         assert len(dataset) == entry["rows"] >= 40
         assert dataset.y.value_counts(normalize=True).min() == entry["minority"] >= 0.2
-        expected = measure(dataset.X, dataset.y)
+        expected = measure(dataset, preset="thesis")
         assert entry[list(THESIS_MEASURES)].to_numpy(float) == pytest.approx(expected.to_numpy(), abs=1e-9)
 
 

@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 import datascape
 from datascape import DatascapeError, DatascapeWarning, Recipe
 from datascape.cli import main
+from datascape.evaluation.scorers import Metric
 from datascape.generation.recipes import search
 from datascape.generation.recipes.objectives import Objectives
 
@@ -91,12 +92,56 @@ def test_a_twin_has_the_shape_and_none_of_the_rows(monkeypatch):
     twin = result[0].sample()
     assert (twin.X.shape, twin.nominal.sum(), twin.y.nunique()) == (model.X.shape, 1, 3)
     assert not set(map(frozenset, twin.X.to_numpy())) & set(map(frozenset, model.X.to_numpy()))
-    gaps = (result.wishes["mean"] - result.wishes["wanted"]).set_axis(result.wishes["wish"])
-    assert gaps[["N1", "N3", "L2"]].abs().max() < 0.08
+    misses = (result.wishes["mean"] - result.wishes["wanted"]).set_axis(result.wishes["wish"])
+    assert misses[["N1", "N3", "L2"]].abs().max() < 0.08
+    assert result.wishes["wanted"].tolist() == datascape.measure(model).drop("T2").tolist()
+    text = " ".join(str(result).split())
+    assert "holds of the twin alone" in text and "No classifier" not in text
     assert_fits_a_page(result.plot(), widest=7.2)
 
 
-def test_a_wish_that_cannot_be_met_is_said_to_be_so():
+def test_skewed_classes_are_judged_by_balanced_accuracy(tmp_path, capsys):
+    options = "--class-shares 95,5 --rows 300 --generations 0 --jobs 0 --format json"
+    assert (
+        main(["design", "--favour", "CART", "--over", "Logistic", *options.split(), "-o", str(tmp_path)]) == 0
+    )
+    found = json.loads(capsys.readouterr().out)
+    assert (found["metric"], found["recipes"][0]["class_shares"]) == ("balanced_accuracy", [0.95, 0.05])
+    assert {draw["majority_rule"] for draw in found["accuracies"]} == {0.5}
+
+
+@pytest.mark.parametrize(
+    ("metric", "useless", "useful"),
+    [("accuracy", [0.8, 0.5, 0.95], [0.97, 0.96, 0.95]), ("log_loss", [0.5, 0.9, 0.2], [0.1, 0.11, 0.2])],
+)
+def test_a_wide_lead_below_the_majority_rule_is_worth_less_than_a_slight_one_above(metric, useless, useful):
+    objectives = Objectives(duel=["A", "B"], metric=Metric(metric))
+    assert objectives.loss(np.array(useful)) < objectives.loss(np.array(useless))
+    assert not objectives.safely_met(np.array(useless))
+
+
+def test_a_lead_below_the_majority_rule_is_not_met():
+    guess, contrary = DummyClassifier(strategy="uniform"), DummyClassifier(strategy="constant", constant="c2")
+    with pytest.warns(DatascapeWarning, match="does not beat the majority rule"):
+        result = datascape.design(
+            favour=guess, over=contrary, metric="accuracy", class_shares=0.1, rows=100, generations=0, jobs=0
+        )
+    assert result.table["lead"].item() > 0.3 and not result.table["met"].item()
+    assert "no better than the majority rule" in " ".join(str(result).split())
+
+
+def test_a_fit_that_fails_on_a_fresh_draw_counts_against_its_learner(monkeypatch):
+    def outcomes(self, engine, draws):
+        scores = np.tile([0.9, 0.8, 0.5], (len(draws), 1))
+        scores[:5, 0] = np.nan if len({recipe.name for recipe, _ in draws} - {"recipe"}) else 0.9
+        return scores
+
+    monkeypatch.setattr(Objectives, "outcomes", outcomes)
+    with pytest.warns(DatascapeWarning, match="lead is -0.1 "):
+        assert not datascape.design(favour="CART", over="Logistic", jobs=0).table["met"].item()
+
+
+def test_an_objective_that_cannot_be_met_is_said_to_be_so():
     with pytest.warns(DatascapeWarning, match="recipe-001 does not meet every objective.*N[13] is"):
         result = datascape.design({"N1": 0.05, "N3": 0.6}, rows=60, generations=1)
     assert not result.table["met"].any()
@@ -115,6 +160,10 @@ def test_a_learner_that_always_fails_is_named():
         ({"want": {"N9": 0.3}}, "unknown measure"),
         ({"want": {"N1": 1.5}}, "impossible"),
         ({"want": "N1=0.3"}, "must map measures"),
+        ({"want": {"N1": 0.3}, "metric": "auc"}, "name the learners"),
+        ({"want": {"N1": 0.3}, "class_shares": 5}, "positive numbers"),
+        ({"want": {"N1": 0.3}, "class_shares": ["most", 5]}, "positive numbers"),
+        ({"favour": "RF", "over": "CART", "metric": "auc,kappa"}, "one metric"),
         ({"favour": "RF"}, "go together"),
         ({"favour": "RF", "over": "RF"}, "cannot lead itself"),
         ({"favour": "RF", "over": "Forest"}, "names no class"),
@@ -124,7 +173,7 @@ def test_a_learner_that_always_fails_is_named():
         ({"like": (np.eye(501)[:4], [0, 1, 0, 1])}, "at most 500"),
     ],
 )
-def test_a_bad_wish_is_refused_before_any_search(arguments, cause):
+def test_a_bad_objective_is_refused_before_any_search(arguments, cause):
     with pytest.raises(DatascapeError, match=cause):
         datascape.design(**arguments)
 
@@ -150,14 +199,6 @@ def test_the_commands_design_and_then_sample(tmp_path, capsys, wanted):
     assert list(pd.read_csv(rows)["class"]) == list(wanted[0].sample(77, 3).y)
     assert main(["sample", str(rows), "-o", str(tmp_path / "more.csv")]) == 2
     assert "no recipe" in capsys.readouterr().err
-
-
-def test_only_recipes_of_one_structure_can_share_rows():
-    # Both are of strongly correlated counts, so that many of their rows coincide.
-    first, second = map(datascape.collection("designed").recipes.get, ["designed-003", "designed-088"])
-    result = datascape.benchmark("Logistic", [first, second, first], "CART", folds=2, jobs=0, progress=False)
-    assert result.audit.datasets["same_rows"].tolist() == [False, False, True]
-    assert result.datasets["family"].nunique() == 2
 
 
 def test_a_benchmark_on_recipes_shows_the_distance_from_the_bayes_error(tmp_path):

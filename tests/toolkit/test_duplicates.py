@@ -49,6 +49,29 @@ def test_a_shared_row_number_or_a_full_grid_proves_nothing():
     assert not same_rows(*(rows(table("bits", seed).iloc[:, :5], seed) for seed in (0, 1)))
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_correlated_columns_with_few_values_match_only_by_chance(seed):
+    def counts(size):
+        return pd.DataFrame((rng.normal(size=(size, 1)) + rng.normal(size=(size, 7)) / 4).round())
+
+    rng = np.random.default_rng(seed)
+    large, small = counts(1000), counts(300)
+    assert len(small.drop_duplicates().merge(large.drop_duplicates())) > len(small.drop_duplicates()) / 2
+    assert not same_rows(rows(large, 0), rows(small, 1))
+    assert same_rows(rows(large, 0), rows(large[:600], 1))
+
+
+def test_two_designed_problems_that_share_many_rows_are_unrelated_as_files(tmp_path):
+    for name in ("designed-003", "designed-088"):
+        datascape.write(datascape.collection("designed")[name], tmp_path / f"{name}.csv")
+    assert not datascape.audit(tmp_path).datasets["same_rows"].any()
+
+
+def test_a_table_that_is_there_twice_over_is_a_copy():
+    X = table("numbers", 0)
+    assert same_rows(rows(pd.concat([X, X]), 0), rows(X, 1))
+
+
 def test_a_category_matches_the_number_that_it_spells():
     X = table("bits", 0)
     assert same_rows(rows(X, 0), rows(X[:100].astype(str).astype("category"), 1))

@@ -8,6 +8,7 @@ from datascape.cli import report
 from datascape.cli._inputs import add_parameter_option, add_reading_options, read_with_options, whole_number
 from datascape.cli._results import add_output_options, add_shared, options, show
 from datascape.cli.generate import parse_wanted
+from datascape.measures.registry import PRESETS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--like", metavar="FILE", help="take the shape and the measures of this data set")
     add("--favour", "--favor", metavar="LEARNER", help="should lead by 5 points: a name, or MODULE:NAME")
     add("--over", metavar="LEARNER", help="its rival")
+    add("--metric", metavar="NAME", help="of the lead (default: accuracy; on skewed classes, balanced)")
+    add("--class-shares", metavar="95,5", help="of each class, in any unit; or the smaller of two, as 0.05")
+    add("--preset", choices=PRESETS, help="take the measures with the thesis's settings")
     add_parameter_option(parser)
 
     add = parser.add_argument_group("search").add_argument
@@ -44,7 +48,9 @@ def run(arguments: argparse.Namespace) -> int:
             raise DatascapeError("--param sets a parameter of the learner that --favour names")
         favour = specify(favour, params=dict(arguments.param))
     search = options(arguments, "over", "count", "rows", "generations", "time_limit", "jobs", "random_state")
-    result = design(parse_wanted(arguments.want), like, favour, **search)
+    shares = arguments.class_shares and arguments.class_shares.replace(":", ",").split(",")
+    aims = options(arguments, "metric", "preset") | {"class_shares": shares}
+    result = design(parse_wanted(arguments.want), like, favour, **aims, **search)
     result.save(arguments.output, arguments.overwrite)
     show(result, arguments)
     report("wrote", f"{arguments.output}: index.csv and {len(result)} recipe(s), each with a picture")

@@ -8,7 +8,7 @@ from typing import Any
 
 from datascape._utils.errors import DatascapeError
 from datascape.cli._inputs import add_reading_options, read_with_options
-from datascape.measures.registry import MISSING_TREATMENTS, NOMINAL_METRICS, SCALINGS, parse_names
+from datascape.measures.registry import MISSING_TREATMENTS, NOMINAL_METRICS, PRESETS, SCALINGS, parse_names
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--random-state", metavar="N", type=int, help="another number gives other sets (0)")
 
     add = parser.add_argument_group("measuring, as in `datascape measure`").add_argument
+    add("--preset", choices=PRESETS)
     add("--scaling", choices=SCALINGS)
     add("--nominal", choices=NOMINAL_METRICS)
     add("--missing", choices=MISSING_TREATMENTS)

@@ -39,7 +39,8 @@ class SearchSpace:
                 f"{seed.name} has {len(seed):,} rows and {seed.X.size:,} values; "
                 f"a seed may have {MAX_SEED_ROWS:,} and {MAX_SEED_CELLS:,}"
             )
-        self.seed = Dataset(seed.X, seed.y.cat.remove_unused_categories(), seed.name)
+        y = seed.y.cat.remove_unused_categories()
+        self.seed = Dataset(seed.X, y, seed.name, groups=seed.groups, time=seed.time)
         self.constraints = constraints
         self.relabel = encoding == "labelling"
         self.labels = self.seed.y.cat.codes.to_numpy().astype(np.int64)

@@ -31,5 +31,5 @@ def rebuild(seed: Dataset, name: str, mask: bytes, labels: bytes | None) -> Data
     if isinstance(labels, bytes):
         classes = seed.y.cat.remove_unused_categories().cat.categories
         y = pd.Categorical.from_codes(unpack(labels, len(seed)).astype(np.int8), classes)
-        seed = Dataset(seed.X, pd.Series(y, name=seed.y.name))
+        seed = Dataset(seed.X, pd.Series(y, name=seed.y.name), groups=seed.groups, time=seed.time)
     return seed.take(unpack(mask, len(seed)), name)

@@ -1,5 +1,6 @@
 """A designed problem: a draw from it, its boundaries, and how it meets the objectives."""
 
+from collections.abc import Mapping
 from itertools import combinations
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from datascape.generation.goals import WIDE_MEASURES
 from datascape.io.dataset import Dataset
@@ -42,18 +43,16 @@ def _draw(axes: Axes, dataset: Dataset, relevant: int) -> None:
     axes.legend(loc="upper left", bbox_to_anchor=(0.98, 1), handletextpad=0, borderaxespad=0, markerscale=1.6)
 
 
-def _duel(axes: Axes, accuracies: pd.DataFrame, bayes_error: float) -> None:
-    axes.plot([0, 1], accuracies.T.to_numpy(), color="0.75", linewidth=0.6, zorder=1)
-    for at, (_, values) in enumerate(accuracies.items()):
+def _duel(axes: Axes, scores: pd.DataFrame, metric: str, levels: Mapping[str, float]) -> None:
+    axes.plot([0, 1], scores.T.to_numpy(), color="0.75", linewidth=0.6, zorder=1)
+    for at, (_, values) in enumerate(scores.items()):
         axes.scatter([at] * len(values), values, s=12, color="black", zorder=2, linewidths=0)
-    axes.axhline(1 - bayes_error, color="0.3", linewidth=0.7, linestyle="--")
-    axes.annotate(
-        "Bayes limit", (1.45, 1 - bayes_error), (0, 2), textcoords="offset points", ha="right", size=7
-    )
-    axes.set_xticks([0, 1], [wrapped(str(name)[:36], 12) for name in accuracies])
-    axes.set(xlim=(-0.5, 1.5), ylabel="Accuracy", ymargin=0.12)
-    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    for (name, level), style in zip(levels.items(), (":", "--"), strict=False):
+        axes.axhline(level, color="0.3", linewidth=0.8, linestyle=style, label=name)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12))
+    axes.set_xticks([0, 1], [wrapped(str(name)[:36], 12) for name in scores])
+    label = "AUC" if metric == "auc" else metric.replace("_", " ").capitalize()
+    axes.set(xlim=(-0.5, 1.5), ylabel=label, ymargin=0.12)
 
 
 def _measures(axes: Axes, objectives: pd.DataFrame) -> None:
@@ -78,11 +77,12 @@ def recipe_panels(
     dataset: Dataset,
     relevant: int,
     boundaries: pd.Series,
-    bayes_error: float,
     objectives: pd.DataFrame,
-    accuracies: pd.DataFrame | None,
+    scores: pd.DataFrame | None,
+    metric: str,
+    levels: Mapping[str, float],
 ) -> Figure:
-    """`boundaries` has the share of rows that each decides. `accuracies` take the place of `objectives`."""
+    """`boundaries` has the share of rows that each decides. `scores` take the place of `objectives`."""
     figure = Figure(figsize=(PAGE_WIDTH, 2.6))
     draw, parts, check = figure.subplots(1, 3, width_ratios=(1.5, 0.9, 1.1))
     _draw(draw, dataset, relevant)
@@ -95,9 +95,9 @@ def recipe_panels(
     )
     parts.xaxis.set_major_formatter(PercentFormatter(1, 0))
     title(parts, 1, "Boundaries")
-    if accuracies is None:
+    if scores is None:
         _measures(check, objectives)
     else:
-        _duel(check, accuracies, bayes_error)
+        _duel(check, scores, metric, levels)
     title(check, 2, "Fresh draws")
     return figure

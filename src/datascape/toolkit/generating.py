@@ -1,7 +1,7 @@
 """`datascape.generate`: data sets of a chosen complexity, from any seed."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +87,13 @@ def _constraints(seed: Dataset, min_rows: int | None, min_minority: float | None
     )
 
 
+def _model(like: Source, seed: Dataset) -> Dataset:
+    """The columns that are the seed's groups or time are no attributes here either."""
+    model = load(like)
+    names = [name for each in seed.findings if each.kind in ("groups", "time") for name in each.columns]
+    return replace(model, X=model.X.drop(columns=names, errors="ignore"))
+
+
 def _on_target(sets: pd.DataFrame, goal: Goal) -> pd.DataFrame:
     """The sets that hit the wanted values, or else all of them with a warning."""
     misses = goal.misses(sets[list(goal.measures)].to_numpy())
@@ -119,8 +126,9 @@ def generate(
     generations: int = 50,
     scaling: str = "range",
     nominal: str = "overlap",
-    missing: str = "class",
-    C: float = 0.05,
+    missing: str | None = None,
+    C: float | None = None,
+    preset: str | None = None,
     random_state: int = 0,
 ) -> Generated:
     """Evolve up to `count` data sets from `seed`: a built-in name, a file, a `Dataset` or `(X, y)`.
@@ -128,7 +136,7 @@ def generate(
     `want` gives values to hit within `tolerance`, and `like` takes them from another data set's
     measures. If they cannot be reached, the nearest sets come back with a warning that says how
     far off they are. `random_state` steers the search alone: the measures in the index are those
-    that `measure` gives each set by default.
+    that `measure` gives each set with the same `scaling`, `nominal`, `missing`, `C` and `preset`.
     """
     require_count("count", count)
     require_count("generations", generations)
@@ -139,11 +147,12 @@ def generate(
     if max(population, count) > 10_000:
         raise DatascapeError("population and count may be at most 10,000")
     measuring: dict[str, Any] = {"scaling": scaling, "nominal": nominal, "missing": missing, "C": C}
+    measuring["preset"] = preset
     dataset = load(seed)
     encoding = "labelling" if relabel else "selection"
     space = SearchSpace(dataset, _constraints(dataset, min_rows, min_minority), encoding, measuring)
     directions = _directions(minimise, maximise)
-    profile = pd.Series() if like is None else measure(load(like), **measuring).dropna()
+    profile = pd.Series() if like is None else measure(_model(like, dataset), **measuring).dropna()
     wanted = profile.drop(list(directions), errors="ignore").to_dict() | wanted_values(want or {})
     goal = Goal(directions, wanted, tolerance)
     with tqdm(total=generations, desc="generations", disable=None, leave=False, delay=1) as bar:

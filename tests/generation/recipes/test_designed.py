@@ -1,4 +1,5 @@
 from dataclasses import replace
+from hashlib import md5
 
 import pandas as pd
 import pytest
@@ -59,3 +60,10 @@ def test_an_audit_fills_empty_cells_from_it(monkeypatch):
     after = datascape.audit(["pima", *before.fillers(3)])
     assert set(before.gaps.index) <= set(DESIGNED.names)
     assert after.coverage["yours"] == before.coverage["yours"] + 3
+
+
+def test_its_problems_are_those_of_the_release(monkeypatch):
+    monkeypatch.setattr("numpy.random.default_rng", None)
+    drawn = (replace(recipe).sample() for recipe in RECIPES[::15])
+    digests = [md5(each.X.join(each.y).to_csv().encode()).hexdigest() for each in drawn]
+    assert md5("".join(digests).encode()).hexdigest() == "41c4c86c2f5ba3eb72e87ad37d2f4837"

@@ -22,6 +22,7 @@ MIXED = Recipe(
     focus=0.5, noise=0.1, nominal=2, levels=5, counts=2, skew=1.5, correlation=0.6, redundancy=0.5, gaps=0.1,
     structure=7,
 )  # fmt: skip
+DRAWN = MIXED.to_dict()["drawn"]
 
 
 @pytest.mark.parametrize(("apart", "share", "correlation"), [(1, 0.5, 0), (3, 0.5, 0.8), (2, 0.85, 0.4)])
@@ -45,7 +46,7 @@ def test_bayes_error_of_noise_and_of_no_signal():
     assert Recipe(100, 2, 2, (0.7, 0.2, 0.1)).bayes_error == pytest.approx(0.3, abs=1e-3)
 
 
-def test_a_gap_costs_what_it_hides():
+def test_a_missing_value_costs_what_it_hides():
     recipe = Recipe(100, 1, 1, EVEN, clustered=50, gaps=0.3)
     assert recipe.bayes_error == pytest.approx(0.3 / 2, abs=0.01)
 
@@ -127,8 +128,23 @@ def test_a_draw_comes_back_from_its_file(tmp_path, suffix):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_recipe_comes_back_from_its_file_however_it_is_saved(tmp_path, encoding):
-    (path := tmp_path / "recipe.json").write_text(MIXED.to_json(2), encoding=encoding, newline="\r\n")
+    (path := tmp_path / "recipe.json").write_text(MIXED.to_json(), encoding=encoding, newline="\r\n")
     assert Recipe.load(path) == MIXED
+
+
+def test_a_stored_recipe_is_the_same_problem_without_drawing_it_again(tmp_path, monkeypatch):
+    MIXED.save(tmp_path / "recipe.json")
+    monkeypatch.setattr("datascape.generation.recipes.recipe.lay_out", None)
+    monkeypatch.setattr(np.random, "default_rng", None)
+    stored = replace(Recipe.load(tmp_path / "recipe.json"), name="other", rows=50)
+    assert pickle.loads(pickle.dumps(stored)).sample().digest == MIXED.sample(50).digest
+    assert stored.posterior().to_numpy() == pytest.approx(MIXED.posterior(50).to_numpy(), abs=1e-12)
+
+
+@pytest.mark.parametrize("edit", [{"linear": 50}, {"structure": 8}, {"attributes": 9}])
+def test_an_edited_field_outranks_what_was_drawn(edit):
+    edited = Recipe.from_dict(MIXED.to_dict() | edit).sample()
+    assert edited.digest == replace(MIXED, **edit).sample().digest != MIXED.sample().digest
 
 
 def test_an_edited_recipe_states_its_true_bayes_error():
@@ -139,7 +155,10 @@ def test_an_edited_recipe_states_its_true_bayes_error():
     ("change", "cause"),
     [
         ({"format": "other"}, "no recipe"),
-        ({"format_version": 2}, "version '2' is unknown"),
+        ({"format_version": 3}, "version '3' is unknown"),
+        ({"drawn": []}, '"drawn" is damaged'),
+        ({"drawn": DRAWN | {"centres": [[1.0]]}}, '"drawn" is damaged'),
+        ({"drawn": DRAWN | {"weights": [1, float("nan"), 1]}}, '"drawn" is damaged'),
         ({"code": "import os"}, "unknown field 'code'"),
         ({"rows": "many"}, "rows must be a whole number"),
         ({"rows": True}, "rows must be a whole number"),
@@ -185,9 +204,11 @@ def test_interacting_attributes_tell_nothing_alone():
         assert list(shares) == pytest.approx([0.5] * 4, abs=0.05)
 
 
-def test_a_recipe_of_format_1_still_gives_its_rows():
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_recipe_gives_the_rows_that_its_release_gave(monkeypatch, version):
+    monkeypatch.setattr(np.random, "default_rng", None)
     stored = Path(__file__).with_name("format-1")
-    recipe = Recipe.load(stored / "recipe.json")
+    recipe = Recipe.load(stored.with_name(f"format-{version}") / "recipe.json")
     drawn, rows = recipe.sample(40, random_state=1), pd.read_csv(stored / "rows.csv", na_values="?")
     pd.testing.assert_frame_equal(drawn.X.join(drawn.y).astype(rows.dtypes), rows, atol=2e-6)
     assert recipe.bayes_error == json.loads((stored / "recipe.json").read_text())["bayes_error"]

@@ -126,7 +126,8 @@ class Recipe:
         """Independent rows, by default as many as it was designed at. A seed always gives the same ones."""
         seen, _, codes = self._rows(rows, random_state)
         y = pd.Series(pd.Categorical.from_codes(codes, self.classes), name="class")
-        return Dataset(self._distribution.table(seen), y, self.name, source="recipes", recipe=self)
+        X = self._distribution.table(seen)
+        return Dataset(X, y, self.name, source="recipes", recipe=self, independent=True)
 
     def posterior(self, rows: int | None = None, random_state: int = 0) -> pd.DataFrame:
         """The true chance of each class, for each row that `sample` gives with the same arguments."""

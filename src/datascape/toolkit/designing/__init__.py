@@ -1,6 +1,6 @@
 """`datascape.design`: recipes for problems with wanted measures, like a file, or won by one learner."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,8 +12,11 @@ from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import warn
 from datascape._utils.streams import derive_seed
+from datascape.datasets.structure import with_structure
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol
+from datascape.evaluation.scorers import Metric, as_metrics
+from datascape.evaluation.skew import SKEWED_RATIO
 from datascape.generation.goals import Goal
 from datascape.generation.recipes.genome import shape_of
 from datascape.generation.recipes.objectives import LEAD, TOLERANCE, Objectives
@@ -38,6 +41,9 @@ def design(
     over: Any = None,
     count: int = 1,
     *,
+    metric: Any = None,
+    class_shares: float | Sequence[float] | None = None,
+    preset: str | None = None,
     rows: int | None = None,
     generations: int | None = None,
     time_limit: float | None = None,
@@ -47,9 +53,12 @@ def design(
 ) -> Design:
     """Evolve `count` recipes, each in a search of its own. The objectives may be combined.
 
-    `want` gives measures to hit, such as {"N1": 0.3}. `like`, a file, a `Dataset` or `(X, y)`, gives the
-    shape and the other measures. `favour` and `over` are learners as `benchmark` takes them, of which the
-    first should lead by 5 points of accuracy. An objective that fresh draws do not meet brings a warning.
+    `want` gives measures to hit, such as {"N1": 0.3}, as `measure` takes them with the same `preset`. `like`,
+    a file, a `Dataset` or `(X, y)`, gives the shape and the other measures. `favour` and `over` are learners
+    as `benchmark` takes them, of which the first should lead by 0.05 and beat the majority rule. `metric`
+    is by default accuracy, or balanced accuracy if one class is to have three times the rows of another.
+    `class_shares` are in any unit, such as (95, 5); one number is the share of the smaller of two classes.
+    An objective that fresh draws do not meet brings a warning.
     `rows` is the size at which all that holds. `generations` limits the search, which stops when it has
     what it wants. `time_limit` is in seconds a fit, and `jobs` defaults to every core.
     """
@@ -67,24 +76,31 @@ def design(
     if not (want or duel or like is not None):
         raise DatascapeError("nothing to aim at: want a measure, name a file to be like, or favour a learner")
     named = Goal(wanted=wanted_values(want)).wanted if want else {}
+    if metric is not None and not duel:
+        raise DatascapeError("metric says how a lead is scored; name the learners with favour and over")
     fixed: dict[str, Any] = {}
-    profile = {}
+    profile, model = {}, None
     if like is not None:
-        model = _model(load(like), rows, random_state)
+        model = _model(with_structure(load(like)), rows, random_state)
         # T2 follows from the shape.
-        fixed, profile = shape_of(model), measure(model).drop("T2").replace(np.inf, np.nan).dropna().to_dict()
+        values = measure(model, preset=preset).drop("T2")
+        fixed, profile = shape_of(model), values[np.isfinite(values)].to_dict()
     elif not duel and "T2" not in named:
         fixed = {"rows": USUAL_ROWS}
     fixed |= {"rows": rows} if rows else {}
-    objectives = Objectives(profile | dict(named), frozenset(named), duel)
+    fixed |= {} if class_shares is None else {"class_shares": _shares(class_shares)}
+    chosen = _metric(metric, fixed.get("class_shares", [1]))
+    objectives = Objectives(profile | dict(named), frozenset(named), duel, chosen, preset)
     with Engine(jobs, time_limit) as engine:
         result = optimize(objectives, fixed, engine, count, random_state, generations, progress)
     for learner, error in objectives.errors.items():
-        warn(f"{learner} failed on some draws, whose candidates were dropped; for one: {error}")
-    for name, rows in result.wishes[~result.wishes["met"]].groupby("recipe"):
-        misses = (f"{row.wish} is {row.mean:.3g} for {row.wanted:.3g}" for row in rows.itertuples())
+        warn(f"{learner} failed on some draws; no search followed them, and they count against it: {error}")
+    for name, unmet in result.wishes[~result.wishes["met"]].groupby("recipe"):
+        misses = [f"{row.wish} is {row.mean:.3g} for {row.wanted:.3g}" for row in unmet.itertuples()]
+        if duel and not result.beats_majority[name]:
+            misses.append(f"{duel[0].name} does not beat the majority rule")
         warn(f"{name} does not meet every objective: on fresh draws, {', '.join(misses)}")
-    return result
+    return replace(result, like=model)
 
 
 def optimize(
@@ -97,29 +113,33 @@ def optimize(
     progress: bool = False,
 ) -> Design:
     """The searches, each followed by a check on draws from another stream."""
-    recipes, verdicts, accuracies = [], {}, {}
+    recipes, verdicts, scores = [], {}, {}
     for number in range(1, count + 1):
         found = evolve(objectives, fixed, engine, derive_seed(seed, "design", number), generations, progress)
         recipes.append(recipe := replace(found.recipe, name=f"recipe-{number:03}"))
         draws = range(_FITTED_DRAWS if objectives.duel else _MEASURED_DRAWS)
         fresh = objectives.outcomes(engine, [(recipe, derive_seed(seed, "check", draw)) for draw in draws])
-        verdicts[recipe.name] = _verdicts(objectives, fresh, found.outcome)
         if objectives.duel:
-            accuracies[recipe.name] = pd.DataFrame(
-                fresh[:, -2:], columns=[spec.name for spec in objectives.duel]
-            )
-    return Design(
-        recipes,
-        pd.concat(verdicts, names=["recipe", "wish"]).reset_index(),
-        pd.concat(accuracies, names=["recipe", "draw"]) if accuracies else None,
-    )
+            # A failed fit takes the worst score of its draw.
+            own, worse = fresh[:, -3:], np.fmax if objectives.metric.lower_is_better else np.fmin
+            np.copyto(own, worse.reduce(own, axis=1, keepdims=True), where=np.isnan(own))
+            scores[recipe.name] = pd.DataFrame(own)
+        verdicts[recipe.name] = _verdicts(objectives, fresh, found.outcome)
+    wishes = pd.concat(verdicts, names=["recipe", "wish"]).reset_index()
+    if not objectives.duel:
+        return Design(recipes, wishes)
+    table = pd.concat(scores, names=["recipe", "draw"])
+    learners = table[[0, 1]].set_axis([spec.name for spec in objectives.duel], axis=1)
+    result = Design(recipes, wishes, learners, table[2], objectives.metric)
+    wishes["met"] &= (wishes["wish"] != "lead") | wishes["recipe"].map(result.beats_majority)
+    return result
 
 
 def _verdicts(objectives: Objectives, fresh: np.ndarray, claimed: np.ndarray) -> pd.DataFrame:
     names, outcomes = list(objectives.wanted), np.vstack([claimed, fresh])
     values = pd.DataFrame(outcomes[:, : len(names)], columns=names)
     if objectives.duel:
-        values["lead"] = outcomes[:, -2] - outcomes[:, -1]
+        values["lead"] = objectives.sign * (outcomes[:, -3] - outcomes[:, -2])
     drawn = values.iloc[1:]
     margin = drawn.sem() * stats.t.ppf(0.975, drawn.count() - 1)
     table = pd.DataFrame({"wanted": pd.Series({**objectives.wanted, "lead": LEAD})[values.columns]})
@@ -131,6 +151,26 @@ def _verdicts(objectives: Objectives, fresh: np.ndarray, claimed: np.ndarray) ->
     usual = ((table["mean"] - table["wanted"]).abs() <= 2 * table["sd"]) & ~table.index.isin(objectives.named)
     met = [*(met | usual[names]), *([table.at["lead", "mean"] >= LEAD] if objectives.duel else [])]
     return table.assign(met=met, claimed=values.iloc[0])
+
+
+def _shares(given: Any) -> np.ndarray:
+    try:
+        shares = np.array(given, float).ravel()
+    except (TypeError, ValueError):
+        shares = np.zeros(0)
+    shares = np.r_[1 - shares, shares] if len(shares) == 1 else shares
+    if not (len(shares) and ((shares > 0) & np.isfinite(shares)).all()):
+        raise DatascapeError(f"class_shares must be positive numbers such as 95,5, or 0.05, not {given!r}")
+    return (shares / shares.sum()).round(6)
+
+
+def _metric(metric: Any, shares: Sequence[float]) -> Metric:
+    if metric is None:
+        metric = "balanced_accuracy" if max(shares) >= SKEWED_RATIO * min(shares) else "accuracy"
+    first, *others = as_metrics(metric)
+    if others:
+        raise DatascapeError(f"a lead is scored by one metric, not {len(others) + 1}")
+    return first
 
 
 def _duel(favour: Any, over: Any) -> list[LearnerSpec]:

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from datascape.evaluation.scorers import Metric
 from datascape.generation.folder import RECIPE_FILE, write_indexed
 from datascape.generation.recipes.objectives import TEST_ROWS
 from datascape.generation.recipes.recipe import Recipe
+from datascape.io.dataset import Dataset
 from datascape.reports.blocks import Picture, Section, Table
 from datascape.reports.report import Report
 from datascape.reports.text import counted
@@ -38,12 +40,17 @@ class Design(Report, Sequence[Recipe]):
     wishes: a row for each recipe and objective (`wish`: a measure, or "lead"): what was `wanted`; the
         `mean`, its 95% interval and the `sd` over draws that the search never saw; whether it is `met`; and
         what the search itself had `claimed`.
-    accuracies: by recipe and fresh draw, those of the favoured learner and its rival; None without them.
+    accuracies: by recipe and fresh draw, the `metric` of the favoured learner and its rival; or None.
+    majority: the majority rule's score on the same draws.
+    like: the data set of which the recipes are twins, if any.
     """
 
     recipes: list[Recipe]
     wishes: pd.DataFrame
-    accuracies: pd.DataFrame | None
+    accuracies: pd.DataFrame | None = None
+    majority: pd.Series | None = None
+    metric: Metric = Metric("accuracy")
+    like: Dataset | None = None
 
     def __len__(self) -> int:
         return len(self.recipes)
@@ -60,6 +67,14 @@ class Design(Report, Sequence[Recipe]):
         table = pd.DataFrame(shapes, names, ["rows", "attributes", "classes", "bayes_error"])
         return table.join(means).assign(met=self.wishes.groupby("recipe")["met"].all())
 
+    @property
+    def beats_majority(self) -> pd.Series:
+        """By recipe, whether the favoured learner's mean score is better than the majority rule's."""
+        if self.accuracies is None:
+            return pd.Series()
+        lead = (self.accuracies.iloc[:, 0] - self.majority).groupby("recipe").mean()
+        return lead < 0 if self.metric.lower_is_better else lead > 0
+
     def plot(self, path: str | Path | None = None, position: int = 0) -> "Figure":
         """A draw from one recipe, what it is made of, and how it meets the objectives."""
         from datascape.plots.recipes import recipe_panels
@@ -69,11 +84,19 @@ class Design(Report, Sequence[Recipe]):
             recipe.sample(max(recipe.rows, USUAL_ROWS)),
             recipe.relevant,
             recipe.boundaries.reindex(list(names), fill_value=0).rename(names),
-            recipe.bayes_error,
             self.wishes[self.wishes["recipe"] == recipe.name],
             None if self.accuracies is None else self.accuracies.loc[recipe.name],
+            self.metric.name,
+            self._levels(recipe),
         )
         return saved(figure, path)
+
+    def _levels(self, recipe: Recipe) -> dict[str, float]:
+        """The scores against which a learner's is read."""
+        levels = {} if self.majority is None else {"Majority rule": self.majority[recipe.name].mean()}
+        if self.metric.name == "accuracy":
+            levels["The recipe's Bayes limit"] = 1 - recipe.bayes_error
+        return levels
 
     def save(self, folder: str | Path, overwrite: bool = False) -> None:
         """Write each recipe as JSON with its picture, and `index.csv`."""
@@ -86,11 +109,16 @@ class Design(Report, Sequence[Recipe]):
     def sections(self) -> list[Section]:
         values = {
             "recipes": [recipe.to_dict() for recipe in self],
-            "descriptions": [_described(recipe) for recipe in self],
+            "descriptions": [self._description(recipe) for recipe in self],
             "wishes": self.wishes,
-            "accuracies": [] if self.accuracies is None else self.accuracies,
+            "accuracies": []
+            if self.accuracies is None
+            else self.accuracies.assign(majority_rule=self.majority),
+            "metric": self.metric.name,
         }
-        return [*map(self._section, range(len(self))), Section("", values=values)]
+        findings = () if self.like is None else self.like.findings
+        found = (f"In the original, {each.message}." for each in findings)
+        return [*map(self._section, range(len(self))), Section("", *found, values=values)]
 
     def _section(self, position: int) -> Section:
         recipe = self[position]
@@ -105,10 +133,31 @@ class Design(Report, Sequence[Recipe]):
         }
         return Section(
             recipe.name,
-            _described(recipe),
+            self._description(recipe),
             Table(own[own.index != "lead"], columns),
-            "" if self.accuracies is None else _lead(recipe, self.accuracies.loc[recipe.name].dropna(), own),
+            "" if self.accuracies is None else self._lead(recipe, self.accuracies.loc[recipe.name], own),
             Picture(recipe.name, partial(self.plot, position=position), "A draw, and what it is made of."),
+        )
+
+    def _description(self, recipe: Recipe) -> str:
+        made, error = _described(recipe), f"{recipe.bayes_error:.1%}"
+        if self.like is None:
+            return f"{made} No classifier can err on fewer than {error} of fresh rows from this recipe."
+        return (
+            f"{made} The twin's Bayes error is {error}. All this holds of the twin alone, and is no limit "
+            f"for {self.like.name}: another seed gives a twin with like measures and another Bayes error."
+        )
+
+    def _lead(self, recipe: Recipe, scores: pd.DataFrame, objectives: pd.DataFrame) -> str:
+        lead, majority = objectives.loc["lead"], self._levels(recipe)["Majority rule"]
+        first, second = (f"{name} {score:.3f}" for name, score in scores.mean().items())
+        useless = "" if self.beats_majority[recipe.name] else ", but no better than the majority rule"
+        return (
+            f"By {self.metric.name.replace('_', ' ')} on {counted(len(scores), 'fresh draw')}, each with "
+            f"{recipe.rows:,} rows to learn from and {TEST_ROWS:,} to test on: {first}, {second}, the "
+            f"majority rule {majority:.3f}. That is a lead of {100 * lead['mean']:.1f} points (95% interval "
+            f"{100 * lead['low']:.1f} to {100 * lead['high']:.1f}){useless}, so the objective of "
+            f"{100 * lead['wanted']:.0f} is {'met' if lead['met'] else 'not met'}."
         )
 
 
@@ -143,15 +192,4 @@ def _described(recipe: Recipe) -> str:
         said.append(f"The attributes are {_joined(present)}.")
     if recipe.noise >= 0.005:
         said.append(f"{recipe.noise:.0%} of the rows get their class at random.")
-    return " ".join([*said, f"No classifier can err on fewer than {recipe.bayes_error:.1%} of fresh rows."])
-
-
-def _lead(recipe: Recipe, accuracies: pd.DataFrame, objectives: pd.DataFrame) -> str:
-    lead = objectives.loc["lead"]
-    first, second = (f"{name} {share:.1%}" for name, share in accuracies.mean().items())
-    return (
-        f"Accuracy on {counted(len(accuracies), 'fresh draw')}, each with {recipe.rows:,} rows to learn from "
-        f"and {TEST_ROWS:,} to test on: {first}, {second}. That is a lead of {100 * lead['mean']:.1f} points "
-        f"(95% interval {100 * lead['low']:.1f} to {100 * lead['high']:.1f}), so the objective of "
-        f"{100 * lead['wanted']:.0f} is {'met' if lead['met'] else 'not met'}."
-    )
+    return " ".join(said)
