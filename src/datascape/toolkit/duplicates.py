@@ -150,7 +150,10 @@ def _beyond_repeats(ours: np.ndarray, theirs: np.ndarray) -> bool:
 
 
 def same_rows(first: Rows, second: Rows) -> bool:
-    """Whether both have the same attribute values, or most rows of the smaller occur in the larger."""
+    """Whether both have the same attribute values, or most rows of the smaller occur in the larger.
+
+    It misses a part of a full grid, a part of under 20 rows, and a rescaled or recoded copy.
+    """
     if first.whole == second.whole:
         return True
     part, other = sorted((first, second), key=lambda rows: rows.cells.shape[::-1])

@@ -133,10 +133,14 @@ def generate(
 ) -> Generated:
     """Evolve up to `count` data sets from `seed`: a built-in name, a file, a `Dataset` or `(X, y)`.
 
-    `want` gives values to hit within `tolerance`, and `like` takes them from another data set's
-    measures. If they cannot be reached, the nearest sets come back with a warning that says how
-    far off they are. `random_state` steers the search alone: the measures in the index are those
-    that `measure` gives each set with the same `scaling`, `nominal`, `missing`, `C` and `preset`.
+    `minimise` and `maximise` name measures to push; several give a trade-off, its extremes first. `want`
+    gives values to hit within `tolerance`, and outranks them. `like` wants every measure of another data set
+    that nothing else names. If no set hits them, the nearest come back with a warning. "Nearest" is by root
+    mean square, with F1, F1v and T2 as log(1 + x) / 5, so that they do not drown the others.
+    `min_rows` is by default 150, or half the seed if less, and `min_minority` 0.2, or two thirds of the
+    seed's share if less. `relabel` keeps all rows and flips classes, of which there must be two.
+    `random_state` steers the search alone: the measures in the index are those that `measure` gives each set
+    with the same `scaling`, `nominal`, `missing`, `C` and `preset`.
     """
     require_count("count", count)
     require_count("generations", generations)

@@ -80,7 +80,8 @@ def isa(
     """The measures and scores of a run's folder, or by default of the packaged thesis run.
 
     `collections` picks among S1 to S4 and UCI. `learners` defaults to those scored on all the chosen
-    collections. A problem that lacks a value is left out with a warning.
+    collections. A failed fit takes the worst score on its problem. A problem that lacks a measure, or on
+    which a learner was not run, is left out with a warning.
     """
     run = chosen_run(run)
     present = list(run.problems["collection"].unique())
@@ -91,9 +92,12 @@ def isa(
     scores = run.score_table(problems.index, None if learners is None else name_list(learners), metric)
     if learners is None:
         scores = scores.loc[:, scores.notna().groupby(problems["collection"]).any().all()]
+    filled = scores.fillna(run.scores.filled(metric))
+    if len(failed := scores.columns[(scores.isna() & filled.notna()).any()]):
+        warn(f"where {listing(failed)} failed, the score is the worst that any learner has there")
 
     features = problems[list(THESIS_MEASURES)].add_prefix("feature_")
-    table = features.join(scores.set_axis(_algorithm_columns(scores.columns), axis=1))
+    table = features.join(filled.set_axis(_algorithm_columns(scores.columns), axis=1))
     whole = table.abs().lt(float("inf")).all(axis=1)
     if scores.columns.empty or not whole.any():
         raise DatascapeError(

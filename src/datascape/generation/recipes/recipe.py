@@ -36,7 +36,25 @@ def _between(least: float, most: float, default: Any = MISSING) -> Any:
 
 @dataclass(frozen=True)
 class Recipe:
-    """A problem from which any number of independent rows can be drawn. docs/designing.md has the fields."""
+    """A problem from which any number of independent rows can be drawn. Its file has the same fields.
+
+    rows: the size at which it was designed, and the default of `sample`.
+    attributes, relevant: how many there are, and how many of the first matter.
+    class_shares: 2 to 50 shares that add up to 1. Draws keep them to within about 2 points.
+    linear, rules, smooth, interacting: the strength of a plane, a decision tree, a sum of waves, and
+        exclusive ors, as the standard deviation of the log odds that each adds.
+    clustered: the mean distance from a cluster to the nearest of another class, in standard deviations.
+    detail: from 0 to 1, more clusters (1 to 16 a class), a deeper tree, shorter waves, more exclusive ors.
+    focus: the weight of the j-th relevant attribute falls as j to the power of -focus.
+    noise: the share of rows whose class is drawn at random, by the class shares.
+    nominal, levels, counts: how many attributes are nominal, with up to `levels` values, and how many counts.
+    skew: the most that any attribute has, as the sigma of a log-normal.
+    correlation: the share of each attribute's variance that comes from common factors.
+    redundancy: from 0 to 1, how far clusters lie along those factors, so that attributes repeat one signal.
+    gaps: the share of cells that are missing, at random.
+    structure: the seed of all that is left: centres, slopes, the tree, and which column is of which kind.
+    drawn: those numbers, as a file stored them. They are drawn anew if a field behind them has changed.
+    """
 
     rows: int = _between(2, MOST_CELLS)
     attributes: int = _between(1, MOST_ATTRIBUTES)
@@ -60,7 +78,6 @@ class Recipe:
     gaps: float = _between(0, 0.9, 0)
     structure: int = _between(0, 2**32 - 1, 0)
     name: str = field(default="recipe", compare=False)
-    # The numbers that `structure` gave, as a file stored them. They lapse if a field behind them changes.
     drawn: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -136,7 +153,7 @@ class Recipe:
 
     @cached_property
     def bayes_error(self) -> float:
-        """The least error that any classifier can have on fresh rows."""
+        """The least error that any classifier can have on fresh rows, with a standard error under 0.002."""
         right = sum(chances.max(axis=1).sum() for _, chances, _ in self._blocks(_BAYES_ROWS, 0, "Bayes"))
         return round(float(1 - right / _BAYES_ROWS), 4)
 

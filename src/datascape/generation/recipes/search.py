@@ -45,7 +45,10 @@ def evolve(
     generations: int | None = None,
     progress: bool = False,
 ) -> Found:
-    """The best candidate that was proved on several draws. It stops once that one is safely on target."""
+    """The best candidate that was proved on several draws. It stops once that one is safely on target.
+
+    So a lead is the first safe one, and not the widest that exists.
+    """
     budget, structure = FITTING if objectives.duel else MEASURING, derive_seed(seed, "structure")
     outcomes: dict[Recipe, list[np.ndarray]] = defaultdict(list)
 

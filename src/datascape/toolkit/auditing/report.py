@@ -104,7 +104,9 @@ class Audit(Coverage):
         }
         picture = Picture("testbed", self.plot, "The data sets on the map of the landscape.")
         table = Table(self.datasets, columns, "datasets")
-        return Section("Your data sets", picture, table, *self.cautions, values={"cautions": self.cautions})
+        options = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in self.run.config["measures"].items())
+        settings = f"They are measured as the run's problems were, by `measure --preset thesis {options}`."
+        return Section("Your data sets", picture, table, settings, *self.cautions, values={"cautions": self.cautions})
 
     def _balance_section(self) -> Section:
         counts, worst = self.balance, self.datasets["imbalance"].idxmax()
