@@ -71,10 +71,11 @@ def test_a_packaged_run_gives_what_its_run_gave_without_holding_pima(run, tmp_pa
         assert seed_checksum(reference.dataset(name)) == seed_checksum(stored.dataset(name))
 
 
-def test_isa_of_a_run_averages_its_folds_and_names_what_it_leaves_out(run):
-    with pytest.warns(datascape.DatascapeWarning, match="left out.*1 of S1"):
+def test_isa_of_a_run_averages_its_folds_and_counts_a_failure_against_its_learner(run):
+    with pytest.warns(datascape.DatascapeWarning, match="where NB failed"):
         metadata = datascape.isa(run).metadata.set_index("instances")
-    assert len(metadata) == 19 + 12 and "00001" not in metadata.index
+    assert len(metadata) == 20 + 12
+    assert metadata.at["00001", "algo_NB"] == Run(run).scores.means("accuracy").loc["00001"].min()
     folds = pd.read_parquet(run / "scores.parquet").query("dataset == '00007' and learner == 'C4.5'")
     assert metadata.at["00007", "algo_C4_5"] == pytest.approx(
         folds.query("protocol == 'kfold'").accuracy.mean()

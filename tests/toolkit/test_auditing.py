@@ -145,3 +145,13 @@ def test_a_learner_that_never_loses_cannot_be_unseated(bed):
 def test_bad_test_beds_are_named(datasets, cause):
     with pytest.raises(DatascapeError, match=cause):
         datascape.audit(datasets)
+
+
+def test_copies_are_resampled_as_one_and_the_verdict_is_that_of_compare(bed):
+    scores = pd.DataFrame({"A": [0.9, np.nan, 0.9], "B": 0.8}, index=list(bed)).rename_axis("dataset")
+    with pytest.warns(DatascapeWarning, match="A"):
+        result, alone = datascape.audit(bed, scores, resamples=200_000), datascape.compare(scores)
+    assert result.to_dict()["fragility"]["comparison"] == alone.to_dict()
+    # Of two draws from (easy and its copy) and (hard), only hard twice puts B ahead.
+    assert result.datasets["winner"].tolist() == ["A", "B", "A"]
+    assert result.fragility.change_rate == pytest.approx(1 / 4, abs=0.004)

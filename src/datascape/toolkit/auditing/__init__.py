@@ -116,5 +116,9 @@ def with_scores(
     best = ranks.eq(ranks.min(axis=1), axis=0)
     winner = best.idxmax(axis=1).where(best.sum(axis=1) == 1, "(tie)")
     datasets = datasets.assign(winner=[winner.get(names.get(name)) for name in datasets.index])
-    found = fragility(comparison, resamples, random_state)
+    family = pd.Series(comparison.family_codes, ranks.index)
+    for name, twin in datasets.loc[datasets["same_rows"], "repeats"].items():
+        if names.get(name) in family and names.get(twin) in family:
+            family = family.replace(family[names[name]], family[names[twin]])
+    found = fragility(comparison, resamples, random_state, pd.factorize(family)[0])
     return Audit(datasets, audit.run, audit.fill_from, found, unscored, unmeasured, winners)

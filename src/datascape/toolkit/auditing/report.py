@@ -104,9 +104,13 @@ class Audit(Coverage):
         }
         picture = Picture("testbed", self.plot, "The data sets on the map of the landscape.")
         table = Table(self.datasets, columns, "datasets")
-        options = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in self.run.config["measures"].items())
+        options = " ".join(
+            f"--{name.replace('_', '-')} {value}" for name, value in self.run.config["measures"].items()
+        )
         settings = f"They are measured as the run's problems were, by `measure --preset thesis {options}`."
-        return Section("Your data sets", picture, table, settings, *self.cautions, values={"cautions": self.cautions})
+        return Section(
+            "Your data sets", picture, table, settings, *self.cautions, values={"cautions": self.cautions}
+        )
 
     def _balance_section(self) -> Section:
         counts, worst = self.balance, self.datasets["imbalance"].idxmax()
@@ -178,6 +182,8 @@ class Audit(Coverage):
             f"Another learner is ahead of {winner} in {_percent(fragility.change_rate)} of "
             f"{counted(fragility.resamples, 'resample')}, and level in {_percent(fragility.tie_rate)}."
         )
+        if comparison.n_families < size or self.datasets["same_rows"].any():
+            said.append("A resample takes a family, or data sets with the same rows, as one.")
         if fewest is None:
             said.append(
                 f"No choice of data sets puts another learner ahead, since none beats {winner} on any."
