@@ -23,19 +23,18 @@ def part(dataset: datascape.Dataset, share: float) -> Rows:
     return Rows.of(replace(some, X=X.set_axis(range(X.shape[1]), axis=1)))
 
 
-def cases(mirror: str | None, half: int | None) -> Iterator[tuple[str, Rows, Rows]]:
+def cases(mirror: str | None, draw: int) -> Iterator[tuple[str, Rows, Rows]]:
     designed, real = (datascape.collection(name, mirror=mirror) for name in ("designed", "ucipp"))
-    drawn = {}
+    drawn = []
     for collection in designed, real:
-        families = sorted(set(collection.families.values()))
-        chosen = families if half is None else families[half::2]
-        for name in (name for name, family in collection.families.items() if family in chosen):
-            rows = Rows.of(dataset := collection[name])
+        for problem in collection:
+            rows = Rows.of(dataset := problem.recipe.sample(None, draw) if problem.recipe else problem)
             yield f"Copies: half of a problem of {collection.name}", rows, part(dataset, 0.5)
             if dataset.recipe:
-                drawn[name] = rows
-                yield "Unrelated: two draws of one recipe", rows, Rows.of(dataset.recipe.sample(None, 1))
-    for pair in combinations(drawn.values(), 2):
+                drawn.append(rows)
+                again = Rows.of(dataset.recipe.sample(None, draw + 1))
+                yield "Unrelated: two draws of one recipe", rows, again
+    for pair in combinations(drawn, 2):
         yield "Unrelated: two problems of designed", *pair
     dcol = datascape.collection("dcol", mirror=mirror, everything=True)
     files = {name.removesuffix(".2c0"): name for name in dcol.names}
@@ -47,7 +46,7 @@ def cases(mirror: str | None, half: int | None) -> Iterator[tuple[str, Rows, Row
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mirror", help="a folder or URL that replaces the collections' hosts")
-    parser.add_argument("--half", type=int, choices=(0, 1), help="only every other family")
+    parser.add_argument("--draw", type=int, default=0, help="the seed of the recipes' rows")
     warnings.simplefilter("ignore", datascape.DatascapeWarning)
     pairs: Counter[str] = Counter()
     joined: Counter[str] = Counter()

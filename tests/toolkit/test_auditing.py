@@ -74,7 +74,7 @@ def test_names_are_matched_loosely_and_mismatches_are_named(bed):
         result = datascape.audit(bed, scores, resamples=10)
     assert (result.unscored, result.unmeasured, len(caught)) == (("hard",), ("other",), 2)
     assert (result.fragility.winners, result.winners_without_redundant) == (["A"], ["A", "B"])
-    assert "Dropping 2 of the 3" in str(result)
+    assert "Dropping 2 of the 3" in " ".join(str(result).split())
     assert result.datasets["winner"].dropna().to_dict() == {"easy": "A", "copy": "A"}
     assert {"A (2)", "No scores (1)"} <= {text.get_text() for text in result.plot().legends[0].get_texts()}
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from datascape._utils.errors import DatascapeError
 from datascape.cli import report
-from datascape.cli._inputs import add_parameter_option, add_reading_options, read_with_options, whole_number
+from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
+from datascape.cli._learners import add_parameter_option
 from datascape.cli._results import add_output_options, add_shared, options, show
 from datascape.cli.generate import parse_wanted
 from datascape.measures.registry import PRESETS

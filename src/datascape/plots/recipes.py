@@ -91,9 +91,9 @@ def recipe_panels(
     parts.set(
         xlabel="Rows that it decides",
         ylim=(len(boundaries) - 0.5, -0.5),
-        xlim=(0, max([0.5, *boundaries * 1.05])),
+        xlim=(0, max([0.05, *boundaries * 1.05])),
     )
-    parts.xaxis.set_major_formatter(PercentFormatter(1, 0))
+    parts.xaxis.set_major_formatter(PercentFormatter(1))
     title(parts, 1, "Boundaries")
     if scores is None:
         _measures(check, objectives)

@@ -135,18 +135,18 @@ def _beyond_shuffled(probe: np.ndarray, cells: np.ndarray) -> bool:
 
 
 def _beyond_repeats(ours: np.ndarray, theirs: np.ndarray) -> bool:
-    """Whether rows recur between two tables more than their repeats within each can explain.
+    """Whether the rows that we have once occur just once among theirs more often than chance allows.
 
-    Take the rows that occur just twice in all. If the tables are independent samples, those with a copy in
-    each number at most 2 √(a b) on average, where a and b have both copies in the first and in the second.
-    That follows from Poisson counts and Cauchy-Schwarz, however the columns of either are correlated.
+    If the tables are independent samples, a row's count among theirs is Poisson, at a rate of its own. So
+    once² ≤ 2 × never × twice on average (Cauchy-Schwarz), however the columns of either are correlated.
     """
     distinct, codes = np.unique(np.r_[ours, theirs], return_inverse=True)
     tallies = (np.bincount(side, minlength=len(distinct)) for side in np.split(codes, [len(ours)]))
     first, second = (tally // np.gcd.reduce(tally) for tally in tallies)  # a table may be there twice over
-    a, across, b = np.bincount(second[first + second == 2], minlength=3)
+    never, once, twice = np.bincount(second[first == 1], minlength=3)[:3]
+    most = np.sqrt(2 * (never + 1) * (twice + 1))
     # The root of a Poisson count has a standard deviation of a half.
-    return bool(np.sqrt(across) - np.sqrt(2 * np.sqrt((a + 1) * (b + 1))) >= _DEVIATIONS / 2)
+    return bool(np.sqrt(once) - np.sqrt(most) >= _DEVIATIONS / 2)
 
 
 def same_rows(first: Rows, second: Rows) -> bool:

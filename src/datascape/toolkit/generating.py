@@ -17,11 +17,11 @@ from datascape.generation.search import Budget, offer, search
 from datascape.generation.space import SearchSpace
 from datascape.generation.store import rebuild
 from datascape.io.dataset import Dataset
-from datascape.measures import measure
 from datascape.measures.registry import THESIS_MEASURES, parse_names
 from datascape.reports.blocks import Section, Table
 from datascape.reports.report import Report
 from datascape.toolkit.loading import load
+from datascape.toolkit.measuring import measure, without_units
 
 Source = Dataset | str | Path | tuple[Any, Any]
 Names = str | Iterable[str]
@@ -152,7 +152,7 @@ def generate(
         raise DatascapeError("population and count may be at most 10,000")
     measuring: dict[str, Any] = {"scaling": scaling, "nominal": nominal, "missing": missing, "C": C}
     measuring["preset"] = preset
-    dataset = load(seed)
+    dataset = load(seed) if preset else without_units(load(seed))
     encoding = "labelling" if relabel else "selection"
     space = SearchSpace(dataset, _constraints(dataset, min_rows, min_minority), encoding, measuring)
     directions = _directions(minimise, maximise)

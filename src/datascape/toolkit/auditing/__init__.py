@@ -20,6 +20,7 @@ from datascape.toolkit.common import locate
 from datascape.toolkit.comparison import Comparison, compare
 from datascape.toolkit.duplicates import Rows, same_rows
 from datascape.toolkit.loading import load_all
+from datascape.toolkit.measuring import without_units
 
 
 def audit(
@@ -46,7 +47,7 @@ def audit(
     comparison = scores if scores is None or isinstance(scores, Comparison) else compare(scores)
     run = chosen_run(run)
     parts, rows = [], {}
-    for dataset in load_all(datasets):
+    for dataset in map(without_units, load_all(datasets)):
         parts.append(locate(dataset, run))
         rows[dataset.name] = Rows.of(dataset)
     result = Audit(_with_neighbours(pd.concat(parts), rows, run), run, fill_from)

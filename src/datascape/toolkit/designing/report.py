@@ -29,8 +29,8 @@ _BOUNDARIES = {
     "smooth": "smooth",
     "interacting": "interacting",
 }
-# A boundary that decides fewer rows than this is not worth a word.
-_SLIGHT = 0.05
+# A boundary that decides fewer rows, as a share of those outside the largest class, is not worth a word.
+_SLIGHT = 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -177,7 +177,8 @@ def _described(recipe: Recipe) -> str:
         + (", the first by far the most." if recipe.focus > 1.2 and recipe.relevant > 2 else "."),
         f"The largest of its {len(recipe.classes)} classes holds {max(recipe.class_shares):.0%} of the rows.",
     ]
-    deciding = [_BOUNDARIES[name] for name, share in recipe.boundaries.items() if share >= _SLIGHT]
+    least = _SLIGHT * (1 - max(recipe.class_shares))
+    deciding = [_BOUNDARIES[name] for name, share in recipe.boundaries.items() if share >= least]
     if deciding:
         main, *rest = deciding
         said.append(f"The boundary is {f'mainly {main}, and in part {_joined(rest)}' if rest else main}.")
