@@ -64,9 +64,8 @@ def main() -> None:
     print("| Learner | Defaults | Gain by tuning | Wins/losses | Shuffled labels |\n|---|--:|--:|--:|--:|")
     for name, gains in (after - before).round(9).items():
         record = f"{(gains > 0).sum()}/{(gains < 0).sum()}"
-        print(
-            f"| {name} | {before[name].mean():.2f} | {interval(gains)} | {record} | {interval(chance[name])} |"
-        )
+        cells = [name, f"{before[name].mean():.2f}", interval(gains), record, interval(chance[name])]
+        print(f"| {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":
