@@ -21,13 +21,13 @@ def command(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "given", [{"seed": 1}, {"learners": {"GB": None}}, {"learners": {"A": {"class": "a"}}}]
+    "given", [{"seed": 1}, {"learners": {"GB": None}}, {"learners": {"B": {"class": "b"}, "A": None}}]
 )
 def test_a_command_that_lacks_a_setting_of_the_folder_is_refused(command, tmp_path, given):
     command(given)
     with pytest.raises(DatascapeError, match=f"made with {next(iter(given))}.*--configfile.*replace=true"):
         command({})
-    assert yaml.safe_load((tmp_path / "config.yaml").read_text()) == given
+    assert str(yaml.safe_load((tmp_path / "config.yaml").read_text())) == str(given)  # in its order too
     command(given)
     command({}, replace=True)
     command({})
@@ -45,7 +45,7 @@ def test_the_provenance_speaks_for_a_folder_that_kept_no_settings(command, tmp_p
     (tmp_path / "provenance.json").write_text(json.dumps({"format_version": 1, "config": {"seed": 7}}))
     with pytest.raises(DatascapeError, match="seed=7"):
         command({})
-    assert command({"seed": 8}).changes(THESIS) == "seed=8"
+    assert command({"seed": 8}).changes({("seed",): 8}, THESIS) == "seed=8"
 
 
 def test_a_look_lasts_and_that_of_a_named_figure_is_its_own(command):

@@ -65,7 +65,7 @@ def keep_settings():
     else:
         sections = config.keys() - (APART - asked) - {"figures"} - (set() if PSP_REBUILT else {"mirror"})
     MEMORY[RUN].renew(sections, named_exhibits(), REPLACE)
-    if changes := MEMORY[RUN].changes(sections):
+    if changes := MEMORY[RUN].changes(flat(config), sections):
         logger.warning(f"{RUN} was made with other settings. What rests on {changes} is replaced.")
     for stage in forced_stages():
         write_text(f" {STARTED}", Path(RUN, ".forced", stage))

@@ -29,13 +29,12 @@ def flat(config: Mapping[str, Any], path: tuple[str, ...] = ()) -> Settings:
 
 def nested(settings: Settings) -> dict[str, Any]:
     config: dict[str, Any] = {}
-    # An empty mapping comes first, and is then filled by the settings below it.
-    for (*path, key), value in sorted(settings.items(), key=lambda item: len(item[0])):
+    for (*path, key), value in settings.items():
         section = config
         for step in path:
             section[step] = dict(section.get(step) or {})
             section = section[step]
-        section[key] = value
+        section[key] = section.get(key, {}) if value == {} else value
     return config
 
 
@@ -82,9 +81,8 @@ class Memory:
     def figures(self, named: Collection[str] = ()) -> dict[str, Any]:
         return nested(self.base | self._figures(named))["figures"]
 
-    def changes(self, sections: Collection[str]) -> str:
+    def changes(self, now: Settings, sections: Collection[str]) -> str:
         """In words, the settings that are not those which made the results."""
-        now = self.base | self.given
         changed = {path: now[path] for path in now if self.recorded.get(path, now[path]) != now[path]}
         return _listed({path: value for path, value in changed.items() if path[0] in sections})
 
@@ -106,4 +104,4 @@ class Memory:
             )
         kept = {path: value for path, value in self.before.items() if path[0] not in sections}
         kept |= {path: value for path, value in self.given.items() if path[0] in (*sections, "name")}
-        write_text(_HEADING + yaml.safe_dump(nested(kept | self._figures(named))), self.file)
+        write_text(_HEADING + yaml.safe_dump(nested(kept | self._figures(named)), sort_keys=False), self.file)
