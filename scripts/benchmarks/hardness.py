@@ -108,7 +108,7 @@ def report(results: dict[str, list[pd.DataFrame]]) -> None:
             }
             print(f"\n{noise} of the labels flipped")
             for table in (ranking(tables), flags(chosen)):
-                print(f"\n{table.to_markdown(floatfmt='.3g')}")
+                print(f"\n{table.to_markdown(floatfmt='.4g')}")
         else:
             shares = [table["flag: suspect"].mean() for table in tables]
             print(f"\nNoise {noise}: {np.mean(shares):.2%} of rows are suspect, at most {max(shares):.1%}.")

@@ -21,7 +21,7 @@ from datascape.evaluation.elimination import DropCriterion
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import Protocol, Split
 from datascape.evaluation.race import ORDER, baselines, race
-from datascape.evaluation.validation import score_learners, score_splits
+from datascape.evaluation.validation import score_learners
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import BASELINES, MODERN
 
@@ -62,11 +62,12 @@ def problems(mirror: str | None) -> Iterator[tuple[str, Dataset, Split]]:
 def score_all(engine: Metered, family: str, data: Dataset, split: Split) -> pd.DataFrame:
     """By learner: accuracy and CPU seconds in 5-fold cross-validation, and accuracy on the unseen rows."""
     crossed = score_learners(engine, [data.take(split.train, "data")], SPECS, Protocol(folds=5))
+    unseen = score_learners(engine, [data], SPECS, Protocol(splitter=[(split.train, split.test)]))
     table = pd.DataFrame(
         {
             "accuracy": crossed.scores.groupby("learner")["accuracy"].mean(),
             "seconds": crossed.times.groupby("learner")["seconds"].sum(),
-            "unseen": score_splits(engine, data, [split], SPECS).scores.set_index("learner")["accuracy"],
+            "unseen": unseen.scores.set_index("learner")["accuracy"],
         }
     )
     return table.reset_index().assign(dataset=data.name, family=family, rows=len(split.train))
