@@ -106,7 +106,11 @@ def hardness(
     class, predicted : its label, and the class that learners trained on other rows find likeliest
     hardness : 1 minus the probability that they give its label
     suspect : whether its label is probably wrong
-    kDN, N1, N2, LSC, CL : its instance measures, from 0 to 1 and high for a hard row
+    kDN : the share of its five nearest rows that have another class
+    N1 : the share of its edges in the minimum spanning tree that lead to another class
+    N2 : a / (a + b), for the distances a to the nearest row of its class and b to the nearest of another
+    LSC : 1 minus the share of its class that lies nearer than b, itself included
+    CL : 1 minus its class's likelihood under naive Bayes, as a share of all classes'
     """
     require_count("random_state", random_state, least=0)
     threads = usable_threads() if threads is None else threads
