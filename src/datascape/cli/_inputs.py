@@ -1,7 +1,6 @@
 """What the commands that read users' data sets share: their options."""
 
 import argparse
-import ast
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -20,23 +19,6 @@ def whole_number(least: int, most: int = 2**32 - 1) -> Callable[[str], int]:
         return int(text)
 
     return parse
-
-
-def _parameter(text: str) -> tuple[str, Any]:
-    name, sign, value = (part.strip() for part in text.partition("="))
-    if not (sign and name.isidentifier()):
-        raise argparse.ArgumentTypeError(f"takes NAME=VALUE, such as max_depth=3, not {text!r}")
-    try:
-        return name, ast.literal_eval(value)
-    except (ValueError, SyntaxError, TypeError):
-        return name, {"true": True, "false": False, "null": None}.get(value, value)
-
-
-def add_parameter_option(parser: argparse.ArgumentParser) -> None:
-    purpose = "a parameter of the (first) learner, as a Python literal or a word; may be repeated"
-    parser.add_argument(
-        "-p", "--param", metavar="NAME=VALUE", type=_parameter, action="append", default=[], help=purpose
-    )
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--metric", metavar="NAME", help="of the lead (default: accuracy; on skewed classes, balanced)")
     add("--class-shares", metavar="95,5", help="of each class, in any unit; or the smaller of two, as 0.05")
     add("--preset", choices=PRESETS, help="take the measures with the thesis's settings")
-    add_parameter_option(parser)
+    add_parameter_option(parser, "the favoured learner")
 
     add = parser.add_argument_group("search").add_argument
     add("--rows", metavar="N", type=whole_number(1), help="the size at which the objectives should hold")

@@ -19,7 +19,8 @@ def lay_out(recipe: Any) -> dict[str, Any]:
     shares = np.array(recipe.class_shares) / sum(recipe.class_shares)
     importance = np.arange(1.0, recipe.relevant + 1) ** -recipe.focus
     importance /= np.linalg.norm(importance)
-    drawn = _columns(recipe) | {"loadings": _loadings(recipe), "boundaries": {}, "weights": ()}
+    drawn: dict[str, Any] = {"loadings": _loadings(recipe), "boundaries": {}, "weights": ()}
+    drawn |= _columns(recipe)
     drawn["centres"] = _centres(recipe, shares, importance, covariance(recipe, drawn["loadings"]))
 
     # A first draw of the attributes sets the boundaries' scales, and the weights of the classes.

@@ -164,7 +164,7 @@ class Recipe:
 
     def to_dict(self, drawn: bool = True) -> dict[str, Any]:
         """Without the numbers that were `drawn` it is short, and of version 1."""
-        record = {"format": FORMAT, "format_version": 2 if drawn else 1, "name": self.name}
+        record: dict[str, Any] = {"format": FORMAT, "format_version": 2 if drawn else 1, "name": self.name}
         record |= self._fields() | {"bayes_error": self.bayes_error}
         if drawn:
             record["drawn"] = json.loads(json.dumps(self._numbers, default=np.ndarray.tolist))
