@@ -23,7 +23,14 @@ from datascape.cli import main
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 RELEASED = json.loads((HERE / "interface.json").read_text())
-NEW_DEFAULTS = {"assess": {"against"}, "benchmark": {"metric"}, "compare": {"diagram"}}
+NEW_DEFAULTS = {
+    # The command leaves scaling and nominal to the function, whose defaults are as they were.
+    "datascape measure": {"missing", "C", "scaling", "nominal"},
+    **dict.fromkeys(["measure", "intervals", "generate"], {"missing", "C"}),
+    **dict.fromkeys(["benchmark", "recommend"], {"metric"}),
+    "assess": {"against"},
+    "compare": {"diagram"},
+}
 
 
 def find(path):
@@ -168,7 +175,7 @@ def test_a_command_takes_the_same_arguments(command, monkeypatch):
         assert not now["required"] or old.get(name, {}).get("required"), f"{name} is newly required"
         if name in old:
             assert now["nargs"] == old[name]["nargs"], name
-            if name.lstrip("-") not in NEW_DEFAULTS.get(command.split()[-1], ()):
+            if name.lstrip("-") not in NEW_DEFAULTS.get(command, NEW_DEFAULTS.get(command.split()[-1], ())):
                 assert now["default"] == old[name]["default"], name
             if now["choices"]:
                 assert "choices" in old[name], f"{name} took any value"
@@ -212,7 +219,8 @@ def test_config_keys_keep_their_defaults():
 def test_the_released_config_is_accepted_and_the_targets_remain(tmp_path):
     # Documented keys that config.yaml has no value for.
     own = tmp_path / "own.yaml"
-    own.write_text(json.dumps(RELEASED["overlay"]))
+    seed = write_inputs(tmp_path) / "a.csv"
+    own.write_text(json.dumps(RELEASED["overlay"]).replace("mine.csv", str(seed)))
     command = [sys.executable, "-m", "snakemake", "--list-target-rules", "--configfile", HERE / "config.yaml"]
     done = subprocess.run([*command, own], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

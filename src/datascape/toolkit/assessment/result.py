@@ -67,6 +67,14 @@ class Assessment(Report):
     def held_out_without_error_rates(self) -> pd.DataFrame:
         return rules.held_out_precision(self.sets, [n for n in THESIS_MEASURES if n not in _ERROR_RATES])
 
+    @property
+    def cautions(self) -> list[str]:
+        too_few = (
+            f"The sample is too small to test rules on a held-out seed: that takes {rules.FEWEST_TO_SPLIT} "
+            "sets outside each seed."
+        )
+        return [] if rules.can_be_held_out(self.sets) else [too_few]
+
     def plot(self, path: str | Path | None = None) -> "Figure":
         """The map of wins and losses beside the ranks within each seed, saved if a path is given."""
         from datascape.plots.assessment import assessment_map
@@ -81,7 +89,7 @@ class Assessment(Report):
             f"{self.name} against {', '.join(self.scores.columns[1:])}, by {self.metric} on the same folds "
             f"of {len(self.sets)} generated sets from {counted(self.sets['seed'].nunique(), 'seed problem')}."
         )
-        values = {name: getattr(self, name) for name in ("name", "metric", "margin", "alpha")}
+        values = {name: getattr(self, name) for name in ("name", "metric", "margin", "alpha", "cautions")}
         values["sets"] = self.sets.assign(scores=plain(self.scores.rename_axis(None)))
         held_out = {
             name: getattr(self, name) for name in ("rules", "held_out", "held_out_without_error_rates")
@@ -113,12 +121,8 @@ class Assessment(Report):
         lead = f"It wins or is close on {competent.mean():.0%} of the sets."
         if competent.all():
             return [Paragraph(lead, "There is nothing for a rule to tell apart.")]
-        if not rules.can_be_held_out(self.sets):
-            too_few = (
-                "The sample is too small to test rules on a held-out seed: that takes "
-                f"{rules.FEWEST_TO_SPLIT} sets outside each seed."
-            )
-            return [Paragraph(lead, too_few)]
+        if self.cautions:
+            return [Paragraph(lead, *self.cautions)]
         if self.rules.empty:
             none = "No short rule marks a region where it does so more often than that, and on most sets."
             return [Paragraph(lead, none)]

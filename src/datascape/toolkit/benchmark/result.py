@@ -16,7 +16,8 @@ from datascape.reports.latex import longtable
 from datascape.reports.report import Report
 from datascape.stats.strengths import Strengths
 from datascape.toolkit.auditing.report import Audit
-from datascape.toolkit.benchmark import folder, methods, paper, strengths, tables
+from datascape.toolkit.benchmark import methods, paper, strengths, tables
+from datascape.toolkit.benchmark.folder import claimed, save_scores
 from datascape.toolkit.benchmark.plan import Plan
 from datascape.toolkit.common import failure_section, saved
 from datascape.toolkit.comparison import Comparison
@@ -132,14 +133,14 @@ class Benchmark(Report):
         figure = lead_panels(place.grid, place.spots, problems, trends, self.name, rival, self.metric)
         return saved(figure, path)
 
-    def save(self, out: str | Path) -> None:
+    def save(self, folder: str | Path) -> None:
         """Write the scores and times, `report.html`, and `paper/`."""
-        with folder.claimed(self.plan, Path(out)):
-            self.write(Path(out))
+        with claimed(self.plan, Path(folder)):
+            self.write(Path(folder))
 
     def write(self, out: Path) -> None:
         """The same, in a folder that is already claimed."""
-        folder.save_scores(self.plan, self.fits, out)
+        save_scores(self.plan, self.fits, out)
         results, floats = [], []
         for at, metric in enumerate(each.name for each in self.plan.metrics):
             label, comparison = f"-{at + 1}" if at else "", self.comparisons.get(metric)
