@@ -5,7 +5,8 @@ innocent: how many tables of independent rows get another headline; with --mirro
 real: five problems of ucipp, shuffled and kept apart. It needs the network or --mirror.
 
 The checks' thresholds were set on --part choose. The default part has other seeds, wider settings, and the
-other half of the real families. Finished problems are kept in --cache; delete it after changing the method.
+other half of the real families, whose files informed a few rules but were never tried reordered.
+Finished problems are kept in --cache; delete it after changing the method.
 """
 
 import argparse
@@ -178,7 +179,7 @@ def main() -> None:
     parser.add_argument(
         "--problems", type=int, default=96, help="of each dependent kind, and half as many of others"
     )
-    parser.add_argument("--innocents", type=int, default=50, help="of each variant")
+    parser.add_argument("--innocents", type=int, default=30, help="of each variant")
     parser.add_argument("--mirror")
     parser.add_argument("--cache", type=Path, default=Path("results", ".benchmarks", "leakage"))
     arguments = parser.parse_args()

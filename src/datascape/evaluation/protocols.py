@@ -45,6 +45,7 @@ class Split(NamedTuple):
 class Protocol:
     """How a data set's rows are divided into training and test rows, stratified by class.
 
+    A class with fewer rows than folds is tested in as many folds as it has rows.
     A data set's groups each stay on one side, and with fewer groups than folds each is a fold.
     With its time, the latest rows are cut into periods, and each is tested after its own past.
 
