@@ -30,7 +30,7 @@ def pooled(opinions: np.ndarray, classes: np.ndarray) -> np.ndarray:
     least, equal = _LEAST / len(shares), np.full(len(opinions), 1 / len(opinions))
     evidence = np.log((opinions + least) / (shares + least))
     start = np.where(opinions.any(axis=0), np.log(shares), -np.inf)
-    seen = own(opinions.any(axis=0), classes)
+    seen = np.isfinite(own(start, classes))
 
     def mean(weights: np.ndarray) -> np.ndarray:
         return softmax(start + np.einsum("l,lrc->rc", weights, evidence), axis=1)
