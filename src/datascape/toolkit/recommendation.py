@@ -65,6 +65,10 @@ class Recommendation(Report):
         return self.race.learner
 
     @property
+    def metric(self) -> str:
+        return self.race.metric
+
+    @property
     def estimator(self) -> Any:
         """That learner, unfitted, behind the steps that prepare `X` as it was given."""
         names: dict[str, Any] = {}
