@@ -42,10 +42,12 @@ class Elimination(RaceFolds):
         """The first fold on ever larger samples, then the other folds."""
         *samples, full = self._sizes()
         rounds = [(0, size) for size in samples] + [(fold, full) for fold in range(len(self.splits))]
+        halfway = (time.monotonic() + deadline) / 2
         for position, (fold, size) in enumerate(rounds):
-            # No learner may use up the time of the rounds to come.
+            # No learner may use up the time of the rounds to come, nor samples that of the other folds.
+            end = halfway if position and not fold and len(self.splits) > 1 else deadline
             shares = min(3 if fold else max(3, len(self.splits)), len(rounds) - position)
-            limit = (deadline - time.monotonic()) / shares
+            limit = min((deadline - time.monotonic()) / shares, end - time.monotonic())
             running = [
                 each
                 for each in self.candidates
@@ -61,7 +63,7 @@ class Elimination(RaceFolds):
                 if (fold or each.status != OUT_OF_TIME)
                 and each.last_seconds * rows / (each.size or 1) < limit
             }
-            self.fit(engine, due, fold, limit, deadline)
+            self.fit(engine, due, fold, limit, end)
             for each in running:
                 if each.status == FINISHED and each.folds_at(size) <= fold:
                     each.status = OUT_OF_TIME
@@ -101,16 +103,19 @@ class Elimination(RaceFolds):
     def _take_back(self, engine: Engine, full: int, deadline: float) -> None:
         """The cause of a drop may since have lost or failed, so whoever leads the new leader goes on."""
         while each := next(filter(self._is_overlooked, self.candidates), None):
-            fold = each.folds_at(full)
-            self.fit(engine, {each: full}, fold, deadline - time.monotonic(), deadline)
-            if each.status != FAILED and each.folds_at(full) == fold:
+            fold = each.folds_at(size := full if each.status == DROPPED else each.size)
+            if fold < len(self.splits):
+                self.fit(engine, {each: size}, fold, deadline - time.monotonic(), deadline)
+            if each.status != FAILED and each.folds_at(size) == fold:
                 each.behind, each.status = False, OUT_OF_TIME
-            elif each.folds_at(full) == len(self.splits):
+            elif each.status == DROPPED and each.folds_at(size) == len(self.splits):
                 each.behind, each.status = False, FINISHED
 
     def _is_overlooked(self, each: Candidate) -> bool:
-        if each.status != DROPPED or not (leader := self.leader()):
-            return each.status == DROPPED
+        if not each.behind or each.status == FAILED:
+            return False
+        if not (leader := self.leader()):
+            return True
         own, best = self.paired(each, leader)
         return round(own.value - best.value, 12) > 0
 
@@ -123,7 +128,7 @@ class Elimination(RaceFolds):
 
     def shared(self, each: Candidate, leader: Candidate) -> tuple[int, int]:
         """The folds, and the leader's size, on which to compare. One dropped on a sample meets it there."""
-        size = each.size if each.behind and each.size in leader.predictions else leader.size
+        size = each.size if each.status == DROPPED and each.size in leader.predictions else leader.size
         return min(each.folds, leader.folds_at(size)), size
 
     def paired(self, each: Candidate, leader: Candidate) -> tuple[JackknifeScore, JackknifeScore]:

@@ -169,7 +169,7 @@ class Recommendation(Report):
         if not pick["tested"]:
             yield f"no fit ended within {self.budget:g} s, so {self.learner} is picked by its record alone"
         elif not race.finished:
-            slow = listing(table.index[table["status"] == OUT_OF_TIME])
+            slow = listing(table.index[table["status"] == OUT_OF_TIME], 4)
             yield (
                 f"the race did not finish within {self.budget:g} s ({slow} ran out of time), "
                 "so another run, or a larger budget, may pick differently"
