@@ -99,6 +99,11 @@ def test_runs_are_held_out_in_blocks_that_cut_none(visits, by_class):
     assert all(found.y[split.test].nunique() == 2 for split in Protocol().splits(found))
 
 
+def test_classes_in_long_runs_reach_every_block(visits):
+    found = with_structure(as_dataset(visits[0], np.arange(ROWS) // 90 % 3 == 0))
+    assert found.y.groupby(found.groups).nunique().tolist() == [2] * 10
+
+
 @pytest.mark.parametrize(("dated", "keep"), [(False, ()), (True, ()), (True, "when")])
 def test_a_drifting_rule_is_tested_on_later_rows(plain, random, dated, keep):
     X, angle = plain[0], np.linspace(0, 2, ROWS)

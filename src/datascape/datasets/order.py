@@ -187,15 +187,19 @@ def _unevenness(classes: np.ndarray) -> float:
 
 
 def blocks(X: pd.DataFrame, classes: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """For each of the `rows`, its block of consecutive ones. Sorted classes are each cut by themselves."""
+    """For each of the `rows`, its block of consecutive ones."""
     X, classes = narrowed(X), classes[rows]
-    parts = classes if is_sorted_by_class(classes) else np.zeros_like(classes)
-    block = np.empty(len(rows), dtype=np.int64)
-    for part in np.unique(parts):
-        at = np.flatnonzero(parts == part)
-        cuts = [_cut(X, rows[at], len(at) * number // BLOCKS) for number in range(1, BLOCKS)]
-        block[at] = np.searchsorted(cuts, np.arange(len(at)), side="right")
+    block = _blocks(X, rows)
+    # AUC and balanced accuracy need two classes. If many blocks hold one, each class is cut by itself.
+    if is_sorted_by_class(classes) or (pd.Series(classes).groupby(block).nunique() == 1).mean() > 0.2:
+        for code in np.unique(classes):
+            block[classes == code] = _blocks(X, rows[classes == code])
     return block
+
+
+def _blocks(X: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
+    cuts = [_cut(X, rows, len(rows) * number // BLOCKS) for number in range(1, BLOCKS)]
+    return np.searchsorted(cuts, np.arange(len(rows)), side="right")
 
 
 def _cut(X: pd.DataFrame, rows: np.ndarray, near: int) -> int:
