@@ -21,7 +21,9 @@ def test_a_planted_region_is_found_and_noise_is_not():
     assert found.held_out["carries_over"].to_dict() == {"planted": True, "noise": False}
     (rule,) = found.rules.query("rival == 'planted'")["rule"]
     assert rule.startswith("N1 > ") and float(rule[5:]) == pytest.approx(0.5, abs=0.03)
-    assert found.trends.query("p < 0.05")[["rival", "meta_feature"]].to_numpy().tolist() == [["planted", "N1"]]
+    assert found.trends.query("p < 0.05")[["rival", "meta_feature"]].to_numpy().tolist() == [
+        ["planted", "N1"]
+    ]
 
 
 def test_near_copies_cannot_vouch_for_each_other():

@@ -81,7 +81,9 @@ def test_a_local_class_that_fails_on_some_sets_is_scored_on_the_rest():
         result = assess(Planar)
     assert (result.sets["outcome"] == "failed").equals(result.sets["seed"] == "pima")
     assert result.comparisons["pima"].ranks.to_dict() == {"NB": 1, "Planar": 2}
-    assert all(part in " ".join(str(result).split()) for part in ("only two attributes", *result.failures["dataset"]))
+    assert all(
+        part in " ".join(str(result).split()) for part in ("only two attributes", *result.failures["dataset"])
+    )
     assert result.to_dict()["outcomes"][-1]["failed"] == 2
 
 

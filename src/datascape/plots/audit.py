@@ -43,9 +43,8 @@ def audit_map(
     open_map(axes, grid, real, datasets)
     backdrop(axes, landscape)
     points(axes, real, shortened(real_name, 20), "o", "0.35", 9, facecolors="none", linewidths=0.5)
-    points(
-        axes, fillers, "Would fill an empty cell", "P", COLOURS[0] if learners is None else "0.2", 30, linewidths=0
-    )
+    colour = COLOURS[0] if learners is None else "0.2"
+    points(axes, fillers, "Would fill an empty cell", "P", colour, 30, linewidths=0)
     for label, (rows, marker, colour) in groups.items():
         if len(rows):
             axes.scatter([], [], 24, colour, marker=marker, edgecolors="black", linewidths=0.6, label=label)

@@ -46,7 +46,7 @@ def lead_panels(
     rival: str,
     metric: str,
 ) -> Figure:
-    """`problems` has pc1, pc2, the meta-features and the `lead`; `trends` has Spearman's ρ for some of them."""
+    """`problems` has pc1, pc2, the meta-features and the `lead`; `trends` has Spearman's ρ for some."""
     figure = Figure(figsize=(PAGE_WIDTH, 3.7))
     panels = figure.subplot_mosaic("mab;mcd", width_ratios=(2.1, 1, 1))
     open_map(panels["m"], grid, problems)
