@@ -21,11 +21,11 @@ def test_they_hold_the_mean_over_samples_without_being_wide():
     tables = [datascape.intervals(*clouds(seed), names, random_state=seed) for seed in range(200, 240)]
     covers = np.mean([values.mean().between(table["low"], table["high"]) for table in tables], axis=0)
     widths = np.mean([table["high"] - table["low"] for table in tables], axis=0)
-    assert (covers >= 0.85).all()
-    assert (widths < 1.5 * 2 * 1.96 * values.std()).all()
+    assert (covers >= 0.88).all()
+    assert (widths < 1.7 * 2 * 1.96 * values.std()).all()
 
 
-@pytest.mark.parametrize(("family", "lacking"), [("thesis", "F2 F4 L3 T2"), ("survey", "F2 T2 T3 T4")])
+@pytest.mark.parametrize(("family", "lacking"), [("thesis", "F2 F4 T2"), ("survey", "F2 T2 T3 T4")])
 def test_each_value_is_measures_and_has_an_interval_or_a_reason(family, lacking):
     table = datascape.intervals(*clouds(0), family=family)
     assert table["value"].to_dict() == datascape.measure(*clouds(0), family=family).to_dict()
@@ -39,7 +39,7 @@ def test_each_value_is_measures_and_has_an_interval_or_a_reason(family, lacking)
 
 def test_an_error_of_zero_keeps_a_width():
     value, low, high, _ = datascape.intervals(*clouds(0, gap=50), "N3").loc["N3"]
-    assert (value, low) == (0, 0) and 0.02 < high < 0.04
+    assert (value, low) == (0, 0) and 0.03 < high < 0.06
 
 
 def test_only_the_seed_changes_an_interval():
@@ -54,7 +54,7 @@ def test_too_few_rows_give_a_reason():
     X, y = clouds(0)
     assert datascape.intervals(X[:20], y[:20], "N3")["reason"]["N3"] == "there are fewer than 30 rows"
     reasons = datascape.intervals(X, np.arange(120) == 0, "F1,N3")["reason"]
-    assert reasons.tolist() == ["a class has fewer than 5 rows", "many halves lack a value"]
+    assert reasons.tolist() == ["a class has fewer than 10 rows", "many halves lack a value"]
     assert datascape.intervals(np.zeros(120), y, "N2")["reason"]["N2"] == "it is undefined"
 
 
@@ -67,7 +67,7 @@ def test_per_class_is_each_class_against_the_rest():
 def test_the_variance_is_a_quarter_of_the_halves_squared_difference():
     halves = np.tile([[1.0], [1.4]], (SPLITS, 1, 1))
     assert bounds(pd.Series({"F1": 1.2}), halves, "thesis", 10**6)[0] == pytest.approx(
-        [0.788, 1.612], abs=1e-3
+        [0.685, 1.715], abs=1e-3
     )
 
 
@@ -97,3 +97,8 @@ def test_halves_take_whole_periods_and_whole_groups():
         assert np.ptp(mask[np.argsort(time)].reshape(12, 20).astype(int), axis=1).max() == 0
     for mask in halves_of(as_dataset(X, y, time=time, groups="patient"), 0):
         assert set(X["patient"][mask]).isdisjoint(X["patient"][~mask])
+
+
+def test_the_thesis_s_small_cost_gives_no_interval():
+    table = datascape.intervals(*clouds(0), "L1,L2,L3,N3", preset="thesis")
+    assert table["low"].isna().tolist() == [True, True, True, False]

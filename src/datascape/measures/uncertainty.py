@@ -19,15 +19,17 @@ from datascape.measures.registry import FAMILIES
 from datascape.measures.threads import Workers, one_blas_thread
 
 SPLITS = 25
-_LEAST_ROWS, _LEAST_IN_A_CLASS, _LEAST_UNITS, _PERIODS = 30, 5, 10, 12
+# A sample cannot show the rare rows that it lacks. Without these, some problems were covered too seldom.
+_WIDER, _LEAST_PULL = 1.25, 0.5
+_LEAST_ROWS, _LEAST_IN_A_CLASS, _LEAST_UNITS, _PERIODS = 30, 10, 10, 12
 
 _EXTREMES = "the ends of ranges rest on a few extreme rows"
-_JUMPS = "it jumps where the SVM turns into the majority rule"
+_JUMPS = "with a given C it may jump, as the SVM turns into the majority rule"
 _SHAPE = "the table's shape fixes it"
 _STEPS = "it counts components, and so moves in steps"
 # scripts/benchmarks/intervals.py shows how these would fare.
 WITHOUT_INTERVAL = {
-    "thesis": {"F2": _EXTREMES, "F4": _EXTREMES, "L3": _JUMPS, "T2": _SHAPE},
+    "thesis": {"F2": _EXTREMES, "F4": _EXTREMES, "T2": _SHAPE},
     "survey": {"F2": _EXTREMES, "T2": _SHAPE, "T3": _STEPS, "T4": _STEPS},
 }
 
@@ -39,6 +41,8 @@ def with_intervals(
     units = units_of(dataset).max() + 1
     table = pd.DataFrame({"value": values.to_numpy()}, values.index.rename("measure"))
     table = table.assign(low=np.nan, high=np.nan, reason=reasons(values, family, dataset.y, units))
+    if family == "thesis" and not settings.own_cost:
+        table.loc[table.index.isin(["L1", "L2", "L3"]), "reason"] = _JUMPS
     if wanted := list(table.index[table["reason"] == ""]):
         halves = measure_halves(dataset, wanted, family, settings, threads)
         table.loc[wanted, ["low", "high"]] = bounds(values[wanted], halves, family, units)
@@ -88,7 +92,7 @@ def measure_halves(
     """The measures of both halves of random splits, as splits × 2 × names. A half of one class has NaN."""
     table, nominal = attribute_table(dataset, settings.pool)
     codes, masks = dataset.y.array.codes, halves_of(dataset, settings.seed)
-    if not settings.own_cost:  # the SVM's loss is a sum, so half the rows need twice the penalty
+    if family == "survey":  # the SVM's loss is a sum, so half the rows need twice the penalty
         settings = settings._replace(C=2 * settings.C)
     workers, classes = Workers(threads), len(np.unique(codes))
     kind = problem_type(family, len(table), classes)
@@ -113,17 +117,20 @@ def bounds(values: pd.Series, halves: np.ndarray, family: str, units: int) -> np
     from scipy.special import stdtrit
 
     ends = np.full((len(values), 2), np.nan)
-    student = stdtrit(1 / (1 / SPLITS + 1 / (units - 1)), 0.975)  # both limit what the halves can show
+    student = _WIDER * stdtrit(
+        1 / (1 / SPLITS + 1 / (units - 1)), 0.975
+    )  # both limit what the halves can show
     for at, (name, value) in enumerate(values.items()):
         pairs = halves[np.isfinite(halves[:, :, at]).all(axis=1), :, at]
         if len(pairs) < 0.8 * SPLITS:
             continue
         variance, (least, most) = np.mean(np.diff(pairs) ** 2) / 4, FAMILIES[family][name].bounds
         centre, margin = value, student * np.sqrt(variance)
-        if (least, most) == (0, 1):
+        if (least, most) == (0, 1) or name == "L1":  # the mean hinge loss is at most 1
             # Wilson's interval, for as many trials as give this variance. It keeps a width at 0 and 1.
             mean = pairs.mean()
-            pull = student**2 * (variance / (mean * (1 - mean)) if 0 < mean < 1 else 1 / units)
+            share = variance / (mean * (1 - mean)) if 0 < mean < 1 else 1 / units
+            pull = student**2 * max(share, _LEAST_PULL / units)
             centre = (value + pull / 2) / (1 + pull)
             margin = np.sqrt(pull * max(value * (1 - value), 0) + pull**2 / 4) / (1 + pull)
         ends[at] = np.clip(centre - margin, least, value), np.clip(centre + margin, value, most)
