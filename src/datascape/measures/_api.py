@@ -42,7 +42,7 @@ def measure(
     m, n = table.shape
     check_size(n, is_nominal, len(present), names, settings)
 
-    remarks = remarks_on(dataset, table, settings)
+    remarks = remarks_on(dataset, table, is_nominal, settings)
     # Of two classes, each against the rest is the same problem.
     split = per_class and len(present) > 2
 

@@ -17,12 +17,12 @@ def named(names: pd.Index, columns: Sequence[int] | np.ndarray) -> str:
     return listed if len(columns) <= 3 else f"{listed} and {len(columns) - 3:,} more"
 
 
-def remarks_on(dataset: Dataset, table: np.ndarray, settings: Settings) -> list[str]:
-    """`table` is the data set's `attribute_table`."""
+def remarks_on(dataset: Dataset, table: np.ndarray, nominal: np.ndarray, settings: Settings) -> list[str]:
+    """`table` and `nominal` are the data set's `attribute_table`."""
     names = dataset.X.columns
     remarks = [*_extreme_cells(table, names), *_values_filled(table, names, settings)]
-    nominal = np.flatnonzero(dataset.nominal) if settings.pool else ()
-    if many := [j for j in nominal if dataset.X.iloc[:, j].nunique() > MANY_VALUES]:
+    many = [j for j in np.flatnonzero(nominal) if dataset.X.iloc[:, j].nunique() > MANY_VALUES]
+    if many and settings.pool:
         remarks.append(
             f"{named(names, many)}: of over {MANY_VALUES} values, the rare ones are measured as one"
         )

@@ -35,7 +35,7 @@ def instance_measures(dataset: Dataset, threads: int = 1, groups: np.ndarray | N
     settings = check_settings(preset=None)
     table, nominal = attribute_table(dataset, settings.pool)
     check_size(len(dataset), nominal, dataset.y.nunique(), ["N1"], settings)
-    for remark in remarks_on(dataset, table, settings):
+    for remark in remarks_on(dataset, table, nominal, settings):
         warn(remark)
     workers = Workers(threads)
     problem = Problem(table, nominal, dataset.y.array.codes, settings, workers).but(wanted=["N1"])

@@ -92,7 +92,8 @@ def measure(
         "random_state": random_state,
     }
     dataset = _loaded(X, y, preset, keep=keep)
-    dataset = dataset if preset else without_units(dataset)
+    if not (preset or (isinstance(X, np.ndarray) and X.dtype.kind in "fiub")):  # numbers alone name no units
+        dataset = without_units(dataset)
     return _measured(dataset, X, measures, family, per_class, threads=threads, preset=preset, **options)
 
 
