@@ -21,7 +21,8 @@ from datascape.measures.registry import FAMILIES
 from datascape.measures.subsets import SubsetScorer
 from datascape.measures.uncertainty import WITHOUT_INTERVAL, bounds, halves_of, measure_halves, reasons
 
-# No family is in both. The method was settled on the first before the second was run.
+# No family is in both. The method was settled on the first before the second was run; then
+# the thesis's L1 and T1, which covered too seldom on the second, lost their intervals.
 PROBLEMS = {
     "choose": "bank-marketing eeg-eye-state nursery-4class page-blocks pendigits skin-segmentation",
     "judge": "kr-vs-k magic mushroom phoneme robot-nav-sensor-readings-24 spambase wilt",

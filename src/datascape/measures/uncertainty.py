@@ -25,11 +25,12 @@ _LEAST_ROWS, _LEAST_IN_A_CLASS, _LEAST_UNITS, _PERIODS = 30, 10, 10, 12
 
 _EXTREMES = "the ends of ranges rest on a few extreme rows"
 _JUMPS = "with a given C it may jump, as the SVM turns into the majority rule"
+_SELDOM = "on some problems it would hold the truth too seldom"
 _SHAPE = "the table's shape fixes it"
 _STEPS = "it counts components, and so moves in steps"
 # scripts/benchmarks/intervals.py shows how these would fare.
 WITHOUT_INTERVAL = {
-    "thesis": {"F2": _EXTREMES, "F4": _EXTREMES, "T2": _SHAPE},
+    "thesis": {"F2": _EXTREMES, "F4": _EXTREMES, "L1": _SELDOM, "T1": _SELDOM, "T2": _SHAPE},
     "survey": {"F2": _EXTREMES, "T2": _SHAPE, "T3": _STEPS, "T4": _STEPS},
 }
 
@@ -42,7 +43,7 @@ def with_intervals(
     table = pd.DataFrame({"value": values.to_numpy()}, values.index.rename("measure"))
     table = table.assign(low=np.nan, high=np.nan, reason=reasons(values, family, dataset.y, units))
     if family == "thesis" and not settings.own_cost:
-        table.loc[table.index.isin(["L1", "L2", "L3"]), "reason"] = _JUMPS
+        table.loc[table.index.isin(["L2", "L3"]), "reason"] = _JUMPS
     if wanted := list(table.index[table["reason"] == ""]):
         halves = measure_halves(dataset, wanted, family, settings, threads)
         table.loc[wanted, ["low", "high"]] = bounds(values[wanted], halves, family, units)
@@ -126,7 +127,7 @@ def bounds(values: pd.Series, halves: np.ndarray, family: str, units: int) -> np
             continue
         variance, (least, most) = np.mean(np.diff(pairs) ** 2) / 4, FAMILIES[family][name].bounds
         centre, margin = value, student * np.sqrt(variance)
-        if (least, most) == (0, 1) or name == "L1":  # the mean hinge loss is at most 1
+        if (least, most) == (0, 1):
             # Wilson's interval, for as many trials as give this variance. It keeps a width at 0 and 1.
             mean = pairs.mean()
             share = variance / (mean * (1 - mean)) if 0 < mean < 1 else 1 / units
