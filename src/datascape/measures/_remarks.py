@@ -21,7 +21,7 @@ def remarks_on(dataset: Dataset, table: np.ndarray, nominal: np.ndarray, setting
     """`table` and `nominal` are the data set's `attribute_table`."""
     names = dataset.X.columns
     remarks = [*_extreme_cells(table, names), *_values_filled(table, names, settings)]
-    many = [j for j in np.flatnonzero(nominal) if dataset.X.iloc[:, j].nunique() > MANY_VALUES]
+    many = [j for j in np.flatnonzero(nominal).tolist() if dataset.X.iloc[:, j].nunique() > MANY_VALUES]
     if many and settings.pool:
         remarks.append(
             f"{named(names, many)}: of over {MANY_VALUES} values, the rare ones are measured as one"
