@@ -1,4 +1,6 @@
-"""Columns that alone predict the class very well."""
+"""Columns that alone predict the class very well, by their values or by where those are missing."""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -7,26 +9,66 @@ from datascape.datasets.closeness import MOST_COLUMNS, MOST_ROWS
 from datascape.io.dataset import Dataset
 
 # Of the way from chance to no error: a balanced accuracy of 0.925 for two classes, and 0.9 for three.
-_STRONG = 0.85
+STRONG = 0.85
 _FEWEST_ROWS, _FEWEST_OF_A_CLASS, _BINS_A_CLASS = 30, 5, 8
+# A gap is telling if it marks half of a class, and is twenty times as common there as elsewhere.
+_MARKED, _TIMES_AS_COMMON, _CHANCE = 0.5, 20, 1e-4
+
+
+class TellingGap(NamedTuple):
+    """The column is in this `state` for the share `within` of a class, and `outside` of the other rows."""
+
+    column: Any
+    state: str
+    label: Any
+    within: float
+    outside: float
 
 
 def strong_predictors(dataset: Dataset) -> list[str]:
     """The attributes that alone predict held-out rows very well, as petal length does. The best is first."""
+    return strong_among(column_skills(dataset))
+
+
+def strong_among(skills: pd.Series) -> list[Any]:
+    return skills.index[skills >= STRONG].tolist()
+
+
+def column_skills(dataset: Dataset) -> pd.Series:
+    """How well each attribute alone predicts held-out rows, from 0 for chance to 1. The best is first."""
     classes = pd.factorize(dataset.y.array.codes)[0]
     sizes = np.bincount(classes)
     order = np.random.default_rng(0).permutation(np.flatnonzero(sizes[classes] >= _FEWEST_OF_A_CLASS))
     count = np.count_nonzero(sizes >= _FEWEST_OF_A_CLASS)
     if count < 2 or len(order) < _FEWEST_ROWS:
-        return []
+        return pd.Series(dtype=float)
     rows = order[pd.Series(order).groupby(classes[order]).cumcount() < max(MOST_ROWS // count, 20)]
     X, classes = dataset.X.iloc[rows], pd.factorize(classes[rows])[0]
     if X.shape[1] > MOST_COLUMNS:
         numbers = X.loc[:, ~dataset.nominal]
         promise = (numbers.groupby(classes).mean().std() / numbers.std()).fillna(0)
         X = X.loc[:, dataset.nominal | X.columns.isin(promise.nlargest(MOST_COLUMNS).index)]
-    skills = [(_skill(_bins(column, classes), classes), name) for name, column in X.items()]
-    return [name for skill, name in sorted(skills, key=lambda pair: -pair[0]) if skill >= _STRONG]
+    skills = pd.Series([_skill(_bins(column, classes), classes) for _, column in X.items()], X.columns)
+    return skills.sort_values(ascending=False, kind="stable")
+
+
+def telling_gaps(dataset: Dataset) -> list[TellingGap]:
+    """The attributes that are missing, or filled in, for much of one class and hardly anywhere else."""
+    from scipy.special import bdtrc
+
+    classes, labels = pd.factorize(dataset.y)
+    sizes, missing, found = np.bincount(classes), dataset.X.isna(), []
+    for name, gaps in missing.loc[:, missing.any().to_numpy()].items():
+        for state, rows in (("missing", gaps), ("filled in", ~gaps)):
+            counts = np.bincount(classes[rows], minlength=len(sizes))
+            code = counts.argmax()
+            within = counts[code] / sizes[code]
+            outside = (counts.sum() - counts[code]) / max(len(classes) - sizes[code], 1)
+            chance = bdtrc(counts[code] - 1, counts.sum(), sizes[code] / len(classes))
+            if within >= max(_MARKED, _TIMES_AS_COMMON * outside) and chance * missing.shape[1] < _CHANCE:
+                found.append(TellingGap(name, state, labels[code], within, outside))
+                break
+    return found
 
 
 def _bins(column: pd.Series, classes: np.ndarray) -> np.ndarray:

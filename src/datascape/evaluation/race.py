@@ -1,4 +1,4 @@
-"""Elimination the modern baselines on one data set, and what the race shows."""
+"""Racing the modern baselines on one data set, and what the race shows."""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -18,6 +18,7 @@ from datascape.evaluation.metrics import direction, score
 from datascape.evaluation.race_folds import FAILED, OUT_OF_TIME, Candidate, RaceFolds
 from datascape.evaluation.uncertainty import JackknifeScore, bias_corrected
 from datascape.io.dataset import Dataset
+from datascape.learners.fitting import Predictions
 from datascape.learners.registry import MODERN, LearnerSpec, specify
 
 # By mean accuracy on half of the UCI++ families, as scripts/benchmarks/race.py prints it.
@@ -27,6 +28,8 @@ _RANGES = {"kappa": (-1, 1), "log_loss": (0, inf), "brier": (0, 2)}
 _SCORES = ["score", "balanced_accuracy", "lead", "low", "high"]
 # Of the rounds' time, what is set aside for scoring the pick on each other form of the data.
 _RESERVE = 0.25
+MAJORITY, LINEAR = "Majority rule", "Logistic"
+_HALVINGS, _FEWEST_TRAINED = 4, 20
 
 
 class Estimate(NamedTuple):
@@ -50,6 +53,7 @@ class Race:
     gain: from the last step of that curve.
     beside: the pick's score on other forms of the data, such as `shuffled`; NaN if time ran out.
     sampled: whether the pick was trained on fewer rows than the folds have.
+    references: after a thorough race, the scores of the `MAJORITY` rule and of the `LINEAR` learner.
     """
 
     metric: str
@@ -60,6 +64,7 @@ class Race:
     gain: Estimate = Estimate()
     beside: Mapping[str, float] = field(default_factory=dict)
     sampled: bool = False
+    references: Mapping[str, Estimate] = field(default_factory=dict)
 
     @property
     def learner(self) -> str:
@@ -101,10 +106,14 @@ def race(
     deadline: float = inf,
     beside: Mapping[str, Dataset] = {},
     rule: DropCriterion = _RULE,
+    thorough: bool = False,
 ) -> Race:
-    """`deadline` is a `time.monotonic()`. If no fit ends by then, the pick is the first that did not fail."""
+    """`deadline` is a `time.monotonic()`. If no fit ends by then, the pick is the first that did not fail.
+
+    A `thorough` race keeps time for the `references` and for a longer `curve`.
+    """
     rounds, start = Elimination(dataset, learners, metric, seed, rule), time.monotonic()
-    rounds.run(engine, start + (deadline - start) / (1 + _RESERVE * len(beside)))
+    rounds.run(engine, start + (deadline - start) / (1 + _RESERVE * (len(beside) + 2 * thorough)))
     if all(each.status == FAILED for each in rounds.candidates):
         raise DatascapeError(f"{dataset.name}: every learner failed; the first: {rounds.candidates[0].error}")
     if (pick := rounds.leader()) is None:
@@ -112,17 +121,21 @@ def race(
     if np.isnan(rounds.score(pick).value):
         raise DatascapeError(f"{dataset.name}: the test rows have one class, so their {metric} is undefined")
     others, spec = {}, learners[rounds.candidates.index(pick)]
+    expected, standings = _expected(rounds, pick), _standings(rounds, pick)
+    references = _references(engine, rounds, pick, deadline) if thorough else {}
     for at, (name, other) in enumerate(beside.items()):
         now, folds = time.monotonic(), RaceFolds(other, [spec], metric, seed)
         alone, size = folds.candidates[0], folds.full if pick.size == rounds.full else pick.size
-        _cross_validate(
-            engine, folds, alone, size, len(folds.splits), now + (deadline - now) / (len(beside) - at)
-        )
+        end = now + (deadline - now) / (len(beside) - at + thorough)
+        _cross_validate(engine, folds, alone, size, len(folds.splits), end)
         scored = alone.folds and alone.status != FAILED
         others[name] = direction(metric) * folds.score(alone).value if scored else nan
-    _cross_validate(engine, rounds, pick, ceil(pick.size / 2), pick.folds, deadline)
-    estimates = _expected(rounds, pick), _majority(rounds, pick), *_learning(rounds, pick)
-    return Race(metric, _standings(rounds, pick), *estimates, others, pick.size < rounds.full)
+    smaller = [pick.size // 2**times for times in range(2, _HALVINGS + 1) if thorough]
+    fewest = max(_FEWEST_TRAINED, 2 * rounds.table.n_classes)
+    for size in [ceil(pick.size / 2), *(size for size in smaller if size >= fewest)]:
+        _cross_validate(engine, rounds, pick, size, pick.folds, deadline)
+    estimates = expected, direction(metric) * _majority(rounds, pick).value, *_learning(rounds, pick)
+    return Race(metric, standings, *estimates, others, pick.size < rounds.full, references)
 
 
 def _cross_validate(
@@ -186,10 +199,27 @@ def _expected(rounds: Elimination, pick: Candidate) -> Estimate:
     return Estimate(value, *sorted(ends))
 
 
-def _majority(rounds: Elimination, pick: Candidate) -> float:
+def _majority(rounds: Elimination, pick: Candidate) -> JackknifeScore:
     truth, _ = rounds.tested(pick)
     shares = np.tile(np.bincount(rounds.table.classes) / len(rounds.table.classes), (len(truth), 1))
-    return score([rounds.metric], truth, shares.argmax(axis=1), shares, shares)[0]
+    return rounds.rated(truth, Predictions(shares.argmax(axis=1), shares), pick.folds)
+
+
+def _references(engine: Engine, rounds: Elimination, pick: Candidate, deadline: float) -> dict[str, Estimate]:
+    """On the pick's folds, although the linear learner may have been dropped after one."""
+    scores = {MAJORITY: _majority(rounds, pick)}
+    for each in rounds.candidates:
+        if each.name == LINEAR and each is not pick and each.status != FAILED:
+            _cross_validate(engine, rounds, each, pick.size, pick.folds, deadline)
+            if each.folds_at(pick.size) >= pick.folds:
+                scores[LINEAR] = rounds.score(each, pick.folds, pick.size)
+    return {name: estimate(own, rounds.metric) for name, own in scores.items()}
+
+
+def estimate(own: JackknifeScore, metric: str) -> Estimate:
+    # A learner that made no error may yet make one.
+    value, reach = direction(metric) * own.value, 3 / own.rows if own.value == 1 else own.reach()
+    return Estimate(value, *_in_range([value - reach, value + reach], metric).tolist())
 
 
 def _learning(rounds: Elimination, pick: Candidate) -> tuple[pd.Series, Estimate]:

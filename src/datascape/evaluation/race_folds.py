@@ -104,10 +104,12 @@ class RaceFolds:
     def score(self, each: Candidate, folds: int = 0, size: int = 0) -> JackknifeScore:
         key = each.name, (folds := folds or each.folds), (size := size or each.size)
         if key not in self._scores:
-            together = clusters(self.dataset, self.test_rows(folds), stream(self.seed, "clusters"))
-            tested = self.tested(each, folds, size)
-            self._scores[key] = jackknife(self.metric, *tested, self.table.n_classes, together)
+            self._scores[key] = self.rated(*self.tested(each, folds, size), folds)
         return self._scores[key]
+
+    def rated(self, truth: np.ndarray, predictions: Predictions, folds: int) -> JackknifeScore:
+        together = clusters(self.dataset, self.test_rows(folds), stream(self.seed, "clusters"))
+        return jackknife(self.metric, truth, predictions, self.table.n_classes, together)
 
 
 def _enough(splits: list[Split], dataset: Dataset) -> list[Split]:

@@ -33,6 +33,10 @@ class JackknifeScore(NamedTuple):
         reach = _reach(self.pseudo_values - other.pseudo_values, confidence, 2 / self.rows**2)
         return self.value - other.value, reach
 
+    def reach(self, confidence: float = 0.975) -> float:
+        """How far the truth may lie to one side."""
+        return _reach(self.pseudo_values, confidence)
+
 
 def _reach(values: np.ndarray, confidence: float, more_variance: float = 0.0) -> float:
     if (count := len(values)) < 2:

@@ -19,13 +19,14 @@ class Finding(NamedTuple):
     """Something found in a table, and what was done about it, in a line.
 
     Reading finds the kinds identifier, date, remarks, leak, marked (by the file), missing (with the
-    codes as `values`), spelling, groups and time.
+    codes as `values`), spelling, groups and time. `evaluation.checks` lists every kind.
     """
 
     kind: str
     columns: tuple[Any, ...]
     message: str
     values: tuple[Any, ...] = ()
+    classes: tuple[Any, ...] = ()
 
 
 class Reason(NamedTuple):

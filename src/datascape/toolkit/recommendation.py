@@ -1,7 +1,7 @@
 """`datascape.recommend`: which learner to use on a data set."""
 
 import time as clock
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import isnan
 from numbers import Real
@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import listed, listing, warn
-from datascape.datasets.structure import strong_predictors, with_structure
+from datascape._utils.messages import listing, warn
+from datascape.datasets.structure import with_structure
+from datascape.evaluation.checks import findings, telling
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.metrics import METRICS, direction
 from datascape.evaluation.race import Race, baselines, race
 from datascape.evaluation.race_folds import FOLDS, OUT_OF_TIME
 from datascape.evaluation.skew import default_metric, skew
-from datascape.io.dataset import Dataset
+from datascape.io.dataset import Dataset, Finding
 from datascape.learners.pipelines import pipeline_source
 from datascape.measures.inputs import require_two_classes
 from datascape.reports.blocks import Paragraph, Section, Table, Verbatim
@@ -48,7 +49,7 @@ class Recommendation(Report):
     """The learner to use, and the `race` that picked it.
 
     notes: what was found in the data, and done about it.
-    strong: the columns that alone predict very well. `race.beside["without"]` is the score without them.
+    telling: the findings of columns that alone say much. `race.beside["without"]` is the score without them.
     reading: if the data came from a file, the arguments of `read`.
     """
 
@@ -56,7 +57,7 @@ class Recommendation(Report):
     race: Race
     budget: float
     notes: list[str]
-    strong: list[Any]
+    telling: list[Finding]
     model_source: str
     reading: Mapping[str, Any] | None = None
 
@@ -67,6 +68,10 @@ class Recommendation(Report):
     @property
     def metric(self) -> str:
         return self.race.metric
+
+    @property
+    def strong(self) -> list[Any]:
+        return [name for finding in self.telling for name in finding.columns]
 
     @property
     def estimator(self) -> Any:
@@ -157,10 +162,11 @@ class Recommendation(Report):
         if "shuffled" in scores:
             yield f"That keeps dependent rows apart. With the rows shuffled it {scores['shuffled']}."
         if self.strong:
-            verb, them = ("predicts", "it") if len(self.strong) == 1 else ("each predict", "them")
+            said = "; ".join(finding.message for finding in self.telling)
+            them = "it" if len(self.strong) == 1 else "them"
             without = f"{self.learner} {scores['without']}" if "without" in scores else "nothing is left"
             yield (
-                f"{listed(self.strong, 5)} {verb} the class very well alone, and without {them} {without}. "
+                f"{said[0].upper()}{said[1:]}, and without {them} {without}. "
                 "Leave out what is not known before the class is."
             )
 
@@ -232,10 +238,7 @@ def recommend(
     keep: columns that stay attributes, although they look like ids, dates, units or leaks.
     jobs: worker processes, by default one a core. With 0, a fit that is under way cannot be stopped.
     """
-    if not (isinstance(budget, Real) and budget > 0):
-        raise DatascapeError(
-            f"the budget must be a number of seconds above 0, not {budget!r}: learners are picked by fitting"
-        )
+    require_budget(budget)
     if metric not in (None, *METRICS):
         raise DatascapeError(f"unknown metric {metric!r}; choose from {', '.join(METRICS)}")
     require_count("random_state", random_state, 0)
@@ -243,33 +246,52 @@ def recommend(
     loaded = load(X, y, groups=groups, time=time, independent=independent, keep=keep)
     require_two_classes(loaded)
     dataset = with_structure(loaded)
-    strong, skewed = strong_predictors(dataset), skew(dataset)
-    notes = [finding.message for finding in dataset.findings]
-    if metric is None and skewed:
+    found = findings(dataset)
+    # Slow reading must not cost the race its time.
+    deadline = max(start + 0.97 * budget, clock.monotonic() + 0.78 * budget)
+    with engine:
+        given = loaded.X if y is None else X
+        result = race_baselines(engine, loaded, dataset, found, given, metric, random_state, budget, deadline)
+    for caution in result.cautions:
+        warn(f"{dataset.name}: {caution}")
+    return replace(result, reading=reading_arguments(X, groups, time, keep))
+
+
+def require_budget(budget: float) -> None:
+    if not (isinstance(budget, Real) and budget > 0):
+        raise DatascapeError(
+            f"the budget must be a number of seconds above 0, not {budget!r}: learners are picked by fitting"
+        )
+
+
+def race_baselines(
+    engine: Engine,
+    loaded: Dataset,
+    dataset: Dataset,
+    found: Sequence[Finding],
+    given: Any,
+    metric: str | None,
+    seed: int,
+    budget: float,
+    deadline: float,
+    thorough: bool = False,
+) -> Recommendation:
+    """`dataset` is the `loaded` one with its structure, in which the checks `found` these."""
+    notes, strong = [finding.message for finding in dataset.findings], telling(dataset, found)
+    if (skewed := skew(dataset)) and metric is None:
         notes.append(f"{skewed}, so learners are judged by balanced accuracy")
     metric = metric or default_metric(dataset)
     learners = baselines(weighted := bool(skewed) and metric in ("balanced_accuracy", "geometric_mean"))
     if weighted:
         notes.append("learners that can weigh classes give each the same weight")
-
-    # Slow reading must not cost the race its time.
-    deadline = max(start + 0.97 * budget, clock.monotonic() + 0.78 * budget)
-    with engine:
-        raced = race(
-            engine, dataset, learners, metric, random_state, deadline, _others(loaded, dataset, strong)
-        )
+    others = _others(loaded, dataset, [name for finding in strong for name in finding.columns])
+    raced = race(engine, dataset, learners, metric, seed, deadline, others, thorough=thorough)
     uncalibrated = [spec.name for spec in learners if not hasattr(spec.build(), "predict_proba")]
     if calibrated := uncalibrated if metric in ("log_loss", "brier") else []:
         notes.append(f"the probabilities of {listing(calibrated)} are calibrated within the training rows")
     pick = next(spec for spec in learners if spec.name == raced.learner)
-    source = pipeline_source(
-        pick, dataset, loaded.X if y is None else X, random_state, pick.name in calibrated
-    )
-    reading = _reading(X, groups, time, keep)
-    result = Recommendation(dataset, raced, budget, notes, strong, source, reading)
-    for caution in result.cautions:
-        warn(f"{dataset.name}: {caution}")
-    return result
+    source = pipeline_source(pick, dataset, given, seed, pick.name in calibrated)
+    return Recommendation(dataset, raced, budget, notes, strong, source)
 
 
 def _others(loaded: Dataset, dataset: Dataset, strong: list[Any]) -> dict[str, Dataset]:
@@ -282,7 +304,7 @@ def _others(loaded: Dataset, dataset: Dataset, strong: list[Any]) -> dict[str, D
     return others
 
 
-def _reading(source: Any, groups: Any, time: Any, keep: Any) -> dict[str, Any] | None:
+def reading_arguments(source: Any, groups: Any, time: Any, keep: Any) -> dict[str, Any] | None:
     if not (isinstance(source, str | Path) and Path(source).is_file()):
         return None
     columns = {"group": groups, "time": time}
