@@ -12,7 +12,7 @@ def test_the_collections_that_need_no_network(saved, tmp_path):
     assert next(iter(sample)).name == sample[0].name == sample.names[0]
     saved("a,c\n1,x\n5,y\n3,z\n", "mine.csv")
     assert [(dataset.name, len(dataset)) for dataset in datascape.collection(tmp_path)] == [("mine", 3)]
-    with pytest.raises(DatascapeError, match="packaged, dcol, ucipp, S1"):
+    with pytest.raises(DatascapeError, match="packaged, dcol, ucipp, core, atlas, .* S1"):
         datascape.collection("uci")
 
 

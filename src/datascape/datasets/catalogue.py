@@ -19,7 +19,7 @@ from datascape.io.source import read_text
 
 CATALOGUE = TEMPLATE / "config" / "datasets.tsv"
 _REQUIRED = ("name", "collection", "family", "source", "checksum")
-_STRUCTURES = r"|independent|group:.+|copies|(copies\+)?(blocks|time)"
+_STRUCTURES = r"|independent|(group|time):.+|copies|(copies\+)?(blocks|time)"
 _FREE_TEXT = ("notes", "remarks")
 
 
@@ -28,10 +28,11 @@ class Entry:
     """A problem, and where its file comes from.
 
     `source` is a URL, an absolute path or `package/path/to/file`, and `checksum` the file's SHA-256.
-    Near copies share a `family`. `label` and `ignore` name columns, as in `read`. `positive` is a class to
-    set against the rest. An entry with a reason in `left_out` is taken only when asked for.
+    Near copies share a `family`. `label`, `ignore` and `categorical` name columns, as in `read`. `positive`
+    is a class to set against the rest. An entry with a reason in `left_out` is taken only when asked for.
     `structure` is what ties its rows together, for the reason in `structure_reason`: "independent",
-    "group:COLUMN", "copies", "blocks", "time", "copies+blocks" or "copies+time". If empty, the tools look.
+    "group:COLUMN", "time:COLUMN", "copies", "blocks", "time", "copies+blocks" or "copies+time". If empty,
+    the tools look. `also_in` names, between commas, more collections that hold it.
     """
 
     name: str
@@ -45,6 +46,13 @@ class Entry:
     left_out: str = ""
     structure: str = ""
     structure_reason: str = ""
+    categorical: str = ""
+    also_in: str = ""
+    licence: str = ""
+
+    @property
+    def collections(self) -> list[str]:
+        return [self.collection, *self.also_in.replace(",", " ").split()]
 
     @property
     def mirrored(self) -> str:
@@ -62,16 +70,22 @@ def collection_entries(
     `others` are collections that the caller knows, for the message if it is neither.
     """
     rows = load_catalogue(catalogue)
-    if entries := {entry.name: entry for entry in rows if entry.collection == collection}:
+    if entries := {entry.name: entry for entry in rows if collection in entry.collections}:
         return entries
     folder = Path(collection).expanduser()
     if not (str(collection) and folder.is_dir()):
-        known = ", ".join(dict.fromkeys([*(entry.collection for entry in rows), *others]))
+        known = ", ".join(dict.fromkeys([*named_collections(rows), *others]))
         raise DatascapeError(f"{str(collection)!r} is neither a folder nor one of {known}")
     names = dataset_names(data_files(str(folder)))
     # A name that is a whole path, since its stem is taken, must still do as a file's name.
     found = (_own_file(path, Path(name).name, str(collection)) for path, name in names.items())
     return {entry.name: entry for entry in found}
+
+
+def named_collections(entries: Sequence[Entry]) -> list[str]:
+    """The entries' own collections, and then those that they are also in."""
+    names = [entry.collection for entry in entries]
+    return list(dict.fromkeys(names + [name for entry in entries for name in entry.collections]))
 
 
 def _own_file(path: Path, name: str, collection: str) -> Entry:
@@ -84,7 +98,8 @@ def _own_file(path: Path, name: str, collection: str) -> Entry:
 def load_catalogue(path: str | Path) -> list[Entry]:
     """The rows of a tab-separated file. Lines that start with # are comments."""
     columns: list[str] = []
-    entries: dict[tuple[str, str], Entry] = {}
+    entries: list[Entry] = []
+    taken: set[tuple[str, str]] = set()
     for number, line in enumerate(read_text(path).splitlines(), start=1):
         if not line.strip() or line.lstrip('" ').startswith("#"):
             continue
@@ -94,13 +109,15 @@ def load_catalogue(path: str | Path) -> list[Entry]:
                 columns = _columns(cells)
                 continue
             entry = _entry(columns, cells, Path(path).absolute().parent)
-            if entries.setdefault((entry.collection, entry.name), entry) is not entry:
+            if not taken.isdisjoint(places := {(name, entry.name) for name in entry.collections}):
                 raise DatascapeError(f"the name {entry.name!r} is already taken")
+            taken |= places
+            entries.append(entry)
         except (DatascapeError, csv.Error) as error:
             raise DatascapeError(f"{path}: line {number}: {error}") from None
     if not entries:
         raise DatascapeError(f"{path}: lists no data set")
-    return list(entries.values())
+    return entries
 
 
 def _columns(cells: list[str]) -> list[str]:
@@ -124,14 +141,14 @@ def _entry(columns: list[str], cells: list[str], folder: Path) -> Entry:
     if values["source"].startswith((".", "~", "file://")):
         values["source"] = str(folder / locate(values["source"]))
     entry = Entry(**values | {"checksum": values["checksum"].lower()})
-    for name in (entry.name, entry.collection):
+    for name in (entry.name, *entry.collections):
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.+-]*", name):
             raise DatascapeError(f"the name {name!r} may hold only letters, digits and _ . + -")
     if not re.fullmatch(r"[0-9a-f]{64}", entry.checksum):
         raise DatascapeError("the checksum must be a SHA-256 of 64 hexadecimal digits")
     if not re.fullmatch(_STRUCTURES, entry.structure):
         raise DatascapeError(
-            f"unknown structure {entry.structure!r}; choose from independent, group:COLUMN, copies, blocks, "
-            "time, copies+blocks, copies+time"
+            f"unknown structure {entry.structure!r}; choose from independent, group:COLUMN, time:COLUMN, "
+            "copies, blocks, time, copies+blocks, copies+time"
         )
     return entry

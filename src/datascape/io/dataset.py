@@ -1,6 +1,7 @@
 """A classification problem in memory."""
 
 import hashlib
+import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -77,9 +78,21 @@ class Dataset:
 
     @cached_property
     def digest(self) -> str:
-        """Of the values and labels, whatever the names of the data set and its columns."""
-        table = pd.concat([self.X, self.y.astype(str)], axis=1, ignore_index=True)
-        return hashlib.sha256(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes()).hexdigest()
+        """Of the values and labels, whatever the names of the data set and its columns.
+
+        Stored scores are matched by it, so it avoids pandas' hashes, which differ between versions.
+        """
+        digest = hashlib.sha256(str(self.X.shape).encode())
+        for column in (*(column for _, column in self.X.items()), self.y.astype("category")):
+            values, names = column, []
+            if isinstance(column.dtype, pd.CategoricalDtype):
+                values, found = pd.factorize(column)
+                names = list(map(str, found))
+            numbers = np.asarray(values, dtype=float)
+            # Zero and NaN each have several patterns of bits.
+            numbers = np.where(np.isnan(numbers), np.inf, numbers + 0.0)
+            digest.update(json.dumps(names).encode() + numbers.astype("<f8").tobytes())
+        return digest.hexdigest()
 
     def take(self, rows: np.ndarray, name: str | None = None) -> "Dataset":
         """The rows picked by positions or a boolean mask. Categories stay as declared."""

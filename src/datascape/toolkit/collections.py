@@ -9,7 +9,7 @@ import platformdirs
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing
-from datascape.datasets.catalogue import CATALOGUE, collection_entries, load_catalogue
+from datascape.datasets.catalogue import CATALOGUE, collection_entries, load_catalogue, named_collections
 from datascape.datasets.retrieval import retrieve
 from datascape.generation.recipes.designed import designed_families, designed_recipes
 from datascape.generation.recipes.recipe import Recipe
@@ -60,7 +60,7 @@ class Collection:
 
 @functools.cache
 def collection_names() -> tuple[str, ...]:
-    return *dict.fromkeys(entry.collection for entry in load_catalogue(CATALOGUE)), *_MADE
+    return *named_collections(load_catalogue(CATALOGUE)), *_MADE
 
 
 def collection(
@@ -70,10 +70,11 @@ def collection(
     everything: bool = False,
     cache: str | Path | None = None,
 ) -> Collection:
-    """The problems of "packaged", "dcol", "ucipp", "S1", "designed" or a folder of data files.
+    """The problems of a named collection, such as "core" or "atlas", or of a folder of data files.
 
-    "dcol" and "ucipp" are downloaded, and kept in `cache`, by default the user's cache folder. `mirror`, a
-    folder or URL, replaces their host. `everything` adds the files that the catalogue leaves out.
+    Files that no installed package holds are downloaded, and kept in `cache`, by default the user's cache
+    folder. `mirror`, a folder or URL, replaces their host.
+    `everything` adds the files that the catalogue leaves out.
     """
     if name == "S1":
         run = chosen_run(None)
