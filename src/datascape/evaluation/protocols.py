@@ -15,7 +15,7 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import shown
 from datascape._utils.streams import shuffled_by_class, stream
 from datascape.evaluation import dealing
-from datascape.io.dataset import Dataset
+from datascape.io.dataset import TEST, TRAIN, Dataset
 
 # The settings that each protocol reads, with their defaults.
 _DEFAULTS: dict[str, dict[str, Any]] = {
@@ -48,6 +48,7 @@ class Protocol:
     A class with fewer rows than folds is tested in as many folds as it has rows.
     A data set's groups each stay on one side, and with fewer groups than folds each is a fold.
     With its time, the latest rows are cut into periods, and each is tested after its own past.
+    Splits that it was published with, as an OpenML task is, take the place of k-fold ones.
 
     name: "kfold", "repeated_kfold", "holdout", "leave_one_out", or "reserved" for the contest's third.
     splitter: a scikit-learn splitter, or pairs of training and test rows, to use instead.
@@ -109,7 +110,7 @@ class Protocol:
 
     def inner(self, dataset: Dataset, rows: np.ndarray, seed: int, folds: int = 3) -> list[Split]:
         """Splits of the training `rows` alone, for choices that must not see the test rows."""
-        part = dataset.take(rows)
+        part = replace(dataset.take(rows), splits=None)
         # A choice within one group, or one time, can do no better than to split it.
         if _lacking(part) == "groups":
             part = replace(part, groups=None)
@@ -123,6 +124,8 @@ class Protocol:
         if self.splitter is not None:
             named = hasattr(self.splitter, "split")
             return f"the splits of {type(self.splitter).__name__}" if named else "the given splits"
+        if dataset is not None and self._published(dataset) is not None:
+            return "the splits that the data were published with"
         groups, time = (None, None) if dataset is None else (dataset.groups, dataset.time)
         count, repeats = self.folds, self.repeats
         if dataset is not None and (groups is not None or time is not None):
@@ -182,8 +185,15 @@ class Protocol:
         """Of the rows that are tested, if there is a single split."""
         return {"holdout": self.test_share, "reserved": 1 / 3}.get(self.name)
 
+    def _published(self, dataset: Dataset) -> np.ndarray | None:
+        """The data set's own splits, unless something else was asked for. They need not test every row."""
+        plain = self.name.endswith("kfold") and self.splitter is None and self.forward
+        return dataset.splits if plain and dataset.groups is None and dataset.time is None else None
+
     def _repeats(self, dataset: Dataset) -> int:
         """One, where chance has no say in the splits."""
+        if (published := self._published(dataset)) is not None:
+            return published.shape[1]
         if self.splitter is not None or dataset.time is not None:
             return 1
         few = dataset.groups is not None and not self._share and len(pd.unique(dataset.groups)) <= self.folds
@@ -192,6 +202,11 @@ class Protocol:
     def _pairs(self, dataset: Dataset, seed: int, repeat: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         if self.splitter is not None:
             yield from _given_pairs(self.splitter, dataset)
+            return
+        if (published := self._published(dataset)) is not None:
+            for roles in published[:, repeat].T:
+                if TRAIN in roles and TEST in roles:  # a sample may have lost a fold's rows
+                    yield np.flatnonzero(roles == TRAIN), np.flatnonzero(roles == TEST)
             return
         groups = None if dataset.groups is None else pd.factorize(dataset.groups)[0]
         count = 1 if self._share else len(dataset) if self.pooled else self.folds

@@ -19,6 +19,7 @@ from datascape.io.columns import type_frame
 from datascape.io.frames import bunch_attributes, check_order, is_bunch
 from datascape.io.raw_table import Finding, RawTable, locate_all, several
 
+TRAIN, TEST = 1, 2
 # The attributes of screened data sets, by id, so that `measure(data.X, data.y)` is `measure(data)`.
 _screened: WeakValueDictionary[int, pd.DataFrame] = WeakValueDictionary()
 
@@ -44,6 +45,7 @@ class Dataset:
     given: every column but the class, in the user's order, with its dtype if it came in a frame. It may
         be empty if those are the columns of `X`.
     formats: how its values were spelled, for `read_like`.
+    splits: those that it was published with, by row, repeat and fold: `TRAIN`, `TEST` or 0 for neither.
     """
 
     X: pd.DataFrame
@@ -62,9 +64,10 @@ class Dataset:
     kept: tuple[Any, ...] = field(default=(), repr=False)
     given: Mapping[Any, Any] = field(default_factory=dict, repr=False)
     formats: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    splits: np.ndarray | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        for name in ("lines", "spare"):  # `replace` may have given it other rows
+        for name in ("lines", "spare", "splits"):  # `replace` may have given it other rows
             if (rows := getattr(self, name)) is not None and len(rows) != len(self.y):
                 object.__setattr__(self, name, None)
 
@@ -104,6 +107,7 @@ class Dataset:
             lines=None if self.lines is None else self.lines[rows],
             groups=None if self.groups is None else self.groups[rows],
             time=None if self.time is None else self.time[rows],
+            splits=None if self.splits is None else self.splits[rows],
             spare=None if self.spare is None else self.spare.iloc[rows].reset_index(drop=True),
         )
         _screened[id(part.X)] = part.X

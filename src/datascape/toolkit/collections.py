@@ -9,6 +9,7 @@ import platformdirs
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing
+from datascape.datasets import openml_tasks
 from datascape.datasets.catalogue import CATALOGUE, collection_entries, load_catalogue, named_collections
 from datascape.datasets.retrieval import retrieve
 from datascape.generation.recipes.designed import designed_families, designed_recipes
@@ -47,7 +48,7 @@ class Collection:
     def __getitem__(self, name: str | int) -> Dataset:
         name = self.names[name] if isinstance(name, int) else name
         if name in self.families:
-            source = self.name if self.name in collection_names() else "own"
+            source = self.name if is_collection(self.name) else "own"
             return replace(self.load(name), family=self.families[name], source=source)
         if name in self.left_out:
             raise DatascapeError(f"{name} is left out ({self.left_out[name]}); everything=True gives it")
@@ -63,6 +64,10 @@ def collection_names() -> tuple[str, ...]:
     return *named_collections(load_catalogue(CATALOGUE)), *_MADE
 
 
+def is_collection(name: object) -> bool:
+    return isinstance(name, str) and (name in collection_names() or name.startswith(openml_tasks.PREFIX))
+
+
 def collection(
     name: str | Path,
     *,
@@ -75,7 +80,12 @@ def collection(
     Files that no installed package holds are downloaded, and kept in `cache`, by default the user's cache
     folder. `mirror`, a folder or URL, replaces their host.
     `everything` adds the files that the catalogue leaves out.
+
+    "openml:SUITE" and "openml:task/ID" come from the `openml` package, which has its own server and cache.
     """
+    if isinstance(name, str) and name.startswith(openml_tasks.PREFIX):
+        tasks, families = openml_tasks.classification_tasks(name)
+        return Collection(name, families, lambda key: openml_tasks.task_dataset(tasks[key], key))
     if name == "S1":
         run = chosen_run(None)
         return Collection(

@@ -15,7 +15,7 @@ from datascape.generation.recipes.recipe import Recipe
 from datascape.io.dataset import Dataset, as_dataset, is_bunch
 from datascape.io.folders import data_files, dataset_names
 from datascape.io.reading import read
-from datascape.toolkit.collections import Collection, collection, collection_names
+from datascape.toolkit.collections import Collection, collection, collection_names, is_collection
 
 Reader = Callable[..., Dataset]
 
@@ -75,7 +75,7 @@ def _entries(on: Any) -> Iterable[tuple[Any, Any]]:
 
 
 def _datasets(source: Any, mirror: str | Path | None, reader: Reader) -> Iterable[Dataset]:
-    if isinstance(source, str) and source in collection_names():
+    if is_collection(source):
         return collection(source, mirror=mirror)
     if isinstance(source, Collection):
         return source
