@@ -76,3 +76,10 @@ def test_a_structure_is_optional_but_must_be_known(saved):
 
 def test_a_column_of_notes_is_allowed(saved):
     assert list(collection_entries("dcol", saved(f"Notes\t{HEADER}ours\t{ROW}"))) == ["a"]
+
+
+def test_a_row_may_be_in_more_collections_under_a_free_name(saved):
+    text = HEADER.replace("\n", "\talso_in\n") + ROW.replace("\n", "\tsmall, old\n")
+    assert collection_entries("old", saved(text))["a"].mirrored == "uci/a.dat"
+    with pytest.raises(DatascapeError, match="line 3: .* already taken"):
+        load_catalogue(saved(text + ROW.replace("dcol", "small")))

@@ -104,3 +104,14 @@ def test_a_flat_array_is_one_attribute_and_is_not_copied():
 def test_bad_input_names_its_cause(X, y, cause):
     with pytest.raises(DatascapeError, match=cause):
         as_dataset(X, y)
+
+
+def test_the_digest_follows_the_values_alone():
+    def digest(numbers, words, labels="pqp"):
+        return as_dataset(pd.DataFrame({"x": numbers, "w": words}), list(labels), screen=False).digest
+
+    plain = digest([0.0, np.nan, 2], ["a", None, "b"])
+    assert plain == digest([-0.0, -np.nan, 2], pd.Categorical(["a", None, "b"], ["b", "unused", "a"]))
+    assert plain != digest([0.0, 0.0, 2], ["a", None, "b"])
+    assert plain != digest([0.0, np.nan, 2], ["b", None, "a"])
+    assert plain != digest([0.0, np.nan, 2], ["a", None, "b"], "pqq")
