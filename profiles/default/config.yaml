@@ -7,3 +7,5 @@ show-failed-logs: true
 # The default scheduler solves an integer program before every job.
 scheduler: greedy
 quiet: [reason, host]
+# Stages and the time left. Snakemake prints its own output with --verbose, and keeps it in .snakemake/log/.
+logger: datascape

@@ -4,26 +4,12 @@
 import time
 
 from datascape._utils.files import write_text
+from datascape.run.stages import STAGES
 
 STARTED = time.time()
 REFERENCE, REDRAWN = "results/reference", "results/redrawn"
 MEMORY = {folder: Memory(Path(folder), BASE, GIVEN) for folder in (RUN, REDRAWN)}
 
-# By target, the scripts that `--force` runs again.
-STAGES = {
-    "data": "retrieve_uci build_seed extract_residues build_psp record_psp_originals record_provenance",
-    "measures": "measure_uci measure_psp",
-    "generation": "evolve assemble_landscape run_experiments",
-    "sampling": "project_landscape draw_collections draw_s4",
-    "evaluation": "score_uci score_collections score_further score_pool score_psp score_checkerboards",
-    "statistics": "compare_learners",
-    "competence": "find_dominance check_stability",
-    "contest": "publish_contest hold_contest find_favoured",
-    "figures": "tabulate_exhibits draw_figures write_index",
-    "reach": "count_cells repeat_runs",
-    "study": "plan_benchmark score_benchmark report_benchmark",
-    "transfer": "plan_transfer score_transfer design_leads judge_transfer draw_transfer",
-}
 # Each has a section of the config to itself, and `all` leaves it out.
 APART = {"reach", "study", "transfer"}
 
