@@ -172,6 +172,12 @@ def test_files_as_uci_kaggle_and_libsvm_ship_them(saved):
     assert len(read(path, sheet="train.csv")) == ROWS
 
 
+@pytest.mark.parametrize("above", ["# exported today", "// all rows\n", "```json"])
+def test_records_below_a_comment_are_not_cut_at_their_commas(saved, above):
+    with pytest.raises(DatascapeError, match="cannot be read as JSON: .* line 1"):
+        read(saved(above + '\n{"x": 1, "class": "a"}\n{"x": 2, "class": "b"}\n', "t.jsonl"))
+
+
 @pytest.mark.parametrize(
     "options",
     [

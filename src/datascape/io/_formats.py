@@ -108,7 +108,8 @@ def _unzipped(content: bytes, member: Column | None) -> tuple[str, bytes]:
 def _text_format(text: bytes, path: str | Path) -> str:
     if is_arff(text) or source.suffix(Path(path)) == ".arff":
         return "arff"
-    if re.match(rb'\s*(\[\s*)?\{\s*"', text):
+    # Also below a comment, which JSON then refuses: cut at their commas, the records would pass for a table.
+    if re.match(rb'\s*+((#|//|```).*\s*+)*+(\[\s*)?\{\s*"', text):
         return "json"
     return "libsvm" if re.match(_LIBSVM, text) or source.suffix(Path(path)) in (".libsvm", ".svm") else ""
 
