@@ -122,28 +122,39 @@ def hardness(
     large = table.columns.size > _CELLS_WORTH_WORKERS
     jobs = min(threads, FOLDS * len(LEARNERS)) if large and threads > 1 else 0
     with Engine(jobs, progress=large) as engine:
-        probabilities = pooled(out_of_fold(engine, dataset, LEARNERS, random_state), table.classes)
-    present = np.unique(dataset.y.array.codes)
-    result = pd.DataFrame(
-        {
-            **({} if dataset.lines is None else {"line": dataset.lines}),
-            "class": dataset.y,
-            "predicted": pd.Categorical.from_codes(present[probabilities.argmax(1)], dtype=dataset.y.dtype),
-            "hardness": np.clip(1 - own(probabilities, table.classes), 0, 1),
-            "suspect": suspects(probabilities, table.classes),
-            **measures,
-            "CL": 1 - own(_likelihoods(dataset), table.classes),
-        }
-    )
+        result, learnt = judged(dataset, out_of_fold(engine, dataset, LEARNERS, random_state))
+    result = result.assign(**measures, CL=1 - own(_likelihoods(dataset), table.classes))
+    if dataset.lines is not None:
+        result.insert(0, "line", dataset.lines)
     result.attrs["notes"] = notes = [finding.message for finding in dataset.findings]
-    if not is_learnt(probabilities, table.classes):
+    if not learnt:
         notes.append(_NOTHING_LEARNT)
     for note in notes[len(loaded.findings) :]:
         warn(note)
     return result.set_axis(X.index) if isinstance(X, pd.DataFrame | pd.Series) else result
 
 
-def out_of_fold(engine: Engine, dataset: Dataset, learners: Sequence[LearnerSpec], seed: int) -> np.ndarray:
+def judged(dataset: Dataset, opinions: np.ndarray) -> tuple[pd.DataFrame, bool]:
+    """What the learners together say of each row, and whether they learnt anything."""
+    present, classes = np.unique(dataset.y.array.codes, return_inverse=True)
+    probabilities = pooled(opinions, classes)
+    columns = {
+        "class": dataset.y,
+        "predicted": pd.Categorical.from_codes(present[probabilities.argmax(1)], dtype=dataset.y.dtype),
+        "hardness": np.clip(1 - own(probabilities, classes), 0, 1),
+        "suspect": suspects(probabilities, classes),
+    }
+    return pd.DataFrame(columns), is_learnt(probabilities, classes)
+
+
+def out_of_fold(
+    engine: Engine,
+    dataset: Dataset,
+    learners: Sequence[LearnerSpec],
+    seed: int,
+    most_rows: int = MOST_TRAINING_ROWS,
+    deadline: float = np.inf,
+) -> np.ndarray:
     """Learners × rows × classes: probabilities from fits that saw neither the row nor its group or block."""
     whole = replace(Fold.of(dataset), frame=None, spare=None)
     splits = list(_PROTOCOL.splits(dataset, seed))
@@ -151,14 +162,12 @@ def out_of_fold(engine: Engine, dataset: Dataset, learners: Sequence[LearnerSpec
 
     def fits() -> Iterator[Fit]:
         for split in splits:
-            fold = whole.with_rows(
-                _PROTOCOL.sample(dataset, MOST_TRAINING_ROWS, seed, split.train), split.test
-            )
+            fold = whole.with_rows(_PROTOCOL.sample(dataset, most_rows, seed, split.train), split.test)
             for at, spec in enumerate(specs):
                 yield Fit(spec, fold, derive_seed(seed, "hardness", split.fold), at)
 
     found = np.zeros((len(specs), len(dataset), count := whole.table.n_classes))
-    for fit, outcome in engine.run(fits(), len(splits) * len(specs)):
+    for fit, outcome in engine.run(fits(), len(splits) * len(specs), deadline):
         if outcome.predictions is None:
             raise DatascapeError(f"the {fit.spec.learner.name} could not be fitted: {outcome.error}")
         found[fit.tag, fit.fold.test_rows] = outcome.predictions.filled(count)[1]
