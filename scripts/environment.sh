@@ -29,10 +29,12 @@ install_pins() {
     wanted=$({ pwd; cat "$1" pyproject.toml; } | cksum)
     if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
         echo "Installing $1 into .venv" >&2
-        .venv/bin/python -m pip install --quiet --no-deps --requirement "$1" --editable . >&2
+        .venv/bin/python -m pip install --quiet --no-deps --no-compile --requirement "$1" --editable . >&2
+        # pip would compile on one core. Some packages ship files that are no valid Python.
+        .venv/bin/python -W ignore -m compileall -qq -j 0 -x '/tests/' .venv/lib || true
         echo "$wanted" >"$stamp"
     fi
-    # As pip does for the rest. Where Python may keep no bytecode, every process would compile the library.
+    # Where Python may keep no bytecode, every process would compile the library.
     .venv/bin/python -m compileall -qq src || true
 }
 

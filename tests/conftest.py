@@ -6,6 +6,10 @@ from pathlib import Path
 
 import pytest
 
+# Idle threads of OpenMP and OpenBLAS would spin on the core that another worker needs.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 # Test files go to xdist's workers in order. With the longest first, the workers end together.
 LONGEST = ("test_resume.py", "test_chain.py")

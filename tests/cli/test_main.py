@@ -46,7 +46,7 @@ def test_version(capsys):
 )
 def test_wrong_usage_is_one_line(arguments, capsys):
     with pytest.raises(SystemExit, match="2"):
-        main(arguments.split())
+        sys.exit(main(arguments.split()))
     assert len(capsys.readouterr().err.splitlines()) == 1
 
 

@@ -121,7 +121,7 @@ def test_extreme_cells_leave_the_other_rows_their_neighbours(scaling, cells, mon
         X[rng.choice(rows, len(cells), replace=False), np.arange(len(cells)) % min(attributes, 2)] = cells
         expected = naive.distance_measures(X, y, np.zeros(attributes, bool), scaling)
         assert_agree(X, y, expected, scaling=scaling)
-        scorer = SubsetScorer(as_dataset(X, y), scaling)
+        scorer = SubsetScorer(as_dataset(X, y, screen=False), scaling=scaling)
         assert scorer.score(np.ones((1, rows), bool), list(expected))[0] == pytest.approx(
             [*expected.values()]
         )

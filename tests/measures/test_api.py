@@ -67,11 +67,11 @@ def test_any_kind_of_class(y):
 
 
 def test_missing_values_are_filled_and_reported():
-    X = pd.DataFrame({"colour": ["red", "?", "blue", "blue"], "size": [1, 2, 3, 5], "note": np.nan})
+    X = pd.DataFrame({"colour": ["red", "?", "blue", "blue"], "size": [1, 2, 3, 5], "depth": np.nan})
     with pytest.warns(DatascapeWarning) as caught:
         found = measure(X, list("AABB"), "N2,T2")
     assert [str(warning.message) for warning in caught] == [
-        "no value at all in 'note': measured as constant",
+        "no value at all in 'depth': measured as constant",
         "filled 1 missing value in 'colour' with the mean or mode of the column",
     ]
     assert found.equals(measure(X.replace("?", "blue").fillna(0), list("AABB"), "N2,T2"))

@@ -93,7 +93,7 @@ def test_the_contest_has_the_same_problems_and_scores(run, tmp_path, capsys):
 
 
 def test_compare_gives_the_same_ranks(run, capsys):
-    assert command("compare", run, "--format", "json") == 0
+    assert command("compare", run, "--post-hoc", "nemenyi", "--format", "json") == 0
     printed = json.loads(capsys.readouterr().out)
     for key, old in THEN["compare"].items():
         assert printed[key] == pytest.approx(old), key

@@ -106,7 +106,8 @@ def test_three_winners_need_three_strengths(leaders, verdict):
 
 
 def test_every_claim_is_judged(tables):
-    assert list(tables["table-claims"]["claim"].unique()) == [claim.claim for claim in CLAIMS.values()]
+    claims = [claim.claim.format(seeds="Two seeds cover") for claim in CLAIMS.values()]
+    assert list(tables["table-claims"]["claim"].unique()) == claims
 
 
 def test_the_verdicts_that_change_without_contrary_sets_are_named(tables):

@@ -34,7 +34,7 @@ def test_characteristics_by_hand():
 
 def test_characteristics_match_the_dcol_manual(shared):
     files = sorted((shared / "data" / "uci").glob("*.dat"))
-    ours = characteristics(map(read, files)).set_index("dataset")
+    ours = characteristics(read(file, screen=False) for file in files).set_index("dataset")
     theirs = pd.read_csv(shared / "data" / "uci-extrinsic.csv", index_col="dataset").loc[ours.index]
     theirs = theirs.rename(columns=lambda name: name.replace("instances", "rows"))
     theirs = theirs.rename(columns=lambda name: f"{name[4:]}_percent" if name.startswith("pct_") else name)

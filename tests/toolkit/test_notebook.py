@@ -21,6 +21,6 @@ def test_every_result_shows_as_a_table_in_which_names_stay_text():
     for result in named:
         html = result._repr_html_()
         assert "<table" in html and "&lt;b&gt;mine" in html and NAME not in html
-    assert "<th>feature_N1</th>" in datascape.isa(collections="UCI")._repr_html_()
+    assert ">feature_N1</th>" in datascape.isa(collections="UCI")._repr_html_()
     generated = datascape.generate(dataset, minimise="F2", count=1, population=4, generations=1)
-    assert "<th>F2</th>" in generated._repr_html_()
+    assert ">F2</th>" in generated._repr_html_()

@@ -202,7 +202,7 @@ def test_editing_a_learner_kernel_reruns_no_generation(rerun_by_edit):
 
 
 def test_editing_a_reader_reruns_no_search_and_no_scores_of_the_landscape(rerun_by_edit):
-    rules = rerun_by_edit("io/delimited.py")
+    rules = rerun_by_edit("io/dialect.py")
     assert {"retrieve_uci", "score_uci"} <= rules
     assert not (SEARCH_RULES | {"build_seed", "score_collections", "score_pool", "draw_s4"}) & rules
 

@@ -119,7 +119,7 @@ def test_the_workflow_leaves_a_run_of_an_unknown_format_alone(tmp_path):
     stored = tmp_path / "results/test/provenance.json"
     stored.parent.mkdir(parents=True)
     stored.write_text('{"format_version": 99}')
-    with pytest.raises(AssertionError, match="format version 99 is unknown; this datascape reads version 1"):
+    with pytest.raises(AssertionError, match="format version 99 is unknown; this datascape reads 1 to 2"):
         snakemake(new_project(tmp_path), "data", "--forceall")
     assert list(stored.parent.iterdir()) == [stored]
     assert stored.read_text() == '{"format_version": 99}'

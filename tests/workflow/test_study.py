@@ -20,7 +20,7 @@ def test_a_study_gives_the_benchmarks_scores_and_builds_nothing_of_the_thesis(tm
         datascape.write(draw_seed(shape, rows=40), tmp_path / f"data/{shape}.csv")
     snakemake(new_project(tmp_path), *ARGUMENTS)
     run = tmp_path / "results/test"
-    assert {path.name for path in run.glob("[!.]*")} == {"study", "logs", "timings"}
+    assert {path.name for path in run.glob("[!.]*")} == {"study", "logs", "timings", "config.yaml"}
 
     mine = {"Mine": DecisionTreeClassifier(max_depth=2)}
     direct = datascape.benchmark(

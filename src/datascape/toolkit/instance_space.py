@@ -16,7 +16,7 @@ from datascape.evaluation.metrics import direction
 from datascape.generation.sampling.projection import AXES
 from datascape.io.spreadsheet import csv_table
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.reports.blocks import Paragraph, Picture, Section
+from datascape.reports.blocks import Paragraph, Picture, Section, Table
 from datascape.reports.report import Report
 from datascape.reports.text import counted
 from datascape.run.folder import REAL, Run
@@ -62,7 +62,11 @@ class InstanceSpace(Report):
             f"Set perf.MaxPerf={'false, as lower' if is_loss else 'true, as higher'} is better.",
             "Set perf.AbsPerf=false, so that good means near the best on each instance.",
         )
-        return [Section("", said, Picture("instances", self.plot, "The instances by source."), values=values)]
+        columns = {name: (name, "") for name in ("instances", "source")}
+        columns |= {name: (name, ".3f") for name in ("feature_N1", *algorithms[:3])}
+        start = Table(self.metadata.head(3), columns, caption="The first rows, in part.")
+        picture = Picture("instances", self.plot, "The instances by source.")
+        return [Section("", said, start, picture, values=values)]
 
 
 def check_output(path: Path, overwrite: bool) -> None:
