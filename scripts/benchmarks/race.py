@@ -23,10 +23,9 @@ from datascape.evaluation.protocols import Protocol, Split
 from datascape.evaluation.race import ORDER, baselines, race
 from datascape.evaluation.validation import score_learners
 from datascape.io.dataset import Dataset
-from datascape.learners.registry import BASELINES, MODERN
 
 SEEN, UNSEEN = 1000, 5000
-SPECS = [MODERN[name] for name in BASELINES]
+SPECS = baselines()
 RULES = [DropCriterion(*pair) for pair in product((0.84, 0.9, 0.95), (0.05, 0.1, 0.2))]
 
 
@@ -74,7 +73,7 @@ def score_all(engine: Metered, family: str, data: Dataset, split: Split) -> pd.D
 
 
 def replay(engine: Metered, data: Dataset, split: Split, scores: pd.DataFrame, rule: DropCriterion) -> dict:
-    """A race's pick and cost, beside those of cross-validating all eight. Gains are over RF, in points."""
+    """A race's pick and cost, beside those of cross-validating all. Gains are over RF, in points."""
     known = scores[scores["dataset"] == data.name].set_index("learner").loc[list(ORDER)]
     unseen, crossed = known["unseen"], known["accuracy"].round(12).idxmax()
     engine.spent, engine.fitting, start = 0.0, 0.0, time.process_time()
@@ -131,8 +130,6 @@ def main() -> None:
         def races(half: str, rule: DropCriterion) -> pd.DataFrame:
             return pd.DataFrame(replay(engine, *problem[1:], scores, rule) for problem in halves[half])
 
-        tuning = scores[scores["family"].isin([family for family, *_ in halves["tuning"]])]
-        print("Order:", *tuning.groupby("learner")["accuracy"].mean().sort_values(ascending=False).index)
         for rule in RULES if arguments.tune else ():
             found = summary(races("tuning", rule))
             print(rule, found["gain of the race"], found["share of its CPU time"], flush=True)

@@ -64,7 +64,7 @@ def test_tuning_is_blind_to_the_test_rows_and_keeps_the_defaults_in_a_tie(labell
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_every_value_in_a_space_is_allowed(name):
     for key, values in BUILT_IN[name].space.items():
-        assert [getattr(specify(name, params={key: value}).build(), key) for value in values] == values
+        assert [specify(name, params={key: value}).build().get_params()[key] for value in values] == values
 
 
 @pytest.mark.parametrize("metric", ["accuracy", "log_loss"])

@@ -3,11 +3,15 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
+from threadpoolctl import threadpool_limits
 
+from datascape.evaluation.protocols import Protocol
+from datascape.evaluation.validation import evaluate
 from datascape.io.dataset import as_dataset
 from datascape.learners._preparation import numeric_matrices
 from datascape.learners.pipelines import pipeline_source
-from datascape.learners.registry import BASELINES, MODERN
+from datascape.learners.presets import NATIVE
+from datascape.learners.registry import MODERN, UNTUNED, specify
 from datascape.learners.table import encode
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -57,6 +61,13 @@ ODD = {
 }
 
 
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    """OpenMP's threads wait for each other busily, which takes minutes when other tests hold the cores."""
+    with threadpool_limits(1):
+        yield
+
+
 def built(spec, X):
     exec(source := pipeline_source(spec, as_dataset(X, Y), X, seed=3), names := {})
     return names["model"], source
@@ -75,12 +86,27 @@ def test_a_pipeline_takes_its_input_as_given_and_prepares_it_as_the_engine_does(
     assert ((ours - ours[0]) ** 2).sum(axis=1) == pytest.approx(((theirs - theirs[0]) ** 2).sum(axis=1))
 
 
-@pytest.mark.parametrize("name", BASELINES)
+@pytest.mark.parametrize("name", UNTUNED)
 def test_the_printed_lines_build_the_baseline(name):
-    printed, _ = built(MODERN[name], MIXED)
-    assert printed[-1].get_params().get("random_state", 3) == 3
-    assert printed[-1].get_params().items() >= MODERN[name].params.items()
+    spec = specify(name, params={"iterations": 10} if name == "CatBoost" else None)
+    printed, _ = built(spec, MIXED)
+    params = (printed[-1].estimator if name in NATIVE else printed[-1]).get_params()
+    assert params.get("random_state", 3) == 3 and params.items() >= spec.params.items()
     assert set(printed.fit(MIXED, Y).predict(MIXED.assign(text="new", extra="ignored"))) <= {"yes", "no"}
+
+
+@pytest.mark.parametrize("name", NATIVE)
+def test_boosting_learns_from_a_missing_value_and_from_sixty_categories_in_the_engine_and_printed(name):
+    codes, y = np.arange(2400) % 60, np.arange(2400) % 60 % 3
+    X = pd.DataFrame(
+        {"word": [f"w{code}" for code in codes], "number": np.where(np.arange(2400) % 7, 1, np.nan)}
+    )
+    y = np.where(X["number"].isna(), "none", y)
+    dataset = as_dataset(X, y, screen=False)
+    few = {"iterations": 30} if name == "CatBoost" else {"learning_rate": 0.5}
+    scores = evaluate([dataset], [spec := specify(name, params=few)], Protocol("holdout"))
+    exec(pipeline_source(spec, dataset, X, seed=0), names := {})
+    assert scores["accuracy"].item() == names["model"].fit(X, y).score(X[::-1], y[::-1]) == 1
 
 
 def test_a_column_of_many_values_gets_the_engines_few_features():

@@ -11,7 +11,7 @@ from figure_checks import assert_fits_a_page
 import datascape
 from datascape import DatascapeError, DatascapeWarning
 from datascape.evaluation.race import ORDER
-from datascape.learners.registry import BASELINES
+from datascape.learners.registry import UNTUNED
 
 RANDOM = np.random.default_rng(0)
 X = pd.DataFrame(RANDOM.normal(size=(150, 3)), columns=list("abc"))
@@ -44,7 +44,7 @@ def patients():
 
 def test_the_report_gives_the_pick_and_what_to_expect(result):
     race, said = result.race, " ".join(str(result).split())
-    assert sorted(race.standings.index) == sorted(ORDER) == sorted(BASELINES)
+    assert sorted(race.standings.index) == sorted(ORDER) == sorted(UNTUNED)
     assert race.finished and race.majority == np.mean(Y == "kept")
     assert race.expected.low < race.expected.value <= race.standings["score"].iloc[0] < race.expected.high
     assert f"use {result.learner}. Expect accuracy of {race.expected.value:.3f}" in said

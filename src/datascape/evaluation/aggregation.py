@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import count
@@ -42,15 +42,20 @@ class _Place(NamedTuple):
 class Aggregator:
     """Plans the fits of learners, collects their scores, and says once at the end what went wrong."""
 
-    def __init__(self, specs: Sequence[LearnerSpec], metrics: Any, protocol: Protocol, seed: int) -> None:
+    def __init__(
+        self,
+        specs: Sequence[LearnerSpec],
+        metrics: Any,
+        protocol: Protocol,
+        seed: int,
+        skip: Container[tuple[str, str]] = (),
+    ) -> None:
         for name, times in Counter(spec.name for spec in specs).items():
             if times > 1:
                 raise DatascapeError(f"learner {name!r} is listed {times} times")
         self._metrics = as_metrics(metrics)
         self._specs = [FitSpec(spec, self._metrics, protocol.by_name) for spec in specs]
-        # The published runs drew the seeds of the thesis's forest under the name RF.
-        self._streams = ["RF" if spec.name == "WekaRF" else spec.name for spec in specs]
-        self._protocol, self._seed = protocol, seed
+        self._protocol, self._seed, self._skip = protocol, seed, skip
         self._positions = count()
         self._rare: list[str] = []
         self._families: dict[str, str] = {}
@@ -84,10 +89,11 @@ class Aggregator:
             Fit(
                 spec,
                 fold,
-                derive_seed(self._seed, "fit", name, self._streams[at], split.repeat, split.fold),
+                derive_seed(self._seed, "fit", name, spec.learner.stream, split.repeat, split.fold),
                 _Place(position, at, split.repeat, split.fold, dataset.name),
             )
             for at, spec in enumerate(self._specs)
+            if (dataset.name, spec.learner.name) not in self._skip
         ]
 
     def run(self, engine: Engine, fits: Iterable[Fit], total: int | None = None) -> Scores:
@@ -162,7 +168,7 @@ class Aggregator:
             "fold": np.array([place.fold for place in results], np.int64),
             **{metric.name: column for metric, column in zip(self._metrics, values.T, strict=True)},
             "error": _text([outcome.error for outcome in outcomes]),
-            "seconds": np.array([outcome.seconds for outcome in outcomes], np.float64),
+            "seconds": np.array([outcome.cost or outcome.seconds for outcome in outcomes], np.float64),
             "reused": np.array([outcome.reused for outcome in outcomes], bool),
             "tuned": _text([outcome.tuned for outcome in outcomes]),
             "given": _text([outcome.given for outcome in outcomes]),
@@ -190,7 +196,7 @@ class _Pool(NamedTuple):
         _, rows, outcomes = zip(*sorted(self.parts, key=lambda part: part[0]), strict=True)
         fold = self.problem.with_rows(self.problem.train_rows, np.concatenate(rows))
         first = next((outcome for outcome in outcomes if outcome.error), outcomes[0])._replace(
-            seconds=sum(outcome.seconds for outcome in outcomes),
+            cost=sum(outcome.cost or outcome.seconds for outcome in outcomes),
             reused=all(outcome.reused for outcome in outcomes),
             tuned="",
         )

@@ -19,6 +19,7 @@ from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.importing import one_line
 from datascape._utils.messages import warn
+from datascape.evaluation._cluster import Cluster
 from datascape.evaluation._printing import printing_to
 from datascape.evaluation._serialization import Payload, pack, prepare
 from datascape.evaluation._store import Store
@@ -30,7 +31,8 @@ class Engine:
     """Use it in a `with` block, whose end stops its workers.
 
     jobs: the number of worker processes; None or -1 for one a core. With 0 the fits run in this
-        process, where nothing guards against a crash or a hang.
+        process, where nothing guards against a crash or a hang. It may also be a Dask `Client` or its
+        scheduler's address, if the workers share this machine's files and packages.
     time_limit: the seconds after which a fit is killed.
     store: a folder in which finished fits are kept, and from which they are reused.
     progress: whether to show a bar on stderr.
@@ -39,13 +41,15 @@ class Engine:
 
     def __init__(
         self,
-        jobs: int | None = None,
+        jobs: Any = None,
         time_limit: float | None = None,
         store: str | Path | None = None,
         progress: bool = False,
         log: str | Path | None = None,
     ) -> None:
-        self.jobs: int = cpu_count() if jobs is None or jobs == -1 else jobs
+        is_cluster = hasattr(jobs, "get_executor") or (isinstance(jobs, str) and ":" in jobs)
+        cluster = Cluster(jobs) if is_cluster else None
+        self.jobs: int = cluster.size if cluster else cpu_count() if jobs is None or jobs == -1 else jobs
         require_count("jobs", self.jobs, least=0)
         if multiprocessing.current_process().daemon:  # a worker of the caller's may start none
             self.jobs = 0
@@ -63,7 +67,7 @@ class Engine:
                 self.log.open("ab").close()
             except OSError as error:
                 raise DatascapeError(f"{log}: cannot hold the log: {error.strerror}") from None
-        self._pool = Pool(self.jobs)
+        self._pool = cluster or Pool(self.jobs)
         self._payloads: dict[FitSpec, Payload | None] = {}
 
     def __enter__(self) -> Self:

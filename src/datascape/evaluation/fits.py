@@ -20,12 +20,12 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.importing import one_line
 from datascape.evaluation.calibration import Calibrator, calibrator
 from datascape.evaluation.scorers import Metric, rate, rate_model
-from datascape.evaluation.tuning import candidates, winner
+from datascape.evaluation.tuning import candidates, halving
 from datascape.learners.base import takes_attributes
-from datascape.learners.building import check_params, seed_parts
+from datascape.learners.building import catboost_params, check_params, seed_parts
 from datascape.learners.fitting import Detail, Fitted, Predictions, fit_model
 from datascape.learners.folds import Fold
-from datascape.learners.inputs import ARRAY, Form, Inputs
+from datascape.learners.inputs import ARRAY, CODES, Form, Inputs
 from datascape.learners.registry import LearnerSpec
 
 ANSWERED, FAILED, CRASHED, TIMED_OUT = "answered", "failed", "crashed", "timed out"
@@ -47,6 +47,7 @@ class Outcome(NamedTuple):
     reused: bool = False
     given: str = ""  # what the learner was handed, in words
     calibrated: bool = False
+    cost: float = 0.0  # the seconds without calibration; of a built-in learner the CPU's, whatever else runs
 
 
 class FitSpec:
@@ -79,8 +80,12 @@ class FitSpec:
         self, fold: Fold, seed: int, params: Mapping[str, Any] | None = None, form: Form | None = None
     ) -> Fitted:
         """A seeded copy of the learner, with any `params`, fitted on the fold's training rows."""
-        given = self.inputs.give(fold, form or next(self.inputs.forms(fold)))
-        if self.inputs.is_built_in:  # it has no parts, and the usual way would cost a fifth of a small fit
+        given = self.inputs.give(fold, form := form or next(self.inputs.forms(fold)))
+        if self.learner.preset == "CatBoost" and form.kind == CODES:
+            own = self.model.get_params() | dict(params or {})
+            model = type(self.model)(**catboost_params(own, fold.table.levels > 0, seed))
+        elif self.inputs.is_built_in and form.kind != CODES:
+            # It has no parts, and the usual way would cost a fifth of a small fit.
             model = copy(self.model)
             if params:
                 check_params(model.set_params(**deepcopy(params)))
@@ -121,7 +126,8 @@ class FitSpec:
         return Outcome(FAILED, time.perf_counter() - start, text)
 
     def _answer(self, fold: Fold, seed: int, form: Form, thorough: bool) -> Outcome:
-        start = time.perf_counter()
+        clock = time.process_time if self.inputs.is_built_in else time.perf_counter
+        start, clocked = time.perf_counter(), clock()
         params = self._tune(self.guide, fold, seed, form) if self.guide else None
         fitted = self.fit(fold, seed, params, form)
         predictions, detail = None, self.detail
@@ -129,6 +135,7 @@ class FitSpec:
             with suppress(Exception):  # what no metric needs yet must not cost the score
                 predictions, detail = fitted.predict(Detail.EVERYTHING), Detail.EVERYTHING
         predictions = predictions or fitted.predict(detail)
+        cost = clock() - clocked
         calibration = cache(partial(self._calibrator, fold, seed, params, form))
         if self.inputs.published:
             predictions = predictions.made_sure(fold.table.n_classes)
@@ -137,7 +144,7 @@ class FitSpec:
         seconds = time.perf_counter() - start
         values = {metric.name: rate_model(metric, fitted, calibration) for metric in self.model_metrics}
         tuned = "" if params is None else json.dumps(params, default=str)
-        outcome = Outcome(ANSWERED, seconds, None, predictions, detail, values, tuned)
+        outcome = Outcome(ANSWERED, seconds, None, predictions, detail, values, tuned, cost=cost)
         return outcome._replace(
             given=fitted.given.description, calibrated=bool(fold.inner and calibration.cache_info().misses)
         )
@@ -150,27 +157,22 @@ class FitSpec:
         """The parameters to change, judged on the inner splits alone."""
         inner = [fold.with_rows(*rows) for rows in fold.inner]
 
-        def merits(params: Mapping[str, Any]) -> list[float]:
-            fits = [self.fit(each, seed, params, form) for each in inner]
-            detail = Detail.CONFIDENCE if metric.needs_model else metric.detail
-            calibration = cache(
-                lambda: calibrator([(each.fold.truth, each.predict(detail)) for each in fits])
-            )
-            if metric.needs_model:
-                return [rate_model(metric, each, calibration) for each in fits]
-            answers = [each.predict(detail) for each in fits]
-            if metric.needs_probabilities and any(each.probabilities is None for each in answers):
-                answers = list(map(calibration(), answers))
-            values = [rate([metric], *each)[metric.name] for each in zip(inner, answers, strict=True)]
-            return [-value if metric.lower_is_better else value for value in values]
+        def merit(params: Mapping[str, Any], split: Fold) -> float:
+            with suppress(Exception):  # such as more neighbours than rows; the candidate loses
+                fitted = self.fit(split, seed, params, form)
+                answer = cache(
+                    partial(fitted.predict, Detail.CONFIDENCE if metric.needs_model else metric.detail)
+                )
+                calibration = cache(lambda: calibrator([(split.truth, answer())]))
+                if metric.needs_model:
+                    return rate_model(metric, fitted, calibration)
+                predictions = calibration()(answer()) if metric.needs_probabilities else answer()
+                value = rate([metric], split, predictions)[metric.name]
+                return -value if metric.lower_is_better else value
+            return np.nan
 
-        tried = candidates(self.learner, self.model, seed)
-        table = np.full((len(tried), len(inner)), np.nan)
         with warnings.catch_warnings(action="ignore"):
-            for at, params in enumerate(tried):
-                with suppress(Exception):  # such as more neighbours than rows; the candidate loses
-                    table[at] = merits(params)
-        return tried[winner(table)]
+            return halving(candidates(self.learner, self.model, seed), inner, merit)
 
 
 class Fit(NamedTuple):

@@ -128,8 +128,10 @@ class Protocol:
             return "the splits that the data were published with"
         groups, time = (None, None) if dataset is None else (dataset.groups, dataset.time)
         count, repeats = self.folds, self.repeats
-        if dataset is not None and (groups is not None or time is not None):
-            count, repeats = sum(1 for _ in self._pairs(dataset, 0, 0)), self._repeats(dataset)
+        if dataset is not None and time is not None:
+            count, repeats = sum(1 for _ in self._pairs(dataset, 0, 0)), 1
+        elif dataset is not None and groups is not None:
+            count, repeats = min(count, len(pd.unique(groups))), self._repeats(dataset)
         kind = {"holdout": "holdout validation", "reserved": "holdout validation"}.get(
             self.name, "leave-one-out cross-validation" if self.pooled else f"{count}-fold cross-validation"
         )

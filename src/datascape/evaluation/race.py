@@ -19,10 +19,22 @@ from datascape.evaluation.race_folds import FAILED, OUT_OF_TIME, Candidate, Race
 from datascape.evaluation.uncertainty import JackknifeScore, bias_corrected
 from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Predictions
-from datascape.learners.registry import MODERN, LearnerSpec, specify
+from datascape.learners.registry import UNTUNED, LearnerSpec, specify
 
-# By mean accuracy on half of the UCI++ families, as scripts/benchmarks/race.py prints it.
-ORDER = ("ExtraTrees", "RF", "NeuralNet", "Logistic", "HistGB", "RBFSVM", "kNN", "CART")
+# That of the atlas's leaderboard, which a test checks.
+ORDER = (
+    "CatBoost",
+    "LightGBM",
+    "XGBoost",
+    "ExtraTrees",
+    "RF",
+    "NeuralNet",
+    "Logistic",
+    "HistGB",
+    "RBFSVM",
+    "kNN",
+    "CART",
+)
 _RULE = DropCriterion()
 _RANGES = {"kappa": (-1, 1), "log_loss": (0, inf), "brier": (0, 2)}
 _SCORES = ["score", "balanced_accuracy", "lead", "low", "high"]
@@ -87,14 +99,15 @@ class Race:
 
 
 def baselines(weighted: bool = False) -> list[LearnerSpec]:
-    """In `ORDER`. If `weighted`, those that can give every class the same weight do so."""
-    specs = [MODERN[name] for name in ORDER]
-    return [
-        specify(spec, params={"class_weight": "balanced"})
-        if weighted and "class_weight" in spec.build().get_params()
-        else spec
-        for spec in specs
-    ]
+    """The installed rivals, in `ORDER`. If `weighted`, those that can weigh the classes equally do so."""
+    specs = [UNTUNED[name] for name in ORDER if UNTUNED[name].is_installed]
+    for at, spec in enumerate(specs):
+        if spec.name == "CatBoost":  # its thousand trees would take longer than all the others together
+            weights = {"auto_class_weights": "Balanced"} if weighted else {}
+            specs[at] = specify(spec, params={"iterations": 300, **weights})
+        elif weighted and "class_weight" in spec.build().get_params():
+            specs[at] = specify(spec, params={"class_weight": "balanced"})
+    return specs
 
 
 def race(

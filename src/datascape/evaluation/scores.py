@@ -96,6 +96,11 @@ class Scores:
             raise DatascapeError(f"there is no data set or learner {unknown[0]!r} to exclude")
         return replace(self, fits=fits[~fits[["dataset", "learner"]].isin(excluded).any(axis=1)])
 
+    def on_all(self, count: int) -> "Scores":
+        """The fits of the learners that were run on as many data sets."""
+        counts = self.fits.groupby("learner")["dataset"].transform("nunique")
+        return replace(self, fits=self.fits[counts == count])
+
     def averaged(self, metric: str) -> pd.DataFrame:
         """A row per data set and learner: `metric`, the mean over the `folds`, its `sd`, and any `error`.
 

@@ -1,16 +1,21 @@
 """Random search: which candidates are tried, and which of them wins."""
 
 import warnings
+from collections.abc import Callable, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
 from sklearn.model_selection import ParameterSampler
 
 from datascape._utils.streams import derive_seed
+from datascape.learners.folds import Fold
 from datascape.learners.registry import LearnerSpec
 
+Params = dict[str, Any]
 
-def candidates(spec: LearnerSpec, model: Any, seed: int) -> list[dict[str, Any]]:
+
+def candidates(spec: LearnerSpec, model: Any, seed: int) -> list[Params]:
     """The parameters to change: first none, then draws from the space that differ from the defaults."""
     defaults = model.get_params(deep=True)
     with warnings.catch_warnings(action="ignore"):  # that a grid has fewer points
@@ -22,11 +27,17 @@ def candidates(spec: LearnerSpec, model: Any, seed: int) -> list[dict[str, Any]]
     return [{}, *new[: spec.tune - 1]]
 
 
-def winner(merits: np.ndarray) -> int:
-    """The candidate with the highest mean merit over the inner splits, and in a tie the first.
+def halving(tried: list[Params], splits: Sequence[Fold], merit: Callable[[Params, Fold], float]) -> Params:
+    """The winner of successive halving (Jamieson and Talwalkar 2016); in a tie, the earlier.
 
-    A split that leaves the metric undefined for all is left out.
+    After each split the best third go on, or two if that is more. A split that leaves the merit undefined
+    for all counts for nothing.
     """
-    defined = merits[:, np.isfinite(merits).any(axis=0)]
-    totals = np.where(np.isnan(defined), -np.inf, defined).sum(axis=1)
-    return int(totals.round(12).argmax())
+    running, totals = np.arange(len(tried)), np.zeros(len(tried))
+    for split in splits:
+        merits = np.array([merit(tried[at], split) for at in running])
+        if np.isfinite(merits).any():
+            totals[running] += np.where(np.isnan(merits), -np.inf, merits)
+            ranked = running[np.lexsort((running, -totals[running].round(12)))]
+            running = ranked[: max(ceil(len(running) / 3), 2)]
+    return tried[running[0]]

@@ -1,6 +1,6 @@
 """Scoring learners on data sets, all on the same splits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from itertools import chain, zip_longest
 from typing import Any
@@ -57,16 +57,21 @@ def score_learners(
     protocol: Protocol,
     metrics: Any = ("accuracy",),
     seed: int = 0,
+    skip: Container[tuple[str, str]] = (),
 ) -> Scores:
-    """`evaluate` on any engine, with the time of each fit. `metrics` is whatever `as_metrics` takes."""
-    aggregator = Aggregator(learners, metrics, protocol, seed)
+    """`evaluate` on any engine, with the time of each fit. `metrics` is whatever `as_metrics` takes.
+
+    `skip` has the names of a data set and a learner for each pair that is not to be fitted.
+    """
+    aggregator = Aggregator(learners, metrics, protocol, seed, skip)
     if not (engine.jobs or engine.progress):  # one data set in memory at a time
         return aggregator.run(
             engine, chain.from_iterable(chain.from_iterable(map(aggregator.plan, datasets)))
         )
     # The data sets take turns, so that the pace so far foretells the time left.
     datasets = list(datasets)
-    total = len(learners) * sum(1 for dataset in datasets for _ in protocol.splits(dataset, seed))
+    folds = (dataset.name for dataset in datasets for _ in protocol.splits(dataset, seed))
+    total = sum((name, spec.name) not in skip for name in folds for spec in learners)
     turns = chain.from_iterable(zip_longest(*map(aggregator.plan, datasets), fillvalue=()))
     return aggregator.run(engine, chain.from_iterable(turns), total)
 

@@ -1,6 +1,9 @@
-"""Input for classifiers that take only numbers. Everything is learnt from the training rows alone."""
+"""Input for classifiers that take no table as it is. Everything is learnt from the training rows alone."""
+
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from datascape.learners.table import EncodedTable, unit_range
 
@@ -64,6 +67,24 @@ def _pooled(codes: np.ndarray, n_train: int) -> np.ndarray:
     return np.where(
         np.isnan(codes), np.nan, np.where(np.isin(codes, common), common.searchsorted(codes), len(common))
     )
+
+
+def coded_frame(train: EncodedTable, columns: np.ndarray, most: int) -> pd.DataFrame:
+    """The rows of `columns` for a learner that takes categories and missing numbers as they are.
+
+    A nominal attribute has the `most` commonest categories of the training rows, and one more for all others
+    and for a missing value, which CatBoost would refuse. Names are left out, as each library refuses some.
+    """
+    frame: dict[str, Any] = {}
+    for at, (known, values) in enumerate(zip(train.columns, columns, strict=True)):
+        if train.levels[at]:
+            seen, counts = np.unique(known[~np.isnan(known)], return_counts=True)
+            kept = np.sort(seen[np.argsort(counts, kind="stable")[-most:]])
+            codes = np.where(np.isin(values, kept), kept.searchsorted(values), len(kept))
+            frame[f"x{at}"] = pd.Categorical.from_codes(codes, pd.RangeIndex(len(kept) + 1))
+        else:
+            frame[f"x{at}"] = np.zeros(len(values)) if np.isnan(known).all() else values
+    return pd.DataFrame(frame)
 
 
 def pooled_attributes(train: EncodedTable, test_columns: np.ndarray) -> tuple[EncodedTable, np.ndarray]:

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import redirect_stdout
 from typing import Any
 
@@ -73,6 +73,15 @@ def seed_parts(estimator: Any, seed: int) -> None:
     }
     if seeds:
         estimator.set_params(**seeds)
+
+
+def catboost_params(
+    params: Mapping[str, Any], nominal: Iterable[bool], seed: int | None = None
+) -> dict[str, Any]:
+    """CatBoost must be told which columns are nominal, and shows no parameter that is unset."""
+    categories = tuple(at for at, is_nominal in enumerate(nominal) if is_nominal)  # a list would not clone
+    seeded = {} if seed is None or "random_seed" in params else {"random_state": seed}
+    return {**seeded, **params, **({"cat_features": categories} if categories else {})}
 
 
 def _tags(estimator: Any) -> Any:

@@ -11,13 +11,15 @@ from sklearn.compose import ColumnTransformer, make_column_selector
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
 
-from datascape.learners._preparation import MOST_FEATURES, pooled_attributes
+from datascape.learners._preparation import MOST_FEATURES, coded_frame, pooled_attributes
 from datascape.learners.base import takes_attributes
 from datascape.learners.building import has_tag, is_own_code, parts, wants_dataframe
 from datascape.learners.folds import Fold
+from datascape.learners.presets import NATIVE
 from datascape.learners.registry import LearnerSpec
 
 ATTRIBUTES, TABLE, ARRAY, NUMBERS = "the attributes", "the table", "the table as an array", "numbers"
+CODES = "unscaled numbers and coded categories, with their missing values"
 _SCALED = {"standard": "standardised numbers", "range": "numbers scaled to 0-1", "none": "unscaled numbers"}
 # Parameters of scikit-learn, imbalanced-learn, LightGBM, XGBoost and CatBoost that refer to columns.
 _OF_COLUMNS = frozenset(
@@ -63,7 +65,8 @@ class Inputs:
         choosers = [part for part in own if isinstance(part, ColumnTransformer)]
         picks = [pick for part in choosers for _, step, pick in part.transformers if step != "drop"]
         has_own_code = any(map(is_own_code, own))
-        refers_to_columns = bool(choosers) or any(_refers_to_columns(*each) for each in params)
+        set_by_user = (each for each in params if not spec.preset or each[0] != "enable_categorical")
+        refers_to_columns = bool(choosers) or any(_refers_to_columns(*each) for each in set_by_user)
 
         self._named_labels = [label for each in params for label in _labels_in(*each)]
         self._named_columns = [name for pick in picks for name in np.ravel(pick) if isinstance(name, str)]
@@ -84,6 +87,8 @@ class Inputs:
         self._prepares = any(hasattr(step, "transform") for step in steps)
         if takes_attributes(model):
             self._kinds = [ATTRIBUTES]
+        elif spec.preset in NATIVE and not (self.published or refers_to_columns or self._scaling):
+            self._kinds, self._most_categories = [CODES], NATIVE[spec.preset]
         elif self._wants_categories:
             self._kinds = [TABLE]
         elif refers_to_columns or any(isinstance(step, _ENCODERS) for step in steps):
@@ -99,7 +104,7 @@ class Inputs:
 
         Nothing but a fit shows that a step cannot take text, or that XGBoost takes only the classes 0, 1, ….
         """
-        kinds = [kind for kind in self._kinds if fold.frame is not None or kind in (ATTRIBUTES, NUMBERS)]
+        kinds = [kind for kind in self._kinds if fold.frame is not None or kind not in (TABLE, ARRAY)]
         if ARRAY in kinds and _was_array(fold):
             kinds[:2] = ARRAY, TABLE
         if self.is_built_in or kinds == [ATTRIBUTES]:
@@ -121,6 +126,9 @@ class Inputs:
             if self.is_built_in and not self.published and (train.levels > MOST_FEATURES).any():
                 train, test = pooled_attributes(train, test)
             test = test.T
+        elif form.kind == CODES:
+            sides = fold.train.columns, fold.test.columns
+            train, test = (coded_frame(fold.train, side, self._most_categories) for side in sides)
         elif form.kind == NUMBERS:
             scaling = self._scaling_for(fold)
             train, test = fold.matrices(scaling, not self._imputes, self.published)

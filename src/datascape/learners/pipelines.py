@@ -15,9 +15,11 @@ from datascape._utils.errors import DatascapeWarning
 from datascape.io.dataset import Dataset, as_dataset
 from datascape.io.reading import read_like
 from datascape.learners._preparation import MOST_FEATURES
+from datascape.learners.presets import BOOSTING, NATIVE
 from datascape.learners.registry import LearnerSpec
 
 _IMPORTS = {
+    "datascape.learners.boosting": ["Booster"],
     "datascape.learners.pipelines": ["AttributeReader"],
     "numpy": ["asarray"],
     "pandas": ["NA"],
@@ -67,7 +69,9 @@ class AttributeReader(TransformerMixin, BaseEstimator):
 def pipeline_source(spec: LearnerSpec, dataset: Dataset, X: Any, seed: int, calibrated: bool = False) -> str:
     """Lines that leave the unfitted learner in `model`, for input like `X`, which `dataset` was made of."""
     steps, columns = [], dataset.X.columns
-    if not _is_plain(X, dataset):
+    native = spec.preset in NATIVE
+    boosted = native and (spec.preset in BOOSTING or dataset.nominal.any())
+    if boosted or not _is_plain(X, dataset):
         keep = [f"keep={list(dataset.kept)!r}"] if dataset.kept else []
         steps, X = [_call("AttributeReader", [_listed(columns), *keep])], dataset.X
     # scikit-learn takes a number for a position.
@@ -82,14 +86,22 @@ def pipeline_source(spec: LearnerSpec, dataset: Dataset, X: Any, seed: int, cali
     elif len(numeric):
         parts += [f"('drop', {_listed(labels.drop(used))})"] if len(used) < len(labels) else []
         parts.append("remainder=numbers")
-    steps.append("numbers" if parts == ["remainder=numbers"] else _call("make_column_transformer", parts))
+    if not boosted:
+        steps.append("numbers" if parts == ["remainder=numbers"] else _call("make_column_transformer", parts))
 
     (module, name), params = spec.target.split(":"), dict(spec.params)
-    if "random_state" in spec.build().get_params():
+    if native or "random_state" in spec.build().get_params():
         params["random_state"] = seed
     learner = f"{name}({', '.join(f'{key}={value!r}' for key, value in params.items())})"
+    if boosted:
+        learner = _call(
+            "Booster", [learner, *([f"most={NATIVE['HistGB']}"] if spec.preset == "HistGB" else [])]
+        )
     steps.append(f"CalibratedClassifierCV({learner}, cv=3, ensemble=False)" if calibrated else learner)
-    lines = [text for text, names in ((_NUMBERS, numeric), (_CATEGORIES, nominal)) if len(names)]
+    numbers = 'numbers = "passthrough"' if native else _NUMBERS
+    lines = [
+        text for text, names in ((numbers, numeric), (_CATEGORIES, nominal)) if len(names) and not boosted
+    ]
     body = "\n".join([*lines, f"model = {_call('make_pipeline', steps)}"])
     return "\n".join([*_imports(body, _IMPORTS | {module: [name]}), "", body])
 

@@ -52,6 +52,20 @@ BASELINES = {
     ),
 }
 
+# Of the extra `boosting`: at their libraries' defaults, but silent and on one thread.
+BOOSTING = {
+    "LightGBM": ("lightgbm:LGBMClassifier", {"verbose": -1, "n_jobs": 1}),
+    "XGBoost": ("xgboost:XGBClassifier", {"enable_categorical": True, "n_jobs": 1}),
+    "CatBoost": (
+        "catboost:CatBoostClassifier",
+        {"logging_level": "Silent", "allow_writing_files": False, "thread_count": 1},
+    ),
+}
+# Those that take categories and missing values as they are, each with the most categories that it can.
+NATIVE = {"HistGB": 254} | dict.fromkeys(BOOSTING, 2**24)
+# The candidates of a rival such as "RF (tuned)".
+CANDIDATES = 10
+
 _TREE: dict[str, list[Any]] = {"criterion": ["gini", "entropy"], "min_samples_leaf": [1, 2, 3, 5, 10, 20]}
 _FOREST = _TREE | {"max_features": ["sqrt", 0.1, 0.25, 0.5, 0.75, 1.0]}
 _PRUNING: dict[str, list[Any]] = {
@@ -82,5 +96,32 @@ SPACES: dict[str, dict[str, list[Any]]] = {
         "hidden_layer_sizes": [[32], [100], [256], [64, 64]],
         "alpha": [0.0001, 0.001, 0.01, 0.1, 1.0, 3.0],
         "learning_rate_init": [0.001, 0.003, 0.01, 0.03],
+    },
+    "LightGBM": {
+        "n_estimators": [100, 200],
+        "learning_rate": [0.03, 0.05, 0.1, 0.2],
+        "num_leaves": [4, 8, 16, 31],
+        "min_child_samples": [2, 5, 10, 20],
+        "colsample_bytree": [0.4, 0.7, 1.0],
+        "reg_lambda": [0.0, 0.1, 1.0, 10.0],
+        "extra_trees": [False, True],
+        "min_data_per_group": [10, 100],
+    },
+    "XGBoost": {
+        "n_estimators": [100, 200],
+        "learning_rate": [0.03, 0.05, 0.1, 0.3],
+        "max_depth": [2, 3, 4, 6, 8],
+        "min_child_weight": [0.1, 1, 3],
+        "subsample": [0.6, 0.8, 1.0],
+        "colsample_bytree": [0.4, 0.7, 1.0],
+        "reg_lambda": [0.1, 1.0, 10.0],
+    },
+    "CatBoost": {
+        "iterations": [100, 200, 400],
+        "learning_rate": [0.03, 0.06, 0.12, 0.25],
+        "depth": [3, 4, 5, 6],
+        "l2_leaf_reg": [1, 3, 10],
+        "border_count": [32, 64],
+        "one_hot_max_size": [10, 50],
     },
 }

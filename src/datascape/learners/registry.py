@@ -3,8 +3,11 @@
 A built-in name without settings imports nothing heavy.
 """
 
+import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from datascape._utils.checks import require_count
@@ -14,6 +17,7 @@ from datascape.learners import presets
 
 SCALINGS = ("standard", "range", "none")
 _MOST_CHECKED = 20
+TUNED, RIVAL = " (tuned)", " (rival)"
 # By parameter, a list of values or a distribution of SciPy's.
 Space = Mapping[str, Any]
 
@@ -35,10 +39,13 @@ class LearnerSpec:
     tune: int = 0
     # Whether `evaluate` fits it in a worker, where a crash costs one score and not the caller's process.
     isolated: bool = False
+    # Where its predictions lie, if another program made them.
+    folder: Path | None = field(default=None, repr=False)
 
     def tuned(self, candidates: int, space: Space | None = None) -> "LearnerSpec":
         """The learner, tuned inside each training fold if it has a `space` or is given one."""
         require_count("tune", candidates, least=0)
+        candidates = candidates or self.tune
         if space is None:
             return replace(self, tune=candidates) if self.space else self
         try:
@@ -51,8 +58,21 @@ class LearnerSpec:
     def samples_attributes(self) -> bool:
         return self.preset in presets.SAMPLE_ATTRIBUTES and "max_features" not in self.params
 
+    @property
+    def stream(self) -> str:
+        """The name that seeds its fits. The published runs drew the thesis's forest under RF."""
+        return "RF" if self.name == "WekaRF" else self.name.removesuffix(RIVAL).removesuffix(TUNED)
+
+    @property
+    def is_installed(self) -> bool:
+        return self.preset not in presets.BOOSTING or find_spec(self.target.partition(":")[0]) is not None
+
     def build(self) -> Any:
         """The unfitted classifier."""
+        if self.folder:
+            raise DatascapeError(f"{self.folder} is a folder; only `benchmark` takes one, of predictions")
+        if not self.is_installed:
+            raise DatascapeError(f'{self.preset} is not installed; it comes with the extra "boosting"')
         return _build(self.target, self.params) if self.estimator is None else self.estimator
 
     @classmethod
@@ -60,7 +80,7 @@ class LearnerSpec:
         """A built-in learner with optional `params`, or by `class` whatever `specify` takes."""
         try:
             settings = _checked({} if settings is None else settings, ("class", "params", "scaling"))
-            if "class" not in settings and name not in BUILT_IN:
+            if "class" not in settings and name not in BUILT_IN | RIVALS:
                 raise DatascapeError(f"not built in; give its class, or choose from {', '.join(BUILT_IN)}")
             return specify(settings.get("class", name), name, settings.get("params"), settings.get("scaling"))
         except DatascapeError as error:
@@ -80,7 +100,7 @@ def specify(
     """
     if scaling not in (None, *SCALINGS):
         raise DatascapeError(f"unknown scaling {scaling!r}; choose from {', '.join(SCALINGS)}")
-    spec = BUILT_IN.get(learner, learner) if isinstance(learner, str) else learner
+    spec = (BUILT_IN | RIVALS).get(learner, learner) if isinstance(learner, str) else learner
     if not isinstance(spec, LearnerSpec):
         spec = _new(learner, dict(params or {}))
     elif params:
@@ -93,6 +113,8 @@ def specify(
 
 
 def _new(learner: Any, params: Mapping[str, Any]) -> LearnerSpec:
+    if isinstance(learner, str | Path) and learner and os.path.isdir(learner) and not params:  # noqa: PTH112
+        return LearnerSpec(Path(learner).resolve().name, "", folder=Path(learner))
     if isinstance(learner, str):
         if short_name(learner) in ("", learner) or learner.endswith(".py"):
             raise DatascapeError(
@@ -154,10 +176,16 @@ def _built_in(name: str, target: str, params: Mapping[str, Any], scaling: str = 
 
 
 BUILT_IN = {
-    name: _built_in(name, *row) for name, row in (presets.THESIS | presets.OTHERS | presets.BASELINES).items()
+    name: _built_in(name, *row)
+    for name, row in (presets.THESIS | presets.OTHERS | presets.BASELINES | presets.BOOSTING).items()
 }
 BASELINES = tuple(presets.BASELINES)
 MODERN = {name: BUILT_IN[name] for name in BASELINES}
+# Those of the atlas.
+UNTUNED = {name: BUILT_IN[name] for name in (*BASELINES, *presets.BOOSTING)}
+RIVALS = UNTUNED | {
+    name + TUNED: replace(spec, name=name + TUNED, tune=presets.CANDIDATES) for name, spec in UNTUNED.items()
+}
 THESIS_LEARNERS = tuple(presets.THESIS)
 LANDSCAPE_LEARNERS = ("C4.5", "IB3", "NB", "PART", "RT", "SMO")
 POOL = (*THESIS_LEARNERS, *presets.OTHERS)
