@@ -117,8 +117,8 @@ claims:
 # Read by the target `study` alone, which is `datascape benchmark` in many jobs.
 study:
   learners: [HistGB] # built in, MODULE:NAME, or defined under `learners`; the first is set against all others
-  against: null # the rivals; null takes the eight modern baselines
-  data: [packaged] # collections, folders and files
+  against: null # the rivals; null takes those of `benchmark`
+  data: [core] # collections, folders and files
   reading: {} # how those files are read, such as {label: outcome, group: patient}
   metric: null # as `benchmark` chooses: accuracy, unless the classes are skewed
   folds: 10
@@ -129,6 +129,13 @@ study:
   time_limit: null # seconds for one fit
   alpha: 0.05
   jobs: 16 # how many jobs share the fits
+
+# Read by the target `atlas` alone, which fits the rivals on real problems. It needs the extra `boosting`.
+atlas:
+  data: [atlas] # collections, folders and files
+  rivals: null # such as [RF, RF (tuned)]; null takes all 22
+  refit: true # false takes the scores that the package carries, and fits the rest
+  jobs: 64 # how many jobs share the fits
 
 # Read by the target `transfer` alone, which sets designed problems and S1 beside real ones.
 transfer:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from datascape.io.writing import write
     from datascape.thesis.contest.scoring import score
     from datascape.toolkit.assessment.running import assess
+    from datascape.toolkit.atlas.result import atlas
+    from datascape.toolkit.atlas.testbeds import testbed
     from datascape.toolkit.auditing import audit
     from datascape.toolkit.benchmark.running import benchmark
     from datascape.toolkit.collections import collection
@@ -41,6 +43,8 @@ _HOMES = {
     "assess": "datascape.toolkit.assessment.running",
     "audit": "datascape.toolkit.auditing",
     "benchmark": "datascape.toolkit.benchmark.running",
+    "atlas": "datascape.toolkit.atlas.result",
+    "testbed": "datascape.toolkit.atlas.testbeds",
     "collection": "datascape.toolkit.collections",
     "isa": "datascape.toolkit.instance_space",
     "recommend": "datascape.toolkit.recommendation",

@@ -27,7 +27,8 @@ NEW_DEFAULTS = {
     # The command leaves scaling and nominal to the function, whose defaults are as they were.
     "datascape measure": {"missing", "C", "scaling", "nominal"},
     **dict.fromkeys(["measure", "intervals", "generate"], {"missing", "C"}),
-    **dict.fromkeys(["benchmark", "recommend"], {"metric"}),
+    "benchmark": {"metric", "on"},
+    "recommend": {"metric"},
     "assess": {"against"},
     "compare": {"diagram"},
 }

@@ -85,24 +85,22 @@ def test_the_page_works_in_a_browser(result, folder):
         assert page.inner_text("h1") == f"Benchmark of {MINE}"
 
         page.select_option("#rival", label="LDA")
-        assert page.locator("#map .legendtext").all_text_contents()[1:] == [
-            f"{MINE} leads (12)",
-            "LDA leads (12)",
-        ]
-        page.locator("#leads .trace").last.locator(".point").first.hover(force=True)
-        assert page.text_content("#leads .hovertext").startswith(f"{ODD}90 rows")
-        assert f"LDA: {result.means.at[ODD, 'LDA']:.3f}" in page.text_content("#leads .hovertext")
+        ahead = page.locator("#leads path[fill='#0072B2']")
+        assert (ahead.count(), page.locator("#leads path").count()) == (12, 24)
+        page.locator("#leads path").first.hover()
+        assert page.text_content("#pointed").startswith(f"{ODD}: 90 rows")
+        assert f"LDA {result.means.at[ODD, 'LDA']:.3f}" in page.text_content("#pointed")
 
         datasets = page.locator("table").last
         for expected in (range(90, 114), range(113, 89, -1)):
             datasets.locator("th:nth-child(2)").click()
             assert datasets.locator("td:nth-child(2)").all_inner_texts() == list(map(str, expected))
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
+        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 4
 
         page.goto("about:blank")
         page.go_back()
         shown = page.locator("#rival option:checked").text_content()
-        assert page.locator("#map .legendtext").last.text_content().startswith(shown)
+        assert ahead.count() == (result.strengths.leads[shown] > 0).sum()
 
         overflows = (
             "[...document.querySelectorAll('html, .table')].map(box => box.scrollWidth > box.clientWidth)"
@@ -166,7 +164,7 @@ def test_failures_are_named_and_the_scores_kept(tmp_path):
 
 def test_a_built_in_learner_is_not_its_own_rival():
     plan = plan_benchmark("HistGB", problem(0, True))
-    assert [spec.name for spec in plan.learners[:2]] == ["HistGB", "Logistic"] and len(plan.learners) == 8
+    assert [spec.name for spec in plan.learners[:2]] == ["HistGB", "Logistic"] and len(plan.learners) == 11
 
 
 @pytest.mark.parametrize(

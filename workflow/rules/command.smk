@@ -11,7 +11,7 @@ REFERENCE, REDRAWN = "results/reference", "results/redrawn"
 MEMORY = {folder: Memory(Path(folder), BASE, GIVEN) for folder in (RUN, REDRAWN)}
 
 # Each has a section of the config to itself, and `all` leaves it out.
-APART = {"reach", "study", "transfer"}
+APART = {"reach", "study", "atlas", "transfer"}
 
 
 def targets():
@@ -46,7 +46,7 @@ def keep_settings():
     if not (others := targets() - redrawing):
         return
     asked = {part for target in others for part in Path(target).parts} & APART
-    if others <= {"study", "transfer"}:
+    if others <= {"study", "atlas", "transfer"}:
         sections = asked | {"seed"} | ({"learners"} if "study" in asked else set())
     else:
         sections = config.keys() - (APART - asked) - {"figures"} - (set() if PSP_REBUILT else {"mirror"})

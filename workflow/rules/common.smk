@@ -14,10 +14,11 @@ from snakemake.utils import update_config
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import locked
+from datascape._utils.template import TEMPLATE
 from datascape.thesis.contest.entrants import entrant
 from datascape.datasets.catalogue import CATALOGUE
 from datascape.generation.plan import seed_kind
-from datascape.io.folders import data_files
+from datascape.io.folders import TESTBED, data_files, is_testbed
 from datascape.io.run_format import read_record
 from datascape.learners.registry import THESIS_LEARNERS
 from datascape.learners.sources import learner_digest
@@ -53,6 +54,11 @@ REPLACE = config.pop("replace", False) in (True, "true")
 BASE = flat(yaml.safe_load(Path("config/config.yaml").read_bytes()))
 OVERLAY = flat(workflow.config_settings.overwrite_config)
 GIVEN = {path: value for path, value in flat(config).items() if path in OVERLAY}
+
+# A folder that `init --upgrade` renewed keeps its config, which may lack a whole section.
+for section, settings in yaml.safe_load((TEMPLATE / "config/config.yaml").read_bytes()).items():
+    if (section,) not in {path[:1] for path in BASE} and isinstance(settings, dict):
+        config[section] = settings | config.get(section, {})
 
 with in_one_line():
     run_config.check_config(config, WORKFLOW / "schemas/config.schema.yaml")
@@ -202,7 +208,8 @@ def benchmark_settings(wildcards):
     for key in ("learners", "against"):
         given[key] = given[key] and [(name, config["learners"].get(name)) for name in given[key]]
     with in_one_line("config: study.data: "):
-        files = [str(file) for source in given["on"] for file in data_files(source) if file.is_file()]
+        sources = [f"{source}/{TESTBED}" if is_testbed(source) else source for source in given["on"]]
+        files = [str(file) for source in sources for file in data_files(source) if file.is_file()]
     digests = [*map(learner_digest, entries), *files, content([*files, str(CATALOGUE)])]
     return settings | {"arguments": given, "digests": digests}
 

@@ -164,6 +164,14 @@ properties:
       time_limit: { type: [number, "null"], exclusiveMinimum: 0 }
       alpha: { type: number, exclusiveMinimum: 0, exclusiveMaximum: 1 }
       jobs: { type: integer, minimum: 1, maximum: 10000 }
+  atlas:
+    type: object
+    additionalProperties: false
+    properties:
+      data: { $ref: "#/$defs/words" }
+      rivals: { anyOf: [{ $ref: "#/$defs/words" }, { type: "null" }] }
+      refit: { type: boolean }
+      jobs: { type: integer, minimum: 1, maximum: 10000 }
   transfer:
     type: object
     additionalProperties: false

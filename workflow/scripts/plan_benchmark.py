@@ -14,9 +14,10 @@ with logged(snakemake) as job:
     # Named metrics are left to each job, since a user's scorer may not pickle.
     metrics = () if job.params.settings["arguments"]["metric"] else plan.metrics
     parts = [
-        replace(plan, learners=[learner], datasets=[problem], metrics=metrics)
+        replace(plan, learners=[learner], datasets=[problem], metrics=metrics, stored=None, others=None)
         for learner in plan.learners
         for problem in problems
+        if (problem.name, learner.name) not in plan.done
     ]
     for batch, path in enumerate(job.output):
         with atomic_write(path) as scratch:

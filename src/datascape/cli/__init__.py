@@ -24,6 +24,8 @@ GROUPS = {
     },
     "test a classifier": {
         "benchmark": "score it beside baselines on many problems, and write up the evaluation for a paper",
+        "atlas": "show how strong rivals fare on real problems, from their stored scores",
+        "testbed": "pick a few of the atlas's problems that stand for all, or are like your own",
         "compare": "rank learners over data sets and test their differences",
         "assess": "map where a classifier wins and loses against the thesis's learners",
         "audit": "find what a test bed covers, repeats and lacks, and how fragile its winner is",
@@ -33,7 +35,7 @@ GROUPS = {
     "understand a data set": {
         "measure": "measure how hard the classification problems in data files are",
         "hardness": "list the hardest rows of a data file, and those whose label is probably wrong",
-        "recommend": "race eight learners on a data set, and say which to use",
+        "recommend": "race the rivals on a data set, and say which to use",
     },
     "make data": {
         "design": "evolve recipes for problems: of a chosen complexity, like a file, or won by a learner",
@@ -87,6 +89,7 @@ def _discard_output() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    arguments.typed = ("datascape", *(sys.argv[1:] if argv is None else argv))
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal's encoding lacks must not cost the results.
         sys.stdout.reconfigure(errors="backslashreplace")

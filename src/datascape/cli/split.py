@@ -4,7 +4,6 @@ import argparse
 import os
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 MAX_PARTS = 10_000
 _FORMATS = {".arff": "arff", ".dat": "arff", ".tab": "arff", ".parquet": "parquet", ".pq": "parquet"}
 
-# By the end of its file's name, a function that makes a part, so that only one is in memory at a time.
+# By the stem of its file's name, a function that makes a part, so that only one is in memory at a time.
 Parts = dict[str, Callable[[], "Dataset"]]
 
 
@@ -29,7 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "The same file, K, --random-state and --max-rows give the folds of `datascape benchmark`. "
         "The files have the class last and ? for a missing value, and their names are printed."
     )
-    parser.add_argument("file", metavar="FILE", type=Path, help="a data file")
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="a data file, a folder of them, or a collection"
+    )
+    parser.add_argument("--mirror", metavar="M", help="a folder or URL that replaces the download hosts")
     how = parser.add_mutually_exclusive_group(required=True)
     how.add_argument(
         "--folds",
@@ -61,12 +63,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from datascape.io.writing import write
+    from datascape.toolkit.loading import load_all
 
-    dataset = read_with_options(arguments.file, arguments)
-    with source.naming(arguments.file):
-        parts = _folds(dataset, arguments) if arguments.folds else _classes(_with_structure_columns(dataset))
+    files: dict[Path, Callable[[], Dataset]] = {}
+    read, is_one = partial(read_with_options, arguments=arguments), os.path.isfile(arguments.file)  # noqa: PTH113
     suffix = arguments.format or _FORMATS.get(source.suffix(arguments.file), "csv")
-    files = {arguments.output / f"{dataset.name}-{part}.{suffix}": make for part, make in parts.items()}
+    for dataset in (
+        [read(arguments.file)] if is_one else load_all(str(arguments.file), arguments.mirror, read)
+    ):
+        with source.naming(where := arguments.file if is_one else dataset.name):
+            parts = _folds(dataset, arguments, where) if arguments.folds else _classes(dataset)
+        files |= {arguments.output / f"{name}.{suffix}": make for name, make in parts.items()}
     taken = [path for path in files if os.path.lexists(path)]
     if taken and not arguments.overwrite:
         raise DatascapeError(
@@ -78,13 +85,14 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _folds(dataset: "Dataset", arguments: argparse.Namespace) -> Parts:
+def _folds(dataset: "Dataset", arguments: argparse.Namespace, where: object) -> Parts:
     from datascape._utils.messages import listed
     from datascape.datasets.structure import with_structure
     from datascape.evaluation.protocols import MAX_ROWS, Protocol
+    from datascape.toolkit.benchmark.exchange import fold_name, with_structure_columns
 
     def warn(message: str) -> None:
-        report("warning", f"{arguments.file}: {message}")
+        report("warning", f"{where}: {message}")
 
     count, seed, known = arguments.folds, arguments.random_state, len(dataset.findings)
     protocol, cap = Protocol(folds=count), MAX_ROWS if arguments.max_rows is None else arguments.max_rows
@@ -111,29 +119,21 @@ def _folds(dataset: "Dataset", arguments: argparse.Namespace) -> Parts:
         warn("every row has the same class; choose the class with --label")
     if rare := sizes.index[sizes.between(1, count - 1)].tolist():
         warn(f"some test files lack the classes with under {count} rows: {listed(rare)}")
-    table = _with_structure_columns(dataset)
+    table = with_structure_columns(dataset)
     if added := table.X.columns.difference(dataset.X.columns).tolist():
         warn(f"the files keep {listed(added)} for inner splits, but not to train on")
     return {
-        f"fold{split.fold + 1:0{len(str(count))}}-{role}": partial(table.take, rows)
+        f"{fold_name(dataset, split, count)}-{role}": partial(table.take, rows)
         for split in splits
         for role, rows in (("train", split.train), ("test", split.test))
     }
 
 
-def _with_structure_columns(dataset: "Dataset") -> "Dataset":
-    """With the columns of its groups and time put back, before the attributes."""
-    if dataset.spare is None:
-        return dataset
-    names = [name for found in dataset.findings if found.kind in ("groups", "time") for name in found.columns]
-    columns = dataset.spare.loc[:, dataset.spare.columns.isin(names)]
-    dates = columns.select_dtypes("datetime").astype(str).astype("category")
-    return replace(dataset, X=columns.assign(**dict(dates.items())).join(dataset.X))
-
-
 def _classes(dataset: "Dataset") -> Parts:
     from datascape.datasets.splits import against_the_rest
+    from datascape.toolkit.benchmark.exchange import with_structure_columns
 
+    dataset = with_structure_columns(dataset)
     classes = dataset.y.cat.remove_unused_categories().cat.categories
     if not 2 <= len(classes) <= MAX_PARTS:
         raise DatascapeError(f"--per-class needs 2 to {MAX_PARTS:,} classes, but there are {len(classes):,}")
@@ -142,6 +142,6 @@ def _classes(dataset: "Dataset") -> Parts:
     if len({name.casefold() for name in names}) < len(names):
         names = [f"{number}-{name}" for number, name in enumerate(names, start=1)]
     return {
-        f"{name}-vs-rest": partial(against_the_rest, dataset, label)
+        f"{dataset.name}-{name}-vs-rest": partial(against_the_rest, dataset, label)
         for name, label in zip(names, classes, strict=True)
     }

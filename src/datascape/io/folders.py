@@ -9,8 +9,14 @@ from pathlib import Path
 from datascape._utils.errors import DatascapeError
 from datascape.io import source
 
+TESTBED = "testbed.json"
 # Files that lie beside data sets and share their suffixes.
 _NOT_DATA = re.compile(r"(?i)[.~].*|(readme|licen[cs]e|requirements)\b.*|.*\.names\.txt")
+
+
+def is_testbed(source: object) -> bool:
+    """Whether it is a folder that `datascape testbed` wrote, which lists problems and holds no data."""
+    return isinstance(source, str | Path) and bool(glob.glob(TESTBED, root_dir=source))  # noqa: PTH207
 
 
 def data_files(argument: str) -> list[Path]:
@@ -35,7 +41,7 @@ def is_data_name(name: str) -> bool:
 def _holds_data(path: Path) -> bool:
     if not is_data_name(path.name) or path.is_dir():
         return False
-    if path.name in ("scores.parquet", "times.csv") and path.with_name("fits").is_dir():
+    if path.name in ("scores.parquet", "joined.parquet", "times.csv") and path.with_name("fits").is_dir():
         return False  # `datascape benchmark` wrote it
     if path.name != "index.csv":
         return True

@@ -60,6 +60,8 @@ _SETTINGS: Any = {
     # Users' names may hold dollar signs.
     "text.parse_math": False,
 }
+# Or a figure without a layout engine would get one as it is saved.
+_NO_LAYOUT: Any = {"figure.autolayout": False, "figure.constrained_layout.use": False}
 
 # A font that supplies a few characters often has no bold, of which matplotlib would tell for each size.
 logging.getLogger("matplotlib.font_manager").addFilter(
@@ -110,7 +112,7 @@ def _translucent(artist: Artist) -> bool:
 
 
 def _savefig(figure: Figure, fname: Any, **options: Any) -> None:
-    with style(), ExitStack() as restore:
+    with style(), mpl.rc_context(_NO_LAYOUT), ExitStack() as restore:
         if str(options.get("format") or fname).lower().endswith("ps"):
             # PostScript has no transparency, so such marks become one image with all that lies below them.
             for axes in figure.axes:
@@ -160,16 +162,21 @@ def save(figure: Figure, path: str | Path) -> None:
         _savefig(figure, scratch, format=suffix, metadata=undated)
 
 
-def save_each(figure: Figure, paths: Sequence[str | Path]) -> None:
-    """Lay the figure out once. While it has any layout engine, matplotlib draws it twice for each file."""
+def laid_out(figure: Figure) -> Figure:
+    """Once and for all. While it has any layout engine, matplotlib draws it twice for each file."""
     engine, dpi = figure.get_layout_engine(), figure.dpi
-    if paths and engine and figure.axes:
+    if engine and figure.axes:
         with style():
             figure.set_dpi(_SETTINGS["savefig.dpi"])
             engine.execute(figure)
             figure.set_dpi(dpi)
+    with mpl.rc_context(_NO_LAYOUT):
+        figure.set_layout_engine(None)
+    return figure
+
+
+def save_each(figure: Figure, paths: Sequence[str | Path]) -> None:
+    engine = figure.get_layout_engine()
     for path in paths:
-        with mpl.rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
-            figure.set_layout_engine(None)
-        save(figure, path)
+        save(laid_out(figure), path)
     figure.set_layout_engine(engine or "none")

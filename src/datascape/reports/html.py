@@ -21,7 +21,9 @@ def template(name: str, package: str = "datascape.reports") -> Any:
 
 
 def _image(picture: Picture) -> str:
-    picture.figure.savefig(buffer := BytesIO(), format="svg", dpi=150, metadata={"Date": None})
+    from datascape.plots.style import laid_out
+
+    laid_out(picture.figure).savefig(buffer := BytesIO(), format="svg", dpi=150, metadata={"Date": None})
     return f"data:image/svg+xml;base64,{b64encode(buffer.getvalue()).decode()}"
 
 

@@ -13,6 +13,7 @@ STAGES = {
     "figures": "tabulate_exhibits draw_figures write_index",
     "reach": "count_cells repeat_runs",
     "study": "plan_benchmark score_benchmark report_benchmark",
+    "atlas": "plan_atlas score_atlas assemble_atlas",
     "transfer": "plan_transfer score_transfer design_leads judge_transfer draw_transfer",
 }
 _SHARING = {

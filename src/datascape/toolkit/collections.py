@@ -1,7 +1,8 @@
 """`datascape.collection`: the problems of a named collection or of a folder."""
 
 import functools
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from datascape.datasets.retrieval import retrieve
 from datascape.generation.recipes.designed import designed_families, designed_recipes
 from datascape.generation.recipes.recipe import Recipe
 from datascape.io.dataset import Dataset
+from datascape.io.folders import TESTBED, is_testbed
+from datascape.io.tables import reading_whole
 from datascape.run.packaged import chosen_run
 
 _MADE = ["S1", "designed"]
@@ -53,6 +56,12 @@ class Collection:
         if name in self.left_out:
             raise DatascapeError(f"{name} is left out ({self.left_out[name]}); everything=True gives it")
         raise DatascapeError(f"{self.name} has no problem {name!r}; it has {listing(self.families)}")
+
+    def pick(self, names: Sequence[str]) -> "Collection":
+        """Only these problems."""
+        if unknown := [name for name in names if name not in self.families]:
+            raise DatascapeError(f"{self.name} has no problem {unknown[0]!r}")
+        return replace(self, families={name: self.families[name] for name in names})
 
     def __repr__(self) -> str:
         families = len(set(self.families.values()))
@@ -96,6 +105,14 @@ def collection(
     if name == "designed":
         recipes = designed_recipes()
         return Collection("designed", designed_families(), lambda key: recipes[key].sample(), recipes=recipes)
+    if is_testbed(name) and not is_collection(name):
+        with reading_whole(listed := Path(name, TESTBED)):
+            record = json.loads(listed.read_bytes())
+        if not isinstance(record, dict) or record.get("format_version") != 1 or not record.get("problems"):
+            raise DatascapeError(f"{listed} is no test bed of format 1")
+        return collection("atlas", mirror=mirror or record.get("mirror"), cache=cache).pick(
+            record["problems"]
+        )
     entries = collection_entries(name, others=_MADE)
     downloads = Path(cache or platformdirs.user_cache_path("datascape") / "downloads").expanduser()
     return Collection(

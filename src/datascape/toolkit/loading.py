@@ -13,7 +13,7 @@ from datascape._utils.errors import DatascapeError
 from datascape.datasets.seeds import BUILTIN_SEEDS, builtin_seed
 from datascape.generation.recipes.recipe import Recipe
 from datascape.io.dataset import Dataset, as_dataset, is_bunch
-from datascape.io.folders import data_files, dataset_names
+from datascape.io.folders import data_files, dataset_names, is_testbed
 from datascape.io.reading import read
 from datascape.toolkit.collections import Collection, collection, collection_names, is_collection
 
@@ -75,7 +75,7 @@ def _entries(on: Any) -> Iterable[tuple[Any, Any]]:
 
 
 def _datasets(source: Any, mirror: str | Path | None, reader: Reader) -> Iterable[Dataset]:
-    if is_collection(source):
+    if is_collection(source) or is_testbed(source):
         return collection(source, mirror=mirror)
     if isinstance(source, Collection):
         return source

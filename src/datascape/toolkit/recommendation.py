@@ -228,7 +228,7 @@ def recommend(
     jobs: int | None = None,
     random_state: int = 0,
 ) -> Recommendation:
-    """Race the eight modern baselines on `X, y`, a `Dataset` or a file, and pick one.
+    """Race the installed rivals on `X, y`, a `Dataset` or a file, and pick one.
 
     budget: the most seconds that it may take, or `inf`. Reading the data may add to it.
     metric: by default accuracy, or balanced accuracy if one class has three times the rows of another.

@@ -11,6 +11,7 @@ from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
 from datascape.io.source import stem
+from datascape.run.atlas import PARTS
 from datascape.run.folder import REAL, Run
 from datascape.run.packaged import chosen_run
 from datascape.stats.fragility import best_ranked, fragility
@@ -46,24 +47,32 @@ def audit(
     require_count("random_state", random_state, 0)
     comparison = scores if scores is None or isinstance(scores, Comparison) else compare(scores)
     run = chosen_run(run)
-    parts, rows = [], {}
+    parts, rows, unrelated = [], {}, set()
     for dataset in map(without_units, load_all(datasets)):
         parts.append(locate(dataset, run))
         rows[dataset.name] = Rows.of(dataset)
-    result = Audit(_with_neighbours(pd.concat(parts), rows, run), run, fill_from)
+        unrelated |= {dataset.name} if dataset.source in PARTS else set()
+    result = Audit(_with_neighbours(pd.concat(parts), rows, run, unrelated), run, fill_from)
     return result if comparison is None else with_scores(result, comparison, resamples, random_state)
 
 
-def _with_neighbours(datasets: pd.DataFrame, rows: Mapping[str, Rows], run: Run) -> pd.DataFrame:
+def _with_neighbours(
+    datasets: pd.DataFrame, rows: Mapping[str, Rows], run: Run, unrelated: set[str]
+) -> pd.DataFrame:
     """Adds each one's region, its nearest real problem, and the earlier data set that it repeats, if any.
 
     It repeats one that has the `same_rows`, or else one that is kept and has nearly the same measures.
+    The `unrelated` are the atlas's, which are known to share no rows unless they are one problem.
     """
     real = run.map.distances(datasets, run.collection(REAL))
     kept: list[str] = []
     twins, shared = {}, []
     for place, (name, distances) in enumerate(run.map.distances(datasets, datasets).iterrows()):
-        earlier = dict.fromkeys([*kept, *datasets.index[:place]])
+        earlier = [
+            each
+            for each in dict.fromkeys([*kept, *datasets.index[:place]])
+            if not (unrelated >= {each, name} and distances[each] > 0)
+        ]
         if (twin := next((each for each in earlier if same_rows(rows[each], rows[name])), None)) is not None:
             twins[name] = (twin, distances[twin])
             shared.append(name)

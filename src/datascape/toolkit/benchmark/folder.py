@@ -3,19 +3,24 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+
+import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import locked, write_text
 from datascape.evaluation.scores import Scores
 from datascape.io.spreadsheet import csv_table
-from datascape.io.tables import save_table
+from datascape.io.tables import load_table, save_table
+from datascape.learners.registry import RIVALS
 from datascape.reports.report import plain
+from datascape.run.atlas import problem_digest, stored_atlas
 from datascape.toolkit.benchmark.plan import Plan
 
 FORMAT_VERSION = 1
-RECORD, LOG = "provenance.json", "learners.log"
-_WRITTEN = (RECORD, LOG, "scores.parquet", "times.csv", "report.html", "paper")
+RECORD, LOG, JOINED = "provenance.json", "learners.log", "joined.parquet"
+_WRITTEN = (RECORD, LOG, JOINED, "scores.parquet", "times.csv", "report.html", "paper")
 
 
 @contextmanager
@@ -51,6 +56,26 @@ def save_scores(plan: Plan, scores: Scores, folder: Path) -> None:
     _record(plan, scores, folder)
     save_table(scores.scores, folder / "scores.parquet")
     write_text(csv_table(scores.times.drop(columns="reused")), folder / "times.csv")
+    own = scores.fits[~scores.fits["learner"].isin(RIVALS.keys() - {plan.name})]
+    own = own.assign(problem=own["dataset"].map(_problems(plan)))
+    kept = [load_table(folder / JOINED)] if (folder / JOINED).exists() else []
+    kept = [earlier[~earlier["learner"].isin(own["learner"])] for earlier in kept]
+    save_table(pd.concat([*filter(len, kept), own]), folder / JOINED)
+
+
+def _problems(plan: Plan) -> pd.Series:
+    return pd.Series({each.name: problem_digest(each, plan.protocol, plan.seed) for each in plan.datasets})
+
+
+def with_earlier_learners(plan: Plan, folder: Path) -> Plan:
+    """Those that were benchmarked into the folder, on all these folds and by this metric, stay on show."""
+    if not (folder / JOINED).exists() or plan.metrics[0].name not in (fits := load_table(folder / JOINED)):
+        return plan
+    fits = fits[fits.groupby("learner")[plan.metrics[0].name].transform("count") > 0]
+    fits = fits[~fits["learner"].isin([spec.name for spec in plan.learners])].drop(columns="dataset")
+    fits = _problems(plan).rename_axis("dataset").reset_index(name="problem").merge(fits.drop_duplicates())
+    earlier = Scores(fits.drop(columns="problem"), frozenset()).on_all(len(plan.datasets))
+    return replace(plan, others=earlier if plan.others is None else plan.others + earlier)
 
 
 def _record(plan: Plan, scores: Scores | None, folder: Path) -> None:
@@ -72,9 +97,12 @@ def _record(plan: Plan, scores: Scores | None, folder: Path) -> None:
     record = {
         "format_version": FORMAT_VERSION,
         "kind": "benchmark",
+        "command": plan.command,
         "config": config,
         "packages": plan.versions,
     }
+    if plan.from_atlas:
+        record["atlas"] = {"learners": plan.from_atlas, "packages": stored_atlas().provenance["packages"]}
     record["splits"] = {each.name: plan.protocol.describe(each) for each in plan.datasets}
     record["digests"] = {each.name: each.digest for each in plan.datasets}
     if scores is not None:

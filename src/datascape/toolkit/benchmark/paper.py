@@ -19,7 +19,7 @@ def write(
 ) -> None:
     """`methods` are sentences, `results` paragraphs, and `tables` LaTeX by file."""
     # An earlier call's figure must not pass for this one's.
-    for name in ("diagram", "leads"):
+    for name in ("diagram", "leads", "leaderboard"):
         (folder / f"{name}.pdf").unlink(missing_ok=True)
     texts = {
         "methods": "".join(f"{_cited(sentence)}\n" for sentence in methods),
@@ -41,9 +41,9 @@ def _cited(sentence: str) -> str:
 
 def _float(picture: Picture, folder: Path) -> str:
     """Save the figure, and give the LaTeX that places it."""
-    from datascape.plots.style import save
+    from datascape.plots.style import laid_out, save
 
-    save(picture.figure, folder / f"{picture.name}.pdf")
+    save(laid_out(picture.figure), folder / f"{picture.name}.pdf")
     width = min(1, picture.figure.get_figwidth() / 5)
     return (
         "\\begin{figure}[htbp]\n\\centering\n"

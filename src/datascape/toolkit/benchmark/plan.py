@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from sklearn.model_selection import PredefinedSplit
 
 from datascape._utils.checks import name_list, require_count
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import listed
+from datascape._utils.messages import listed, listing, warn
 from datascape.datasets.structure import strong_predictors, with_structure
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.packages import packages
@@ -24,16 +25,22 @@ from datascape.evaluation.validation import score_learners
 from datascape.io.dataset import Dataset
 from datascape.io.reading import read
 from datascape.learners.naming import specify_all, tuned_all
-from datascape.learners.registry import BASELINES, LearnerSpec, Space
+from datascape.learners.registry import RIVALS, UNTUNED, LearnerSpec, Space
+from datascape.run.atlas import GUIDE, PARTS, stored_atlas
 from datascape.stats.ranking import check_alpha
+from datascape.toolkit.benchmark.exchange import predicted_scores
+from datascape.toolkit.benchmark.rivals import default_rivals, distinct
 from datascape.toolkit.loading import Reader, load_all
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """The first of `learners` meets the others and the `stored` rivals, by the first of `metrics`.
+    """The first of `learners` meets all others, by the first of `metrics`.
 
-    why_metric: the reason for it, if it was chosen here.
+    stored: scores that need no fit, of rivals or of any of the `learners`.
+    others: those of further learners, which only the leaderboard shows.
+    why_metric: the reason for the metric, if it was chosen here.
+    command: what makes the benchmark again.
     """
 
     learners: list[LearnerSpec]
@@ -44,27 +51,53 @@ class Plan:
     alpha: float
     max_rows: int | None = None
     stored: Scores | None = None
+    others: Scores | None = None
     why_metric: str = ""
+    command: str = ""
 
     @property
     def name(self) -> str:
         return self.learners[0].name
 
+    @cached_property
+    def done(self) -> set[tuple[str, str]]:
+        """The names of each data set and learner whose scores are stored."""
+        return set() if self.stored is None else set(self.stored.fits.groupby(["dataset", "learner"]).groups)
+
+    @cached_property
+    def to_fit(self) -> list[LearnerSpec]:
+        return [s for s in self.learners if any((d.name, s.name) not in self.done for d in self.datasets)]
+
+    @property
+    def from_atlas(self) -> list[str]:
+        stored = {learner for _, learner in self.done}
+        return [spec.name for spec in self.learners if spec.name in stored and not spec.folder]
+
     def score(self, engine: Engine) -> Scores:
-        scores = score_learners(engine, self.datasets, self.learners, self.protocol, self.metrics, self.seed)
-        return scores if self.stored is None else scores + self.stored
+        arguments = self.datasets, self.to_fit, self.protocol, self.metrics, self.seed
+        scores = score_learners(engine, *arguments, skip=self.done)
+        if self.stored is None:
+            return scores
+        # In the order in which they would have been fitted.
+        fits = (scores := scores + self.stored).fits
+        names: dict[str, list[Any]] = {"dataset": self.datasets, "learner": self.learners}
+        places = {key: {each.name: at for at, each in enumerate(some)} for key, some in names.items()}
+        fits = fits.sort_values(list(places), key=lambda names: names.map(places[names.name]), kind="stable")
+        return replace(scores, fits=fits.reset_index(drop=True))
 
     def score_variants(self, engine: Engine) -> pd.DataFrame:
         """The first learner's `score` on a `dataset` after a `change` that shows what the headline needs."""
         variants = [(each.name, *variant) for each in self.datasets for variant in self._variants(each)]
         table = pd.DataFrame([row[:2] for row in variants], columns=["dataset", "change"], dtype=str)
-        if not variants:
-            return table.assign(score=0.0)
+        if not variants or self.learners[0].folder:
+            return table[:0].assign(score=0.0)
         datasets = [replace(dataset, name=f"{name}, {change}") for name, change, dataset in variants]
-        scores = replace(self, learners=self.learners[:1], datasets=datasets).score(engine)
+        scores = replace(self, learners=self.learners[:1], datasets=datasets, stored=None).score(engine)
         return table.assign(score=scores.means(self.metrics[0].name)[self.name].to_numpy())
 
     def _variants(self, dataset: Dataset) -> Iterator[tuple[str, Dataset]]:
+        if dataset.source in PARTS:  # the catalogue has settled theirs
+            return
         if self.protocol.splitter is None and (dataset.groups is not None or dataset.time is not None):
             yield "rows shuffled", replace(dataset, groups=None, time=None)
         strong = dataset.X.columns.astype(str).isin(names := strong_predictors(dataset))
@@ -80,24 +113,8 @@ class Plan:
 
     @cached_property
     def versions(self) -> dict[str, str]:
-        """Of the packages that decide the scores, those of the learners included."""
-        return packages(self.learners)
-
-
-def _learners(learners: Any, against: Any) -> list[LearnerSpec]:
-    own = specify_all(learners)
-    if not own:
-        raise DatascapeError("no learner was given")
-    specs = {spec.name: spec for spec in own}
-    against = name_list(against) if isinstance(against, str) else against
-    for rival in specify_all(BASELINES if against is None else against):
-        if rival.name not in specs:
-            specs[rival.name] = rival
-        elif specs[rival.name] != rival or rival.estimator is not None:
-            specs[f"{rival.name} (rival)"] = replace(rival, name=f"{rival.name} (rival)")
-    if len(specs) < 2:
-        raise DatascapeError(f"{own[0].name} has no rival; name one with against")
-    return list(specs.values())
+        """Of the packages that decide the scores, those of the fitted learners included."""
+        return packages(self.to_fit)
 
 
 def _protocol(folds: Any, repeats: int, seed: int) -> Protocol:
@@ -115,7 +132,7 @@ def _protocol(folds: Any, repeats: int, seed: int) -> Protocol:
 
 def plan_benchmark(
     learners: Any,
-    on: Any = "packaged",
+    on: Any = "core",
     against: Any = None,
     metric: Any = None,
     folds: Any = 10,
@@ -123,6 +140,7 @@ def plan_benchmark(
     *,
     tune: int = 0,
     search: Mapping[str, Space] | None = None,
+    refit: bool = False,
     max_rows: int | None = MAX_ROWS,
     alpha: float = 0.05,
     random_state: int = 0,
@@ -138,18 +156,56 @@ def plan_benchmark(
     if isinstance(protocol.splitter, list | PredefinedSplit):  # they name rows, so none may go
         max_rows = None
     metrics = as_metrics("accuracy" if metric is None else metric)
-    specs, datasets = tuned_all(_learners(learners, against), tune, search), []
+    own, against = specify_all(learners), name_list(against) if isinstance(against, str) else against
+    specs = tuned_all(distinct(own, specify_all(UNTUNED if against is None else against)), tune, search)
+    datasets, why = [], ""
     for dataset in load_all(on, mirror, reader):
         if dataset.y.nunique() < 2:
             raise DatascapeError(f"{dataset.name}: every row has the same class")
         # A splitter of the user's says how the rows depend on each other.
         structured = with_structure(dataset) if protocol.splitter is None else dataset
         datasets.append(protocol.capped(structured, max_rows, random_state))
-    plan = Plan(
-        specs, datasets, metrics, protocol, int(random_state), float(alpha), max_rows and int(max_rows)
-    )
     skewed = [each for each in datasets if each.source == "own" and skew(each)]
     if metric is None and 2 * len(skewed) > len(datasets):
-        why = skew(skewed[0]) if len(datasets) == 1 else f"{len(skewed)} of them have skewed classes"
-        return replace(plan, metrics=as_metrics("balanced_accuracy,accuracy"), why_metric=str(why))
-    return plan
+        why = str(skew(skewed[0])) if len(datasets) == 1 else f"{len(skewed)} of them have skewed classes"
+        metrics = as_metrics("balanced_accuracy,accuracy")
+    settings = int(random_state), float(alpha), max_rows and int(max_rows)
+    plan = Plan(specs, datasets, metrics, protocol, *settings, why_metric=why)
+    if against is None:
+        own, rivals = specs[: len(own)], specs[len(own) :]
+        rivals = default_rivals(own[0], rivals, tune, lambda some: _shares(plan, some))
+        if refit and (lacking := [spec.name for spec in rivals if not spec.is_installed]):
+            warn(f'{listing(lacking)} cannot be refitted without the extra "boosting", and are left out')
+        plan = replace(plan, learners=distinct(own, (s for s in rivals if s.is_installed or not refit)))
+        plan = replace(plan, others=_other_rivals(plan))
+    return replace(plan, stored=_stored(plan, refit))
+
+
+def _in_atlas(plan: Plan, specs: list[LearnerSpec], guide: tuple[Metric, ...] = ()) -> Scores:
+    metrics = tuple(dict.fromkeys([*guide, *plan.metrics]))
+    fits = stored_atlas().find(plan.datasets, specs, plan.protocol, metrics, plan.seed)
+    return Scores(fits.drop(columns="digest"), frozenset())
+
+
+def _shares(plan: Plan, specs: list[LearnerSpec]) -> list[float]:
+    """For each learner, the share of the data sets on which the atlas has it."""
+    counts = _in_atlas(plan, specs).fits.groupby("learner")["dataset"].nunique()
+    return [counts.get(spec.name, 0) / len(plan.datasets) for spec in specs]
+
+
+def _other_rivals(plan: Plan) -> Scores:
+    """The atlas's that take no part in the verdict. They are shown as they were tuned, for any metric."""
+    taken = [spec.name for spec in plan.learners]
+    found = _in_atlas(plan, [spec for name, spec in RIVALS.items() if name not in taken], as_metrics(GUIDE))
+    return found.on_all(len(plan.datasets))
+
+
+def _stored(plan: Plan, refit: bool) -> Scores | None:
+    parts = [] if refit else [_in_atlas(plan, plan.learners[1:])]
+    parts += [
+        predicted_scores(spec, plan.datasets, plan.protocol, plan.metrics, plan.seed)
+        for spec in plan.learners
+        if spec.folder
+    ]
+    parts = [part for part in parts if len(part.fits)]
+    return reduce(add, parts) if parts else None

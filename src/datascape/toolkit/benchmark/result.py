@@ -1,6 +1,7 @@
 """The result of `benchmark`."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from html import escape
 from pathlib import Path
@@ -8,13 +9,16 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from datascape._utils.errors import DatascapeError
+from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.files import write_text
 from datascape.evaluation.scores import Scores
+from datascape.learners.registry import RIVALS, TUNED
 from datascape.reports.blocks import Block, Paragraph, Picture, Section, Table, Widget
 from datascape.reports.latex import longtable
 from datascape.reports.report import Report
+from datascape.run.atlas import GUIDE
 from datascape.stats.strengths import Strengths
+from datascape.toolkit.atlas.leaderboard import leaderboard, leaderboard_picture, leaderboard_table
 from datascape.toolkit.auditing.report import Audit
 from datascape.toolkit.benchmark import methods, paper, strengths, tables
 from datascape.toolkit.benchmark.folder import claimed, save_scores
@@ -106,6 +110,28 @@ class Benchmark(Report):
         own = self.fits.fits.groupby("learner")
         return table.assign(seconds=own["seconds"].sum(), failed=own["error"].count())
 
+    @cached_property
+    def leaderboard(self) -> pd.DataFrame:
+        """By learner, the best first: `elo`, `rank` and `improvability` with intervals, `mean` and `seconds`.
+
+        It also has the atlas's other rivals, and the learners that were benchmarked into the folder before.
+        """
+        others = self.plan.others
+        everyone = self.fits if others is None or others.fits.empty else self.fits + others
+        with warnings.catch_warnings(action="ignore", category=DatascapeWarning):  # the comparison's, again
+            return leaderboard(everyone, self.metric, self.plan.seed)
+
+    def _leaderboard(self) -> Table | None:
+        """Unless it would add nothing to the standings."""
+        if len(self.leaderboard) == len(self.plan.learners) and self.leaderboard["elo"].isna().all():
+            return None
+        table = leaderboard_table(self.leaderboard, self.metric)
+        extra = self.leaderboard.index.difference(self.means.columns)
+        tuned = f" Those marked as tuned were tuned for {GUIDE}." * any(
+            extra.isin(list(RIVALS)) & extra.str.endswith(TUNED)
+        )
+        return replace(table, caption=table.caption + tuned)
+
     @property
     def conclusion(self) -> str:
         return self._conclusion(self.metric)
@@ -152,6 +178,8 @@ class Benchmark(Report):
                 if comparison
                 else longtable(tables.standings(self._summary(metric), metric), f"tab:scores{label}")
             )
+        if board := self._leaderboard():
+            floats.insert(0, longtable(board, "tab:leaderboard"))
         if len(self.variants):
             floats.append(longtable(self._variants(), "tab:variants"))
         texts = {
@@ -171,6 +199,12 @@ class Benchmark(Report):
         return [
             Section(
                 "Conclusion", setting, *self._verdict(self.metric), pictures.get("diagram"), values=values
+            ),
+            Section(
+                "Leaderboard",
+                self._leaderboard(),
+                pictures.get("leaderboard"),
+                values={"leaderboard": self.leaderboard},
             ),
             *(Section(f"By {metric}", self._aside(metric), *self._verdict(metric)) for metric in metrics[1:]),
             failure_section(self.fits),
@@ -220,7 +254,8 @@ class Benchmark(Report):
         return tables.variants(self.variants, self.means[self.name], self.metric)
 
     def _methods(self) -> list[str]:
-        return methods.sentences(self.plan, self.fits, self.comparison)
+        rated = ["Elo and improvability follow TabArena [@erickson2025]."] if self._leaderboard() else []
+        return methods.sentences(self.plan, self.fits, self.comparison, rated)
 
     def _where_it_wins(self) -> str:
         return strengths.describe(self.strengths, self.name, self.plan.alpha)
@@ -232,12 +267,11 @@ class Benchmark(Report):
         from datascape.toolkit.benchmark.explorer import explorer
 
         assert self.comparison and self.strengths
-        shown = self.comparison.scores, self.strengths.leads, self.datasets
-        return explorer(self.name, self.metric, *shown, self.audit.run.map)
+        return explorer(self.name, self.metric, self.comparison.scores, self.strengths.leads, self.datasets)
 
     @cached_property
     def _pictures(self) -> dict[str, Picture]:
-        pictures = []
+        pictures = list(filter(None, [leaderboard_picture(self.leaderboard, self.metric, self.name)]))
         if self.comparison and self.strengths:
             leads = (
                 f"The lead of {self.name} over {self.strengths.leads.columns[0]}, its best ranked rival: "

@@ -5,6 +5,8 @@ import warnings
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
+from inspect import signature
+from numbers import Number
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +14,11 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError, DatascapeWarning
 from datascape._utils.messages import warn
+from datascape.datasets.mirrors import without_password
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.protocols import MAX_ROWS
 from datascape.evaluation.scores import Scores
+from datascape.io.frames import is_bunch
 from datascape.io.reading import read
 from datascape.learners.registry import Space
 from datascape.measures.registry import THESIS_MEASURES
@@ -22,18 +26,19 @@ from datascape.plots.names import META_FEATURE_TITLES
 from datascape.stats.strengths import find_strengths
 from datascape.toolkit.auditing import audit, with_scores
 from datascape.toolkit.auditing.report import Audit
-from datascape.toolkit.benchmark.folder import LOG, claimed, save_scores
+from datascape.toolkit.benchmark.folder import LOG, claimed, save_scores, with_earlier_learners
 from datascape.toolkit.benchmark.plan import Plan, plan_benchmark
 from datascape.toolkit.benchmark.result import Benchmark
 from datascape.toolkit.comparison import compare
 from datascape.toolkit.loading import Reader
 
 META_FEATURES = [*META_FEATURE_TITLES, *THESIS_MEASURES]
+_MOST_LISTED = 200
 
 
 def benchmark(
     learners: Any,
-    on: Any = "packaged",
+    on: Any = "core",
     against: Any = None,
     metric: Any = None,
     folds: Any = 10,
@@ -42,19 +47,22 @@ def benchmark(
     *,
     tune: int = 0,
     search: Mapping[str, Space] | None = None,
+    refit: bool = False,
     max_rows: int | None = MAX_ROWS,
     time_limit: float | None = None,
-    jobs: int | None = None,
+    jobs: Any = None,
     alpha: float = 0.05,
     random_state: int = 0,
     mirror: str | Path | None = None,
     reader: Reader = read,
     progress: bool = True,
+    command: str | None = None,
 ) -> Benchmark:
     """Cross-validate learners and their rivals on the same folds of many problems, and compare them.
 
-    learners, against: a classifier, a class, a factory or a name; or a list or mapping of those. The first
-        learner is set against all others. The rivals default to the eight modern baselines.
+    learners, against: a classifier, a class, a factory, a name or a folder of predictions; or a list or
+        mapping of those. The first learner is set against all others. The rivals default to those of the
+        atlas's eleven that are stored or installed, and are tuned if the learner is.
     on: a collection, a folder, a file, a recipe, a `Dataset`, an `(X, y)` pair or what `fetch_openml`
         returns; or a list or mapping of those. Groups and time come with each `Dataset`, or are looked for.
     metric: ours or any scikit-learn scorer. Of several, all are reported, and the first leads and guides
@@ -63,12 +71,15 @@ def benchmark(
     out: a folder for the scores, the report and the paper's files. It keeps every fit for the next call.
     tune: how many candidates each learner tries inside every training fold, its defaults among them.
     search: by a learner's name, its search space: lists or scipy distributions. The baselines have one.
+    refit: fit the rivals also where the atlas has their scores.
     max_rows: a larger problem is cut to a sample; None keeps all rows.
     time_limit: seconds for one fit. One that fails or outlasts it counts against its learner.
-    jobs: worker processes, by default one a core. It never changes a score.
+    jobs: worker processes, by default one a core; or a Dask `Client` or its address. No score changes.
     mirror: a folder or URL that replaces the download hosts.
     reader: a function from a file's path to its `Dataset`.
+    command: what the folder records as having made it; by default this call.
     """
+    command = command or _call(locals())
     folder = None if out is None else Path(out)
     plan = plan_benchmark(
         learners,
@@ -79,14 +90,17 @@ def benchmark(
         repeats,
         tune=tune,
         search=search,
+        refit=refit,
         max_rows=max_rows,
         alpha=alpha,
         random_state=random_state,
         mirror=mirror,
         reader=reader,
     )
+    plan = replace(plan, command=command)
     store, log = (folder / "fits", folder / LOG) if folder else (None, None if progress else os.devnull)
     with claimed(plan, folder) if folder else nullcontext():
+        plan = with_earlier_learners(plan, folder) if folder else plan
         with Engine(jobs, time_limit, store, progress, log=log) as engine:
             scores = plan.score(engine)
             if folder:  # at once, so that nothing that follows can cost the scores
@@ -98,6 +112,27 @@ def benchmark(
         if folder:
             result.write(folder)
     return result
+
+
+def _call(arguments: Mapping[str, Any]) -> str:
+    """Python for those that differ from the defaults. Data in memory and functions show by name alone."""
+
+    def source(value: Any) -> str:
+        if isinstance(value, str | Path):
+            return repr(without_password(str(value)))
+        if isinstance(value, Mapping) and not is_bunch(value):
+            return f"{{{', '.join(f'{key!r}: {source(each)}' for key, each in value.items())}}}"
+        if isinstance(value, list | tuple) and len(value) <= _MOST_LISTED:
+            return ("[{}]" if isinstance(value, list) else "({},)").format(", ".join(map(source, value)))
+        if hasattr(value, "__name__"):
+            return value.__name__
+        if isinstance(value, Number | None) or hasattr(value, "get_params") or hasattr(value, "get_n_splits"):
+            return " ".join(repr(value).split())
+        return f"<{getattr(value, 'name', None) or type(value).__name__}>"
+
+    defaults = {name: source(each.default) for name, each in signature(benchmark).parameters.items()}
+    given = {name: source(arguments[name]) for name in defaults if name not in ("jobs", "progress")}
+    return f"datascape.benchmark({', '.join(f'{k}={v}' for k, v in given.items() if v != defaults[k])})"
 
 
 def _analysed(plan: Plan, scores: Scores, variants: pd.DataFrame) -> Benchmark:

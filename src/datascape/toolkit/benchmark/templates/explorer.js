@@ -1,63 +1,62 @@
 "use strict";
 
+const [rival, feature, chart, pointed] = ["rival", "feature", "leads", "pointed"].map((id) => document.getElementById(id));
 const data = JSON.parse(document.getElementById("data").textContent);
-const [rival, feature] = ["rival", "feature"].map((id) => document.getElementById(id));
+const shapes = { 1: "l6 10h-12z", 0: "m-4 2h8v8h-8z", "-1": "m-6 2h12l-6 10z" };
 
-// Plotly reads some HTML in its labels.
-const plain = (text) => text.replace(/[&<>%$]/g, (letter) => `&#${letter.charCodeAt(0)};`);
+function add(kind, attributes, text = "") {
+  const element = chart.appendChild(document.createElementNS(chart.namespaceURI, kind));
+  for (const pair of Object.entries(attributes)) element.setAttribute(...pair);
+  element.textContent = text;
+  return element;
+}
+
+// From values to pixels, with round ticks. Values that span over tenfold get a logarithmic axis.
+function axis(values, from, to) {
+  const logarithmic = Math.min(...values) > 0 && Math.max(...values) > 12 * Math.min(...values);
+  const warp = logarithmic ? Math.log10 : (value) => value;
+  const [low, high] = [Math.min, Math.max].map((end) => warp(end(...values)));
+  const span = high - low || 1;
+  const unit = 10 ** Math.floor(Math.log10(span / 5));
+  const step = logarithmic ? Math.ceil(span / 5) : unit * [1, 2, 5, 10].find((times) => span / (unit * times) <= 6);
+  const ticks = [];
+  for (let at = Math.floor(low / step); at <= high / step; at++) {
+    ticks.push(...(logarithmic ? (span < 2 ? [1, 2, 5] : [1]).map((times) => times * 10 ** (at * step)) : [at * step]));
+  }
+  return {
+    ticks: ticks.map((tick) => +tick.toPrecision(6)).filter((tick) => warp(tick) >= low && warp(tick) <= high),
+    place: (value) => from + ((warp(value) - low) / span) * (to - from),
+  };
+}
 
 function describe(row) {
   const { dataset, rows, attributes, classes } = data.problems[row];
-  const scores = data.learners.map((learner, column) => {
-    const line = `${plain(learner)}: ${data.scores[row][column].toFixed(3)}`;
-    return [data.name, data.rivals[rival.value]].includes(learner) ? `<b>${line}</b>` : line;
-  });
-  const size = `${rows} rows, ${attributes} attributes, ${classes} classes`;
-  return [`<b>${plain(dataset)}</b>`, size, ...scores].join("<br>");
+  const scores = data.learners.map((learner, column) => `${learner} ${data.scores[row][column].toFixed(3)}`);
+  pointed.textContent = `${dataset}: ${rows} rows, ${attributes} attributes, ${classes} classes. ${scores.join(", ")}.`;
 }
 
 function draw() {
-  const leads = data.leads.map((row) => row[rival.value]);
-  const widest = Math.max(...leads.map(Math.abs)) || 1;
-  const outcomes = [
-    [1, `${plain(data.name)} leads`, "triangle-up", data.colours[0]],
-    [0, "A tie", "circle-open", "#555"],
-    [-1, `${plain(data.rivals[rival.value])} leads`, "triangle-down", data.colours[1]],
-  ];
-  const traces = (x, y, size) =>
-    outcomes.map(([sign, name, symbol, color]) => {
-      const rows = [...leads.keys()].filter((row) => Math.sign(leads[row]) === sign);
-      const marker = { symbol, color, size: rows.map(size), opacity: 0.9 };
-      const hover = { hovertext: rows.map(describe), hoverinfo: "text" };
-      return { x: rows.map(x), y: rows.map(y), mode: "markers", name: `${name} (${rows.length})`, marker, ...hover };
-    });
-  const show = (id, traces, xaxis, yaxis) => {
-    const layout = { xaxis, yaxis, height: 460, margin: { t: 30, r: 10 }, hovermode: "closest" };
-    const look = { legend: { orientation: "h", y: -0.2 }, hoverlabel: { bgcolor: "white", align: "left" } };
-    const modeBarButtons = [["toImage", "zoom2d", "pan2d", "resetScale2d"]];
-    Plotly.react(id, traces, { ...layout, ...look }, { responsive: true, displaylogo: false, modeBarButtons });
-  };
-  const of = (key) => (row) => data.problems[row][key];
-
-  const { pc1: x, pc2: y } = data.backdrop;
-  const backdrop = { x, y, mode: "markers", name: "Generated", hoverinfo: "skip", marker: { size: 4, color: "#ddd" } };
-  const placed = traces(of("pc1"), of("pc2"), (row) => 9 + (14 * Math.abs(leads[row])) / widest);
-  show("map", [backdrop, ...placed], ...data.axes.map((text) => ({ title: { text }, zeroline: false })));
-
   const [key, title] = data.features[feature.value];
-  const values = data.problems.map((problem) => problem[key]).filter((value) => value !== null);
-  const span = Math.min(...values) > 0 ? Math.max(...values) / Math.min(...values) : 1;
-  const logarithmic = { type: "log", minorloglabels: "complete", dtick: span > 1000 ? 1 : "D2" };
-  show(
-    "leads",
-    traces(of(key), (row) => leads[row], () => 10),
-    { title: { text: title }, zeroline: false, ...(span > 12 ? logarithmic : { type: "linear" }) },
-    { title: { text: `Lead in ${plain(data.metric)}` } },
-  );
+  const { width, height } = chart.getBoundingClientRect();
+  const points = data.problems.map((problem, row) => [problem[key], data.leads[row][rival.value], row]).filter(([x]) => x !== null);
+  const x = axis(points.map(([value]) => value), 62, width - 20);
+  const y = axis([0, ...points.map(([, lead]) => lead)], height - 52, 34);
+  chart.replaceChildren();
+  add("text", { x: 0, y: 16 }, `Lead of ${data.name} in ${data.metric}`);
+  add("text", { x: width / 2, y: height - 6, "text-anchor": "middle" }, title);
+  for (const tick of x.ticks) add("text", { x: x.place(tick), y: height - 26, "text-anchor": "middle" }, tick);
+  for (const tick of y.ticks) {
+    add("line", { x1: 50, x2: width, y1: y.place(tick), y2: y.place(tick), stroke: tick ? "#eee" : "#888" });
+    add("text", { x: 45, y: y.place(tick) + 4, "text-anchor": "end" }, tick);
+  }
+  for (const [value, lead, row] of points) {
+    const d = `M${x.place(value)} ${y.place(lead) - 6}${shapes[Math.sign(lead)]}`;
+    const mark = add("path", { d, fill: data.colours[1 - Math.sign(lead)], tabindex: 0 });
+    for (const event of ["pointerenter", "focus"]) mark.addEventListener(event, () => describe(row));
+  }
 }
 
 rival.append(...data.rivals.map((name, at) => new Option(name, at)));
 feature.append(...data.features.map(([, title], at) => new Option(title, at)));
-for (const select of [rival, feature]) select.addEventListener("change", draw);
-addEventListener("pageshow", draw);
+for (const event of ["change", "resize", "pageshow"]) addEventListener(event, draw);
 draw();
