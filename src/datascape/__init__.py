@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from datascape.toolkit.hard_rows import hardness
     from datascape.toolkit.instance_space import isa
     from datascape.toolkit.measuring import intervals, measure
+    from datascape.toolkit.profiling.running import profile
     from datascape.toolkit.recommendation import recommend
 
 # Loaded on first use, so that `datascape --help` and the Snakefile pay for no numba or pandas.
@@ -34,6 +35,7 @@ _HOMES = {
     "write": "datascape.io.writing",
     "measure": "datascape.toolkit.measuring",
     "intervals": "datascape.toolkit.measuring",
+    "profile": "datascape.toolkit.profiling.running",
     "hardness": "datascape.toolkit.hard_rows",
     "generate": "datascape.toolkit.generating",
     "design": "datascape.toolkit.designing",

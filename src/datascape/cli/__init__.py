@@ -33,6 +33,7 @@ GROUPS = {
         "isa": "write the scored problems as the metadata.csv of Instance Space Analysis",
     },
     "understand a data set": {
+        "profile": "explain a data set on one page: its faults, the score to expect, and what would help",
         "measure": "measure how hard the classification problems in data files are",
         "hardness": "list the hardest rows of a data file, and those whose label is probably wrong",
         "recommend": "race the rivals on a data set, and say which to use",

@@ -21,6 +21,15 @@ def whole_number(least: int, most: int = 2**32 - 1) -> Callable[[str], int]:
     return parse
 
 
+def file_ending(suffix: str) -> Callable[[str], Path]:
+    def parse(text: str) -> Path:
+        if not text.lower().endswith(suffix):
+            raise argparse.ArgumentTypeError(f"must end in {suffix}, not {text!r}")
+        return Path(text)
+
+    return parse
+
+
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
         "reading",

@@ -3,20 +3,20 @@
 import argparse
 from pathlib import Path
 
-from datascape.cli._inputs import add_reading_options, read_with_options, reading_options, whole_number
+from datascape.cli._inputs import (
+    add_reading_options,
+    file_ending,
+    read_with_options,
+    reading_options,
+    whole_number,
+)
 from datascape.cli._results import add_shared
-
-
-def _csv_file(text: str) -> Path:
-    if not text.lower().endswith(".csv"):
-        raise argparse.ArgumentTypeError(f"must end in .csv, not {text!r}")
-    return Path(text)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", type=Path, help="a data set, as for `measure`")
-    add("-o", "--output", metavar="ROWS.csv", type=_csv_file, help="write every row with its results")
+    add("-o", "--output", metavar="ROWS.csv", type=file_ending(".csv"), help="write every row, scored")
     add("--plot", metavar="OUT", type=Path, help="draw the rows to a .png, .pdf, .svg or .eps")
     add("--top", metavar="N", type=whole_number(1), default=15, help="how many rows to list (default: 15)")
     add_shared(parser, "random-state", "threads")

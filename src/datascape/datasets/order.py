@@ -20,7 +20,7 @@ _IN_RUNS, _SORTED = 0.3, 0.6
 _WAVES, _SLOW = 20, 3
 _ALPHA, _ALPHA_IN_RUNS = 0.002, 1e-7
 # The shares of the rule's residual variance, and of the attributes' variance, that a drift must explain.
-_RULE_MOVES, _ATTRIBUTES_MOVE = 0.02, 0.06
+_RULE_MOVES, _ATTRIBUTES_MOVE, _MOVE_BY_DATE = 0.02, 0.06, 0.02
 
 
 class Order:
@@ -77,12 +77,12 @@ class Order:
         residuals = targets - basis @ (basis.T @ targets)
         pulls = (basis[:, :, None] * residuals[:, None, :]).reshape(count, -1)
         within = free - pd.DataFrame(free).groupby(classes).transform("mean").to_numpy()
-        moving = within
+        moving, least = within, _MOVE_BY_DATE if self._dated else _ATTRIBUTES_MOVE
         if not self._dated:  # one column that moves alone was sorted, if not strictly
             moving = np.delete(within, ((_waves(count)[:_SLOW] @ within) ** 2).sum(axis=0).argmax(), axis=1)
         return (
             _slow_part(pulls, self.has_runs) > _RULE_MOVES * (residuals**2).sum() + 1e-9
-            or _slow_part(moving, self.has_runs) / count > _ATTRIBUTES_MOVE * (within**2).sum() + 1e-9
+            or _slow_part(moving, self.has_runs) / count > least * (within**2).sum() + 1e-9
         ) and not is_enumeration(self._X)
 
     def _steps(self, strata: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

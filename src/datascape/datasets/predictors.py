@@ -1,12 +1,12 @@
 """Columns that alone predict the class very well, by their values or by where those are missing."""
 
-from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from datascape._utils.messages import shown
 from datascape.datasets.closeness import MOST_COLUMNS, MOST_ROWS
-from datascape.io.dataset import Dataset
+from datascape.io.dataset import Dataset, Finding
 
 # Of the way from chance to no error: a balanced accuracy of 0.925 for two classes, and 0.9 for three.
 STRONG = 0.85
@@ -15,23 +15,9 @@ _FEWEST_ROWS, _FEWEST_OF_A_CLASS, _BINS_A_CLASS = 30, 5, 8
 _MARKED, _TIMES_AS_COMMON, _CHANCE = 0.5, 20, 1e-4
 
 
-class TellingGap(NamedTuple):
-    """The column is in this `state` for the share `within` of a class, and `outside` of the other rows."""
-
-    column: Any
-    state: str
-    label: Any
-    within: float
-    outside: float
-
-
 def strong_predictors(dataset: Dataset) -> list[str]:
     """The attributes that alone predict held-out rows very well, as petal length does. The best is first."""
-    return strong_among(column_skills(dataset))
-
-
-def strong_among(skills: pd.Series) -> list[Any]:
-    return skills.index[skills >= STRONG].tolist()
+    return column_skills(dataset).loc[lambda skills: skills >= STRONG].index.tolist()
 
 
 def column_skills(dataset: Dataset) -> pd.Series:
@@ -52,7 +38,7 @@ def column_skills(dataset: Dataset) -> pd.Series:
     return skills.sort_values(ascending=False, kind="stable")
 
 
-def telling_gaps(dataset: Dataset) -> list[TellingGap]:
+def telling_gaps(dataset: Dataset) -> list[Finding]:
     """The attributes that are missing, or filled in, for much of one class and hardly anywhere else."""
     from scipy.special import bdtrc
 
@@ -66,7 +52,9 @@ def telling_gaps(dataset: Dataset) -> list[TellingGap]:
             outside = (counts.sum() - counts[code]) / max(len(classes) - sizes[code], 1)
             chance = bdtrc(counts[code] - 1, counts.sum(), sizes[code] / len(classes))
             if within >= max(_MARKED, _TIMES_AS_COMMON * outside) and chance * missing.shape[1] < _CHANCE:
-                found.append(TellingGap(name, state, labels[code], within, outside))
+                rates = f"{within:.0%} of the rows of {shown(labels[code])}, and {outside:.1%} of the others"
+                message = f"column {shown(name)} is {state} in {rates}"
+                found.append(Finding("leak", (name,), message, classes=(labels[code],)))
                 break
     return found
 
@@ -76,10 +64,12 @@ def _bins(column: pd.Series, classes: np.ndarray) -> np.ndarray:
     if column.dtype == "category" or column.nunique() <= 2 * _BINS_A_CLASS:
         return pd.factorize(column, use_na_sentinel=False)[0]
     values = column.fillna(-np.inf).to_numpy()
-    edges = []
+    edges: list[float] = []
     for code, size in enumerate(np.bincount(classes)):
         count = min(size // _FEWEST_OF_A_CLASS, _BINS_A_CLASS)
-        edges.extend(np.sort(values[classes == code])[size * np.arange(count) // count])
+        # Cuts near its ends keep a few stray rows from merging its outer bins with another class's.
+        places = [*(size * np.arange(count) // count), size // 30, size - 1 - size // 30]
+        edges.extend(np.sort(values[classes == code])[places])
     return np.searchsorted(np.unique(edges), values, side="right")
 
 

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from datascape._utils.messages import listed, shown
-from datascape.datasets.predictors import column_skills, strong_among, telling_gaps
+from datascape._utils.messages import listed
+from datascape.datasets.predictors import STRONG, column_skills, telling_gaps
 from datascape.evaluation.skew import imbalance
 from datascape.io.dataset import Dataset, Finding
 
 # A strong column is taken for a leak if it all but never errs, or has this share of the next best's errors.
 _NEVER_ERRS, _STANDS_OUT = 0.97, 1 / 3
-_LEAST_SUSPECTS, _LEAST_SUSPECT_SHARE = 2, 0.01
+# The shares of suspect labels that make a finding. The rows of an unusual group all look wrong together.
+_SUSPECT, _SUSPECT_IN_GROUPS = 0.01, 0.05
 
 
 class Check(NamedTuple):
@@ -25,14 +26,11 @@ class Check(NamedTuple):
 
 
 def _telling_columns(dataset: Dataset) -> Iterator[Finding]:
-    gaps = telling_gaps(dataset)
-    for name, state, label, within, outside in gaps:
-        rates = f"in {within:.0%} of the rows of class {shown(label)} and in {outside:.1%} of the others"
-        yield Finding("leak", (name,), f"column {shown(name)} is {state} {rates}", classes=(label,))
+    yield from (gaps := telling_gaps(dataset))
     skills = column_skills(dataset)
-    strong, errors = strong_among(skills), 1 - skills.to_numpy()
+    strong, errors = list(skills.index[skills >= STRONG]), 1 - skills.to_numpy()
     alone = len(strong) == 1 < len(errors) and errors[0] <= _STANDS_OUT * errors[1]
-    strong = [name for name in strong if name not in [gap.column for gap in gaps]]
+    strong = [name for name in strong if name not in [gap.columns[0] for gap in gaps]]
     leaks = tuple(name for name in strong if alone or skills[name] >= _NEVER_ERRS)
     for kind, names in (("leak", leaks), ("predictor", tuple(strong[len(leaks) :]))):
         if names:
@@ -42,13 +40,11 @@ def _telling_columns(dataset: Dataset) -> Iterator[Finding]:
 
 def wrong_labels(dataset: Dataset, suspect: np.ndarray) -> list[Finding]:
     """Of the rows at the positions `suspect`. A few turn up in most tables, and make no finding."""
-    if len(suspect) < max(_LEAST_SUSPECTS, _LEAST_SUSPECT_SHARE * len(dataset)):
+    if len(suspect) < max(2, len(dataset) * (_SUSPECT if dataset.groups is None else _SUSPECT_IN_GROUPS)):
         return []
     classes = tuple(dataset.y.iloc[suspect].value_counts().loc[lambda sizes: sizes > 0].index)
-    share = f"{len(suspect):,} of {len(dataset):,} rows ({len(suspect) / len(dataset):.1%})"
-    return [
-        Finding("labels", (), f"{share} look far more like another class than their own", classes=classes)
-    ]
+    message = f"{len(suspect):,} of {len(dataset):,} rows look far more like another class than their own"
+    return [Finding("labels", (), message, classes=classes)]
 
 
 _WHEN_KNOWN = "Leave out any column that is not known before the class is."
@@ -66,12 +62,12 @@ CHECKS = {
         "Look for a change in how they were recorded, and train on recent rows.",
     ),
     "groups": Check(
-        "Rows share a unit",
+        "Rows share a unit, such as a patient",
         "Shuffled folds would test on units that the learner has seen.",
         "The scores here are for new units; split by unit in your own tests too.",
     ),
     "time": Check(
-        "The order of the rows matters",
+        "The rows follow an order",
         "Shuffled folds would train on a test row's neighbours.",
         "Do not shuffle the rows in your own tests.",
     ),
@@ -91,9 +87,7 @@ CHECKS = {
         "The scores here are balanced accuracy, the mean over the classes of the share that is found.",
         imbalance,
     ),
-    "identifier": Check(
-        "A column names the rows", "A learner could learn it by heart, to no use on new rows."
-    ),
+    "identifier": Check("A column names the rows", "Such a column can only be memorised."),
     "predictor": Check("Some columns nearly decide the class", "The problem may just be easy.", _WHEN_KNOWN),
     "missing": Check("A number stands for a missing value", "As a number it would be an outlier."),
     "spelling": Check("A value has several spellings", "Each would count as a category of its own."),

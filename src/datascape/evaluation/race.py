@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 from math import ceil, inf, nan
 from typing import Any, NamedTuple
 
@@ -51,6 +51,10 @@ class Estimate(NamedTuple):
     low: float = nan
     high: float = nan
 
+    @property
+    def reach(self) -> float:
+        return max(self.high - self.value, self.value - self.low)
+
 
 @dataclass(frozen=True, eq=False)
 class Race:
@@ -66,6 +70,8 @@ class Race:
     beside: the pick's score on other forms of the data, such as `shuffled`; NaN if time ran out.
     sampled: whether the pick was trained on fewer rows than the folds have.
     references: after a thorough race, the scores of the `MAJORITY` rule and of the `LINEAR` learner.
+    over_linear: the pick's lead over that learner, on the same rows.
+    confusion: how many test rows of each class, down, the pick took for each class, across.
     """
 
     metric: str
@@ -77,6 +83,8 @@ class Race:
     beside: Mapping[str, float] = field(default_factory=dict)
     sampled: bool = False
     references: Mapping[str, Estimate] = field(default_factory=dict)
+    over_linear: Estimate = Estimate()
+    confusion: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), int))
 
     @property
     def learner(self) -> str:
@@ -86,6 +94,10 @@ class Race:
     def finished(self) -> bool:
         """Whether the budget had no say in the pick, which the seed then decides."""
         return not (self.standings["status"] == OUT_OF_TIME).any()
+
+    @property
+    def beats_majority(self) -> bool:
+        return all(direction(self.metric) * (end - self.majority) > 0 for end in self.expected[1:])
 
     @property
     def tied(self) -> list[str]:
@@ -145,10 +157,15 @@ def race(
         others[name] = direction(metric) * folds.score(alone).value if scored else nan
     smaller = [pick.size // 2**times for times in range(2, _HALVINGS + 1) if thorough]
     fewest = max(_FEWEST_TRAINED, 2 * rounds.table.n_classes)
-    for size in [ceil(pick.size / 2), *(size for size in smaller if size >= fewest)]:
-        _cross_validate(engine, rounds, pick, size, pick.folds, deadline)
+    sizes = [ceil(pick.size / 2), *(size for size in smaller if size >= fewest)]
+    for count, size in product(range(1, pick.folds + 1), sizes):  # by folds, in case time runs out
+        _cross_validate(engine, rounds, pick, size, count, deadline)
     estimates = expected, direction(metric) * _majority(rounds, pick).value, *_learning(rounds, pick)
-    return Race(metric, standings, *estimates, others, pick.size < rounds.full, references)
+    lead = _lead(rounds.score(pick), references[LINEAR]) if LINEAR in references else Estimate()
+    truth, predictions = rounds.tested(pick)
+    np.add.at(confusion := np.zeros((rounds.table.n_classes,) * 2, int), (truth, predictions.classes), 1)
+    scores = {name: estimate(own, metric) for name, own in references.items()}
+    return Race(metric, standings, *estimates, others, pick.size < rounds.full, scores, lead, confusion)
 
 
 def _cross_validate(
@@ -218,7 +235,9 @@ def _majority(rounds: Elimination, pick: Candidate) -> JackknifeScore:
     return rounds.rated(truth, Predictions(shares.argmax(axis=1), shares), pick.folds)
 
 
-def _references(engine: Engine, rounds: Elimination, pick: Candidate, deadline: float) -> dict[str, Estimate]:
+def _references(
+    engine: Engine, rounds: Elimination, pick: Candidate, deadline: float
+) -> dict[str, JackknifeScore]:
     """On the pick's folds, although the linear learner may have been dropped after one."""
     scores = {MAJORITY: _majority(rounds, pick)}
     for each in rounds.candidates:
@@ -226,7 +245,7 @@ def _references(engine: Engine, rounds: Elimination, pick: Candidate, deadline: 
             _cross_validate(engine, rounds, each, pick.size, pick.folds, deadline)
             if each.folds_at(pick.size) >= pick.folds:
                 scores[LINEAR] = rounds.score(each, pick.folds, pick.size)
-    return {name: estimate(own, rounds.metric) for name, own in scores.items()}
+    return scores
 
 
 def estimate(own: JackknifeScore, metric: str) -> Estimate:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,6 +37,21 @@ def conform(table: RawTable, like: Dataset, na: Sequence[str] = ()) -> pd.DataFr
                 _as_numbers(table, position)
             table.numbers[np.isin(table.numbers[:, position], codes.get(name, ())), position] = np.nan
     return _roles.attributes(table, positions).set_axis(like.X.columns, axis=1)
+
+
+def extra_columns(table: RawTable, like: Dataset, names: Sequence[Any]) -> dict[Any, pd.Categorical]:
+    """The class, spelled as `like` spells it, and these other columns, as far as the table has them."""
+    given = list(map(str, table.names))
+    if table.header is None:
+        given = [str(name) for name in like.given or like.X.columns]
+        if table.from_file and len(table.names) == len(given) + 1:
+            given.insert(like.formats.get("label", len(given)), str(like.y.name))
+    wanted = [name for name in (like.y.name, *names) if str(name) in given and name not in like.X]
+    if len(given) != len(table.names):
+        return {}
+    known = {like.y.name: like.y.cat.categories}
+    columns = {name: as_nominal(table, given.index(str(name))) for name in wanted}
+    return {name: _among(each, known[name]) if name in known else each for name, each in columns.items()}
 
 
 def _positions(table: RawTable, like: Dataset) -> list[int]:

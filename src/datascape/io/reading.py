@@ -1,7 +1,7 @@
 """Reading a data set, or any table, from a file of a supported format."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import warn
 from datascape.io import _roles, screening, source
 from datascape.io._class_column import classes, default_label
-from datascape.io._conforming import conform
+from datascape.io._conforming import conform, extra_columns
 from datascape.io._formats import Format, parse
 from datascape.io.columns import as_nominal, type_frame
 from datascape.io.dataset import Dataset, from_table
@@ -127,14 +127,21 @@ def read_like(rows: Any, like: Dataset, **options: Any) -> pd.DataFrame:
     Columns are matched by name, or by position where the rows have no header; others, such as the class,
     are passed over. `options` are `read`'s read_as, sheet, lines, header, separator, decimal and encoding.
     """
+    return read_with_extras(rows, like, (), **options)[0]
+
+
+def read_with_extras(
+    rows: Any, like: Dataset, names: Sequence[Any], **options: Any
+) -> tuple[pd.DataFrame, dict[Any, pd.Categorical]]:
+    """What `read_like` gives, and by name the class and these other columns, as far as the rows have them."""
     said = Format(**{**like.formats.get("file", {}), **options})
     if not isinstance(rows, str | os.PathLike):
-        return conform(type_frame(rows), like, said.na)
+        return conform(table := type_frame(rows), like, said.na), extra_columns(table, like, names)
     with source.naming(path := Path(rows)):
         table = parse(source.load(path), path, said)
         for note in table.notes:
             warn(f"{path}: {note}")
-        return conform(table, like)
+        return conform(table, like), extra_columns(table, like, names)
 
 
 def read_as_written(path: str | Path, **options: Any) -> pd.DataFrame:

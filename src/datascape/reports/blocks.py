@@ -15,10 +15,14 @@ Columns = Mapping[str, tuple[str, str]]
 
 
 class Paragraph:
-    """Sentences, of which empty ones are skipped. With a `key`, JSON has the text under it."""
+    """Sentences, of which empty ones are skipped. With a `key`, JSON has the text under it.
 
-    def __init__(self, *sentences: str | None, key: str | None = None) -> None:
-        self.text, self.key = " ".join(filter(None, sentences)), key
+    lead: words that open it as a sentence of their own, in bold on a page.
+    """
+
+    def __init__(self, *sentences: str | None, key: str | None = None, lead: str = "") -> None:
+        self.lead = lead and f"{lead}."
+        self.text, self.key = " ".join(filter(None, [self.lead, *sentences])), key
 
     def __bool__(self) -> bool:
         return bool(self.text or self.key)

@@ -27,10 +27,10 @@ def _image(picture: Picture) -> str:
     return f"data:image/svg+xml;base64,{b64encode(buffer.getvalue()).decode()}"
 
 
-def fragment(sections: Sequence[Section]) -> str:
-    """For a notebook: no figures, and long tables cut short."""
+def fragment(sections: Sequence[Section], figures: bool = False) -> str:
+    """For a notebook: no figures unless asked, and long tables cut short."""
     shown = [section for section in sections if not section.page_only]
-    return template("sections.html").render(sections=shown, most_rows=_MOST_NOTEBOOK_ROWS)
+    return template("sections.html").render(sections=shown, most_rows=_MOST_NOTEBOOK_ROWS, figures=figures)
 
 
 def page(title: str, sections: Sequence[Section]) -> str:

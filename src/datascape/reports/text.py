@@ -43,6 +43,10 @@ def paragraph(*sentences: str) -> str:
     return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
+def sentence(note: str) -> str:
+    return f"{note[0].upper()}{note[1:]}."
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -1,7 +1,7 @@
 """`datascape.recommend`: which learner to use on a data set."""
 
 import time as clock
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import isnan
 from numbers import Real
@@ -14,7 +14,7 @@ from datascape._utils.messages import listing, warn
 from datascape.datasets.structure import with_structure
 from datascape.evaluation.checks import findings, telling
 from datascape.evaluation.engine import Engine
-from datascape.evaluation.metrics import METRICS, direction
+from datascape.evaluation.metrics import METRICS
 from datascape.evaluation.race import Race, baselines, race
 from datascape.evaluation.race_folds import FOLDS, OUT_OF_TIME
 from datascape.evaluation.skew import default_metric, skew
@@ -23,7 +23,7 @@ from datascape.learners.pipelines import pipeline_source
 from datascape.measures.inputs import require_two_classes
 from datascape.reports.blocks import Paragraph, Section, Table, Verbatim
 from datascape.reports.report import Report
-from datascape.reports.text import counted
+from datascape.reports.text import counted, sentence
 from datascape.toolkit.common import saved
 from datascape.toolkit.loading import load
 
@@ -49,7 +49,7 @@ class Recommendation(Report):
     """The learner to use, and the `race` that picked it.
 
     notes: what was found in the data, and done about it.
-    telling: the findings of columns that alone say much. `race.beside["without"]` is the score without them.
+    findings: those of the checks. `race.beside["without"]` is the score without the `strong` columns.
     reading: if the data came from a file, the arguments of `read`.
     """
 
@@ -57,7 +57,7 @@ class Recommendation(Report):
     race: Race
     budget: float
     notes: list[str]
-    telling: list[Finding]
+    findings: list[Finding]
     model_source: str
     reading: Mapping[str, Any] | None = None
 
@@ -71,7 +71,7 @@ class Recommendation(Report):
 
     @property
     def strong(self) -> list[Any]:
-        return [name for finding in self.telling for name in finding.columns]
+        return [name for finding in telling(self.dataset, self.findings) for name in finding.columns]
 
     @property
     def estimator(self) -> Any:
@@ -101,7 +101,7 @@ class Recommendation(Report):
         return saved(race_panels(self.race), path)
 
     def sections(self) -> list[Section]:
-        race, notes = self.race, " ".join(f"{note[0].upper()}{note[1:]}." for note in self.notes)
+        race, notes = self.race, " ".join(map(sentence, self.notes))
         said = [" ".join(self._answer()), notes, *(f"Caution: {each}." for each in self.cautions)]
         values: dict[str, Any] = {
             "dataset": self.dataset.name,
@@ -131,11 +131,10 @@ class Recommendation(Report):
             yield pick
             return
         value, low, high = race.expected
-        beaten = all(direction(race.metric) * (end - race.majority) > 0 for end in (low, high))
         yield (
             f"{pick} Expect {race.metric} of {value:.3f} on new rows (95% interval {low:.3f} to {high:.3f}, "
             f"allowing for its having been picked). The majority rule has {race.majority:.3f}"
-            f"{'' if beaten else f', which {race.learner} does not clearly beat'}."
+            f"{'' if race.beats_majority else f', which {race.learner} does not clearly beat'}."
         )
         yield from self._beside()
         if race.sampled:
@@ -162,7 +161,7 @@ class Recommendation(Report):
         if "shuffled" in scores:
             yield f"That keeps dependent rows apart. With the rows shuffled it {scores['shuffled']}."
         if self.strong:
-            said = "; ".join(finding.message for finding in self.telling)
+            said = "; ".join(finding.message for finding in telling(self.dataset, self.findings))
             them = "it" if len(self.strong) == 1 else "them"
             without = f"{self.learner} {scores['without']}" if "without" in scores else "nothing is left"
             yield (
@@ -246,12 +245,11 @@ def recommend(
     loaded = load(X, y, groups=groups, time=time, independent=independent, keep=keep)
     require_two_classes(loaded)
     dataset = with_structure(loaded)
-    found = findings(dataset)
     # Slow reading must not cost the race its time.
     deadline = max(start + 0.97 * budget, clock.monotonic() + 0.78 * budget)
     with engine:
         given = loaded.X if y is None else X
-        result = race_baselines(engine, loaded, dataset, found, given, metric, random_state, budget, deadline)
+        result = race_baselines(engine, loaded, dataset, given, random_state, budget, deadline, metric)
     for caution in result.cautions:
         warn(f"{dataset.name}: {caution}")
     return replace(result, reading=reading_arguments(X, groups, time, keep))
@@ -268,30 +266,31 @@ def race_baselines(
     engine: Engine,
     loaded: Dataset,
     dataset: Dataset,
-    found: Sequence[Finding],
     given: Any,
-    metric: str | None,
     seed: int,
     budget: float,
-    deadline: float,
+    end: float,
+    metric: str | None = None,
     thorough: bool = False,
 ) -> Recommendation:
-    """`dataset` is the `loaded` one with its structure, in which the checks `found` these."""
-    notes, strong = [finding.message for finding in dataset.findings], telling(dataset, found)
+    """`dataset` is the `loaded` one with its structure, and `given` is the table as the user has it."""
+    notes, found = [finding.message for finding in dataset.findings], findings(dataset)
     if (skewed := skew(dataset)) and metric is None:
         notes.append(f"{skewed}, so learners are judged by balanced accuracy")
     metric = metric or default_metric(dataset)
     learners = baselines(weighted := bool(skewed) and metric in ("balanced_accuracy", "geometric_mean"))
     if weighted:
         notes.append("learners that can weigh classes give each the same weight")
-    others = _others(loaded, dataset, [name for finding in strong for name in finding.columns])
-    raced = race(engine, dataset, learners, metric, seed, deadline, others, thorough=thorough)
+    others = _others(
+        loaded, dataset, [name for finding in telling(dataset, found) for name in finding.columns]
+    )
+    raced = race(engine, dataset, learners, metric, seed, end, others, thorough=thorough)
     uncalibrated = [spec.name for spec in learners if not hasattr(spec.build(), "predict_proba")]
     if calibrated := uncalibrated if metric in ("log_loss", "brier") else []:
         notes.append(f"the probabilities of {listing(calibrated)} are calibrated within the training rows")
     pick = next(spec for spec in learners if spec.name == raced.learner)
     source = pipeline_source(pick, dataset, given, seed, pick.name in calibrated)
-    return Recommendation(dataset, raced, budget, notes, strong, source)
+    return Recommendation(dataset, raced, budget, notes, found, source)
 
 
 def _others(loaded: Dataset, dataset: Dataset, strong: list[Any]) -> dict[str, Dataset]:

@@ -1,0 +1,1 @@
+"""`datascape.profile`: a module for each question that the page answers."""
