@@ -14,7 +14,7 @@ def searches(study):
     return [search for batches in study.batches.values() for batch in batches for search in batch]
 
 
-@pytest.mark.parametrize(("population", "generations", "jobs"), [(16, 8, 1), (134, 50, 15)])
+@pytest.mark.parametrize(("population", "generations", "jobs"), [(16, 8, 1), (134, 50, 5)])
 def test_jobs_hold_each_of_the_600_searches_once(config, population, generations, jobs):
     config["generation"] |= {"population": population, "generations": generations}
     study = Study("Landscape", config)

@@ -1,6 +1,5 @@
 """Columns that alone predict the class very well, by their values or by where those are missing."""
 
-
 import numpy as np
 import pandas as pd
 

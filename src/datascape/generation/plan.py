@@ -9,7 +9,7 @@ from datascape._utils.streams import stream
 from datascape.measures.registry import parse_names
 
 # Enough work to outweigh a job's start-up, and little enough to lose in a crash.
-EVALUATIONS_PER_JOB = 50_000
+EVALUATIONS_PER_JOB = 150_000
 
 
 class Search(NamedTuple):
