@@ -13,6 +13,7 @@ os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 # Test files go to xdist's workers in order. With the longest first, the workers end together.
 LONGEST = ("test_resume.py", "test_chain.py")
+LONG_FOLDERS = ("workflow", "toolkit")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -27,6 +28,7 @@ def pytest_collection():
 
 
 def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.parent.name not in LONG_FOLDERS)
     items.sort(key=lambda item: (*LONGEST, item.path.name).index(item.path.name))
 
 

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -39,7 +41,9 @@ DUELS = pd.DataFrame(
 )
 
 
-def test_problems_like_the_real_ones_pass_and_others_do_not(problems, foretold):
+def test_problems_like_the_real_ones_pass_and_others_do_not(problems, foretold, monkeypatch):
+    forest = partial(transfer.RandomForestClassifier, n_estimators=20)
+    monkeypatch.setattr(transfer, "RandomForestClassifier", forest)
     auc, error, tau, leads = transfer.verdicts(problems, foretold, DUELS, LEARNERS, 0).itertuples()
     assert auc.designed < 0.7 and auc.S1 == 1
     assert error.designed < 2 < error.constant < 18 < error.S1

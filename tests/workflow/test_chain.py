@@ -140,7 +140,7 @@ def test_a_seeds_file_counts_by_its_content_and_not_by_its_date(tmp_path):
     snakemake(new_project(tmp_path), *arguments)
     assert datascape.read(tmp_path / seed).X["x"].tolist() == [1.5, 2.5]
     file.touch()
-    assert planned(tmp_path, *arguments) == {}
+    assert "Nothing to be done" in snakemake(tmp_path, *arguments)
     file.write_text("x,class\n1.5,a\n3.5,b\n")
     os.utime(file, (0, 0))
     assert planned(tmp_path, *arguments) == {"build_seed": 1}

@@ -16,7 +16,6 @@ def test_a_run_shows_its_stages_and_leaves_snakemakes_output_to_the_log(tmp_path
     assert re.search(r"\d:\d\d +data +done +1 of 1 jobs\n$", output) and len(output.splitlines()) <= 3
     (log,) = tmp_path.glob(".snakemake/log/*")
     assert "Job stats" in log.read_text()
-    assert "Nothing to be done" in snakemake(tmp_path, SEED)
 
 
 def test_a_failure_names_the_rule_the_cause_and_the_log(tmp_path):
