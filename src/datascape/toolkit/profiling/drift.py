@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import chi2_contingency
+from scipy.stats import binom, chi2_contingency
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listed, shown
@@ -28,8 +28,8 @@ from datascape.plots import profiling as plots
 from datascape.reports.blocks import Paragraph, Picture, Section
 from datascape.reports.text import sentence
 
-# The folds of one forest are not independent, so a difference needs more than the usual confidence.
-_CONFIDENCE, _LEAST_AUC = 0.999, 0.55
+# Where nothing differs, folds that train on each other vary about twice as much as their rows suggest.
+_ALPHA, _WIDENING, _LEAST_AUC = 0.005, 2**0.5, 0.55
 _FEWEST_ROWS, _MOST_TESTED, _BLOCKS = 10, 10_000, 10
 
 
@@ -68,11 +68,11 @@ def column_drift(dataset: Dataset, later: Dataset, most_rows: int, seed: int, de
     both = replace(both, y=is_later, groups=groups if len(np.unique(groups)) >= _BLOCKS else None)
     found = permutations(both, most_rows, seed, deadline)
     own = jackknife("auc", found.classes, Predictions(found.classes, found.probabilities), 2, found.clusters)
-    differs = bool(own.value >= max(_LEAST_AUC, 0.5 + own.reach(_CONFIDENCE)))
+    differs = bool(own.value >= max(_LEAST_AUC, 0.5 + _WIDENING * own.reach(1 - _ALPHA)))
     auc, losses = estimate(own, "auc"), found.losses()
     # It also leans on columns that did not change, to see the change in others.
     leaning = losses.index[losses["clear"] & differs]
-    columns = tuple(name for name in leaning if _p_value(both.X[name], is_later) < 0.01 / both.X.shape[1])
+    columns = tuple(name for name in leaning if _p_value(both.X[name], is_later) < _ALPHA / both.X.shape[1])
     told = "a forest tells later rows from earlier ones with an AUC of {:.2f} ({:.2f} to {:.2f})".format(*auc)
     told += ", where 0.5 is chance" + f"; what changed most is {listed(columns, 5)}" * bool(columns)
     findings = [Finding("drift", columns, told)] * differs
@@ -82,8 +82,9 @@ def column_drift(dataset: Dataset, later: Dataset, most_rows: int, seed: int, de
             share, values = len(new) / len(later), tuple(new.astype(object).value_counts().index)
             note = f"{shown(name)} has new categories in {share:.1%} of the later rows: {listed(values, 5)}"
             said.append(sentence(note))
-            # A column of many rare values has new ones in any sample.
-            if share > 0.01 + 2 * (dataset.X[name].value_counts() == 1).sum() / len(dataset):
+            # By chance they would be as common as those that the earlier rows have once (Good and Turing).
+            chance = ((dataset.X[name].value_counts() == 1).sum() + 3) / len(dataset)
+            if binom.sf(len(new) - 1, len(later), min(chance, 1)) < _ALPHA:
                 findings.append(Finding("drift", (name,), note, values))
     caption = f"What tells the tables apart: permutation importance on {own.rows:,} rows, with 95% intervals."
     picture = Picture("drift", partial(plots.losses, losses, "table"), caption)
