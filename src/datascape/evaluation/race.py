@@ -14,7 +14,7 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.streams import stream
 from datascape.evaluation.elimination import DropCriterion, Elimination
 from datascape.evaluation.engine import Engine
-from datascape.evaluation.metrics import direction, score
+from datascape.evaluation.metrics import NOISE, direction, score
 from datascape.evaluation.race_folds import FAILED, OUT_OF_TIME, Candidate, RaceFolds
 from datascape.evaluation.uncertainty import JackknifeScore, bias_corrected
 from datascape.io.dataset import Dataset
@@ -97,7 +97,7 @@ class Race:
 
     @property
     def beats_majority(self) -> bool:
-        return all(direction(self.metric) * (end - self.majority) > 0 for end in self.expected[1:])
+        return all(direction(self.metric) * (end - self.majority) > NOISE for end in self.expected[1:])
 
     @property
     def tied(self) -> list[str]:

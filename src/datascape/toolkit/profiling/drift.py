@@ -63,7 +63,8 @@ def column_drift(dataset: Dataset, later: Dataset, most_rows: int, seed: int, de
     # A forest would know a unit, or a row that is in both tables, by heart.
     groups = equal_rows((both := _stacked(one, other)).X)
     if one.groups is not None and other.groups is not None:
-        groups = np.concatenate([one.groups, one.groups.max() + 2 + other.groups])
+        units = np.concatenate([one.groups, one.groups.max() + 2 + other.groups])
+        groups = units[np.unique(groups, return_index=True)[1][groups]]
     is_later = pd.Series(np.arange(len(both)) >= len(one), dtype="category")
     both = replace(both, y=is_later, groups=groups if len(np.unique(groups)) >= _BLOCKS else None)
     found = permutations(both, most_rows, seed, deadline)

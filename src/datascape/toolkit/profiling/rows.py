@@ -62,7 +62,7 @@ def where_section(
 ) -> Section:
     title, losses = "Where is it hard?", importance.losses()
     if is_noise:
-        return Section(title, "Everywhere alike, as far as these rows show.")
+        return Section(title, "These rows show too little of the class to tell.")
     leaning = "No single column clearly matters to a forest."
     if len(clear := losses["loss"][losses["clear"]]):
         leaning = f"A forest leans most on {listed(clear.index[:3])}. With {shown(clear.index[0])} shuffled,"
