@@ -205,10 +205,8 @@ def test_the_table_explains_a_skewed_problem(measure, churn):
         "the thesis's measures",
     ):
         assert line in output.out
-    assert (
-        f"200.000  ({100 * (real_problems(check_settings(preset=None))['T2'] < 200).mean():.0f})"
-        in output.out
-    )
+    real = real_problems(check_settings(preset=None))["T2"]
+    assert f"200.000  ({50 * ((real < 200).mean() + (real <= 200).mean()):.0f})" in output.out
     assert "only the majority rule" in measure("set.csv", "--preset", "thesis").out
     assert "given away" not in output.err
     assert "percentile" not in measure("set.csv", "--scaling", "std").out

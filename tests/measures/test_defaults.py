@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from datascape import DatascapeError, DatascapeWarning, measure, read
+from datascape import DatascapeError, DatascapeWarning, collection, measure, read
 from datascape.measures.inputs import check_settings, pooled
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.toolkit.measurements import real_problems
@@ -85,10 +85,15 @@ def test_options_overrule_the_preset():
         measure([0, 1], [0, 1], preset="ecol")
 
 
-@pytest.mark.parametrize("preset", [None, "thesis"])
-def test_percentiles_are_among_values_of_the_same_settings(shared, preset):
-    real = real_problems(check_settings(preset=preset)).set_index("dataset")[list(THESIS_MEASURES)]
+def test_percentiles_are_among_values_of_the_same_settings():
+    real = real_problems(check_settings(preset=None)).set_index("name")[list(THESIS_MEASURES)]
+    for name in ("pima", "penguins"):
+        assert measure(collection("core")[name]).tolist() == pytest.approx(real.loc[name].tolist(), abs=1e-5)
+    assert real_problems(check_settings(scaling="std", preset=None)).empty
+
+
+def test_the_presets_percentiles_are_among_the_thesis_problems(shared):
+    real = real_problems(check_settings(preset="thesis")).set_index("dataset")[list(THESIS_MEASURES)]
     for name in ("pim", "col", "aut.2c0"):
-        found = measure(read(shared / "data" / "uci" / f"{name}.dat", independent=True), preset=preset)
+        found = measure(read(shared / "data" / "uci" / f"{name}.dat", independent=True), preset="thesis")
         assert found.tolist() == pytest.approx(real.loc[name].tolist(), rel=1e-6, abs=1e-9)
-    assert real_problems(check_settings(scaling="std", preset=preset)).empty

@@ -75,9 +75,8 @@ def permutations(dataset: Dataset, most_rows: int, seed: int, deadline: float) -
         for at in np.argsort(-forest.feature_importances_, kind="stable")[:_MOST_COLUMNS].tolist():
             shuffled = X[test]
             shuffled[:, at] = random.permutation(shuffled[:, at])
-            changes.setdefault(at, np.zeros_like(found))[cells] = (
-                forest.predict_proba(shuffled) - found[cells]
-            )
+            change = changes.setdefault(at, np.zeros_like(found))
+            change[cells] = forest.predict_proba(shuffled) - found[cells]
     together = clusters(sample, np.flatnonzero(tested), random)
     changes = {at: change[tested] for at, change in changes.items()}
     return Permutations(dataset.X.columns, classes[tested], together, found[tested], changes)

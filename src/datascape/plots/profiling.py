@@ -1,7 +1,5 @@
 """The figures of a data set's profile. Each fits a journal's column, and so a phone."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -18,13 +16,12 @@ _MOST_COLUMNS = 10
 _PLAIN, _STRESSED = COLOURS[:2]
 
 
-def _rows(names: Iterable[object], label: str, pitch: float = 0.16) -> tuple[Figure, Axes]:
+def _rows(names: pd.Index, label: str) -> tuple[Figure, Axes]:
     """A line for each name, from the top down."""
     ticks = [shortened(name, 22) for name in names]
-    figure = new_figure(COLUMN_WIDTH, 0.55 + pitch * max(len(ticks), 2))
+    figure = new_figure(COLUMN_WIDTH, 0.55 + 0.16 * max(len(ticks), 3))
     axes = figure.subplots()
-    axes.set_yticks(range(len(ticks)), ticks)
-    axes.set_ylim(len(ticks) - 0.4, -0.6)
+    axes.set(yticks=range(len(ticks)), yticklabels=ticks, ylim=(len(ticks) - 0.4, -0.6))
     axes.set_xlabel(label, loc="right")
     axes.tick_params(axis="y", length=0)
     axes.locator_params("x", nbins=5)
@@ -42,26 +39,14 @@ def single_columns(skills: pd.Series, strong: float) -> Figure:
 
 
 @styled
-def scores(table: pd.DataFrame, metric: str) -> Figure:
-    """Rows of `value`, `low` and `high`: the majority rule's first, and the winner's last."""
-    figure, axes = _rows(table.index, metric.capitalize(), 0.22)
-    colours = ["0.35", *[_PLAIN] * (len(table) - 2), _STRESSED]
-    axes.axvline(table["value"].iloc[0], color="0.35", linewidth=0.6, linestyle="--")
-    axes.hlines(range(len(table)), table["low"], table["high"], colours, linewidth=1.2)
-    axes.scatter(table["value"], range(len(table)), 16, colours, zorder=3, clip_on=False)
-    axes.set_xlim(max(table["low"].min() - 0.05, 0), 1)
-    return figure
-
-
-@styled
-def losses(table: pd.DataFrame, what: str) -> Figure:
-    """Rows of `loss`, `low`, `high` and `clear`."""
-    table = table.head(_MOST_COLUMNS)
-    figure, axes = _rows(table.index, f"Fall in the probability of the right {what}")
-    axes.axvline(0, color="0.6", linewidth=0.6)
-    axes.hlines(range(len(table)), table["low"], table["high"], _PLAIN, linewidth=1)
-    faces = np.where(table["clear"], _PLAIN, "white")
-    axes.scatter(table["loss"], range(len(table)), 14, faces, edgecolors=_PLAIN, linewidths=0.8, zorder=3)
+def intervals(table: pd.DataFrame, label: str, chance: float) -> Figure:
+    """Rows that start with a value and the ends of its interval. Those that are not `clear` are hollow."""
+    figure, axes = _rows((table := table.head(_MOST_COLUMNS)).index, label)
+    value, low, high = table.iloc[:, :3].to_numpy().T
+    axes.axvline(chance, color="0.35", linewidth=0.6, linestyle="--")
+    axes.hlines(range(len(table)), low, high, _PLAIN, linewidth=1)
+    faces = np.where(table.get("clear", [True]), _PLAIN, "white")
+    axes.scatter(value, range(len(table)), 14, faces, edgecolors=_PLAIN, linewidths=0.8, zorder=3)
     return figure
 
 

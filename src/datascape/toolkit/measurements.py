@@ -41,14 +41,16 @@ def summary(dataset: Dataset, notes: Iterable[str]) -> list[str]:
 
 
 def real_problems(settings: Settings) -> pd.DataFrame:
-    """Their measures under the same settings, if any. `scripts/benchmark percentiles` makes the first."""
-    for preset, package, name in (
-        (None, "datascape.toolkit", "real_problems.csv"),
-        ("thesis", "datascape.run", "reference_tables/measures/uci.csv"),
+    """Their measures under the same settings, if any. Importing the atlas would load scikit-learn."""
+    for preset, name in (
+        (None, "atlas_tables/datasets.csv"),
+        ("thesis", "reference_tables/measures/uci.csv"),
     ):
         if settings._replace(seed=0) == check_settings(preset=preset):
-            with files(package).joinpath(name).open("rb") as file:
-                return pd.read_csv(file)
+            with files("datascape.run").joinpath(name).open("rb") as file:
+                real = pd.read_csv(file)
+            # The atlas measures a sample of a large problem.
+            return real if preset else real.assign(T2=real["all_rows"] / real["columns"])
     return pd.DataFrame()
 
 
@@ -118,6 +120,7 @@ class Measurements(Report):
             columns = {name: (name, "") for name in labels} | {name: (name, "s") for name in values}
             tables = [Table(labels.join(cells), columns), Table(legend, first | _LEGEND)]
         ranks = f"In brackets: the percentile among {len(self.real)} real problems, from low to high values."
+        ranks += " A rare class lowers every error; `datascape profile` sets them against chance."
         return [*tables, ranks * any(name in self.real for name in values)]
 
     def _intervals(self) -> list[Table | str]:

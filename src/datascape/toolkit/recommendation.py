@@ -281,9 +281,7 @@ def race_baselines(
     learners = baselines(weighted := bool(skewed) and metric in ("balanced_accuracy", "geometric_mean"))
     if weighted:
         notes.append("learners that can weigh classes give each the same weight")
-    others = _others(
-        loaded, dataset, [name for finding in telling(dataset, found) for name in finding.columns]
-    )
+    others = _others(loaded, dataset, [name for each in telling(dataset, found) for name in each.columns])
     raced = race(engine, dataset, learners, metric, seed, end, others, thorough=thorough)
     uncalibrated = [spec.name for spec in learners if not hasattr(spec.build(), "predict_proba")]
     if calibrated := uncalibrated if metric in ("log_loss", "brier") else []:

@@ -88,7 +88,9 @@ def column_drift(dataset: Dataset, later: Dataset, most_rows: int, seed: int, de
             if binom.sf(len(new) - 1, len(later), min(chance, 1)) < _ALPHA:
                 findings.append(Finding("drift", (name,), note, values))
     caption = f"What tells the tables apart: permutation importance on {own.rows:,} rows, with 95% intervals."
-    picture = Picture("drift", partial(plots.losses, losses, "table"), caption)
+    picture = Picture(
+        "drift", partial(plots.intervals, losses, "Fall in the right table's probability", 0), caption
+    )
     facts = {"findings": findings, "drift": {"differs": differs, "auc": auc._asdict(), "importance": losses}}
     return Section("Has it changed?", Paragraph(*said), picture, values=facts)
 

@@ -70,10 +70,10 @@ def where_section(
     said = Paragraph(leaning, "Columns that repeat each other share the credit, and none need be a cause.")
     caption = f"Permutation importance on {len(importance.classes):,} held-out rows, with 95% intervals. "
     caption += "Missing values count too, and classes weigh the same. Filled marks are clearly above 0."
-    picture = Picture("importance", partial(plots.losses, losses, "class"), caption)
+    draw = partial(plots.intervals, losses, "Fall in the right class's probability", 0)
     dots = Widget(partial(row_map, rows.sample, rows.table, losses.index, rows.scope)) if rows else None
-    pairs = _pairs(dataset, race, importance)
-    return Section(title, *pairs, said, picture, dots, values={"importance": losses})
+    blocks = *_pairs(dataset, race, importance), said, Picture("importance", draw, caption), dots
+    return Section(title, *blocks, values={"importance": losses})
 
 
 def _pairs(dataset: Dataset, race: Race, importance: Permutations) -> Iterator[Block]:

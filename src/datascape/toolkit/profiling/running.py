@@ -66,7 +66,7 @@ def profile(
     measured, sizes, changes = placement.described(dataset, seed), sample_sizes(dataset, budget), []
 
     # Slow reading, or a first compilation, must not cost the learners their time.
-    seconds = max(start + budget - _SECONDS_TO_DRAW - (begin := monotonic()), 0.6 * budget)
+    seconds = max(start + budget - _SECONDS_TO_DRAW - (begin := monotonic()), 0.5 * budget)
     racing = float(f"{seconds * (0.7 if later is None else 0.55):.2g}")
     later_end, forest_end, end = begin + seconds * np.array([0.75, 0.85, 1.05])
     with engine:

@@ -36,7 +36,7 @@ def scores_section(advice: Recommendation, has_signal: bool | None) -> Section:
         *map(sentence, advice.cautions),
     )
     caption = f"The {metric} on held-out rows, with 95% intervals. Logistic regression is the linear model."
-    picture = Picture("scores", partial(plots.scores, table, metric), caption)
+    picture = Picture("scores", partial(plots.intervals, table, metric.capitalize(), race.majority), caption)
     answer = Paragraph(_answer(race, metric, has_signal), used * bool(advice.strong))
     return Section(title, answer, Table(table, columns, key="scores"), picture, method, values=values)
 
