@@ -14,13 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("file", metavar="FILE", type=Path, help="a data set, as for `measure`")
     add("--against", metavar="LATER_FILE", type=Path, help="later rows to compare, with or without labels")
     add("--budget", metavar="SECONDS", type=float, default=30, help="inf sets no limit (default: 30)")
-    add(
-        "-o",
-        "--output",
-        metavar="PAGE.html",
-        type=file_ending(".html"),
-        help="write the page, with its figures",
-    )
+    add("-o", "--output", metavar="PAGE.html", type=file_ending(".html"), help="write a page with figures")
     add_shared(parser, "jobs", "random-state")
     add_output_options(parser)
     add_reading_options(parser)
@@ -33,9 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
     from datascape._utils.files import write_text
     from datascape.toolkit.profiling.running import profile
 
-    result = profile(
-        dataset, started=start, **options(arguments, "against", "budget", "jobs", "random_state")
-    )
+    given = options(arguments, "against", "budget", "jobs", "random_state")
+    result = profile(dataset, started=start, **given)
     advice = replace(result.recommendation, reading={"path": arguments.file, **reading_options(arguments)})
     show(result := replace(result, recommendation=advice), arguments)
     if page:

@@ -106,7 +106,3 @@ def findings(dataset: Dataset) -> list[Finding]:
 def telling(dataset: Dataset, found: Iterable[Finding]) -> list[Finding]:
     """The findings of columns that say much of the class, and are still attributes."""
     return [each for each in found if each.kind in ("leak", "predictor") and each.columns[0] in dataset.X]
-
-
-def gravest_first(found: Iterable[Finding]) -> list[Finding]:
-    return sorted(found, key=lambda finding: list(CHECKS).index(finding.kind))

@@ -76,6 +76,8 @@ def column_drift(dataset: Dataset, later: Dataset, most_rows: int, seed: int, de
     columns = tuple(name for name in leaning if _p_value(both.X[name], is_later) < _ALPHA / both.X.shape[1])
     told = "a forest tells later rows from earlier ones with an AUC of {:.2f} ({:.2f} to {:.2f})".format(*auc)
     told += ", where 0.5 is chance" + f"; what changed most is {listed(columns, 5)}" * bool(columns)
+    if differs and later.groups is None and any(each.kind == "groups" for each in dataset.findings):
+        told += "; the later rows' units are not named, and new units alone can cause this"
     findings = [Finding("drift", columns, told)] * differs
     said = ["Yes." if differs else "Not clearly, in its columns.", sentence(told)]
     for name in dataset.X.columns[dataset.nominal]:

@@ -56,10 +56,8 @@ def faults_section(findings: list[Finding], advice: Recommendation, rows: Scored
     ]
     blocks.append(Paragraph(*said))
     if len(skills := column_skills(dataset)):
-        caption = (
-            "The best columns, each alone, by a leave-one-out vote among rows of like or missing value: "
-        )
-        caption += "balanced accuracy, scaled so that 0 is chance and 1 is no error."
+        caption = "The best columns, each alone, by a leave-one-out vote among rows of like or missing "
+        caption += "value: balanced accuracy, scaled so that 0 is chance and 1 is no error."
         blocks.append(Picture("columns alone", partial(plots.single_columns, skills, STRONG), caption))
     return Section("Is anything wrong with the table?", *blocks, values={"findings": records})
 

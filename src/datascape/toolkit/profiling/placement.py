@@ -1,18 +1,16 @@
 """How hard is it, and in what way? Four measures, each against chance, among the atlas's problems."""
 
-import warnings
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from datascape._utils.errors import DatascapeWarning
 from datascape.evaluation.protocols import MAX_ROWS, Protocol
 from datascape.io.dataset import Dataset
-from datascape.measures._api import measure
 from datascape.plots import profiling as plots
 from datascape.reports.blocks import Paragraph, Picture, Section, Table
 from datascape.run.atlas import stored_atlas
+from datascape.toolkit.atlas.building import meta_features
 
 _PEERS, _NEAREST, _FEWEST_OF_A_CLASS = 40, 3, 10
 _ASPECTS = ["Overlap", "Boundary", "Linearity", "Sparsity"]
@@ -26,12 +24,7 @@ _LEGEND = (
 def described(dataset: Dataset, seed: int) -> pd.Series:
     """The table as the atlas describes its problems."""
     sample = Protocol().capped(dataset, max(MAX_ROWS, 2 * dataset.y.nunique()), seed)
-    shares = sample.y.value_counts(normalize=True).loc[lambda shares: shares > 0]
-    with warnings.catch_warnings(action="ignore", category=DatascapeWarning):
-        values = measure(sample, None, ["F1", "N3", "L2"], preset=None).to_dict()
-    values |= {"all_rows": len(dataset), "rows": len(sample), "columns": dataset.X.shape[1]}
-    values |= {"classes": len(shares), "minority": shares.min(), "majority": shares.max()}
-    return pd.Series(values | {"gini": 1 - (shares**2).sum()})
+    return pd.Series({**meta_features(sample), "all_rows": len(dataset)})
 
 
 def aspects(problems: pd.DataFrame) -> pd.DataFrame:
@@ -75,10 +68,7 @@ def _nearest(problems: pd.DataFrame, metric: str) -> list[str | Table]:
     names = ((ranks - ranks.iloc[-1]) ** 2).sum(axis=1).iloc[:-1].nsmallest(_NEAREST).index
     means = stored_atlas().scores.means(metric)
     table = pd.DataFrame({"best": means.idxmax(axis=1), "score": means.max(axis=1)}, names.rename("name"))
-    columns = {
-        "name": ("Problem", ""),
-        "best": ("Best there", ""),
-        "score": (metric.replace("_", " ").capitalize(), ".3f"),
-    }
+    heading = metric.replace("_", " ").capitalize()
+    columns = {"name": ("Problem", ""), "best": ("Best there", ""), "score": (heading, ".3f")}
     said = "These problems are nearest. The race, which saw your rows, is the better guide to a learner."
     return [said, Table(table, columns, "nearest")]

@@ -10,7 +10,7 @@ import pandas as pd
 
 from datascape._utils.checks import require_count
 from datascape._utils.errors import DatascapeError
-from datascape._utils.files import protecting, refuse_input, write_text
+from datascape._utils.files import write_text
 from datascape.datasets.structure import with_structure
 from datascape.evaluation import checks
 from datascape.evaluation.engine import Engine
@@ -54,11 +54,8 @@ def profile(
     start, seed, engine = started or monotonic(), random_state, Engine(jobs)
     require_budget(budget)
     require_count("random_state", seed, 0)
-    if out is not None:
-        if not str(out).lower().endswith(".html"):
-            raise DatascapeError(f"{out}: the page's name must end in .html")
-        with protecting(Path(each) for each in (X, against) if isinstance(each, str | Path)):
-            refuse_input(Path(out))
+    if out is not None and not str(out).lower().endswith(".html"):
+        raise DatascapeError(f"{out}: the page's name must end in .html")
     loaded = load(X, y, groups=groups, time=time, independent=independent, keep=keep)
     require_two_classes(loaded)
     dataset, given = with_structure(loaded), loaded.X if y is None else X
@@ -80,7 +77,8 @@ def profile(
         scored = rows.scored_rows(engine, dataset, _index(dataset, given), sizes, seed, end)
     if scored:
         found += checks.wrong_labels(scored.sample, np.flatnonzero(scored.table["suspect"]))
-    found, has_signal = checks.gravest_first(found), scored.has_signal if scored else None
+    found.sort(key=lambda finding: list(checks.CHECKS).index(finding.kind))
+    has_signal = scored.has_signal if scored else None
     is_noise = not (race.beats_majority or has_signal or race.curve.empty)
     answers = [
         faults.summary_section(dataset),
