@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    start, page = time.monotonic(), arguments.output
+    start = time.monotonic()
     dataset = read_with_options(arguments.file, arguments)
 
     from datascape._utils.files import write_text
@@ -31,6 +31,6 @@ def run(arguments: argparse.Namespace) -> int:
     result = profile(dataset, started=start, **given)
     advice = replace(result.recommendation, reading={"path": arguments.file, **reading_options(arguments)})
     show(result := replace(result, recommendation=advice), arguments)
-    if page:
-        write_text(result.to_html(), page)
+    if arguments.output:
+        write_text(result.to_html(), arguments.output)
     return 0

@@ -99,8 +99,8 @@ CHECKS = {
 
 def findings(dataset: Dataset) -> list[Finding]:
     """Those that the data set carries, and those of each check that needs no learner."""
-    found = (finding for check in CHECKS.values() if check.find for finding in check.find(dataset))
-    return [*dataset.findings, *found]
+    finders = [check.find for check in CHECKS.values() if check.find]
+    return [*dataset.findings, *(finding for find in finders for finding in find(dataset))]
 
 
 def telling(dataset: Dataset, found: Iterable[Finding]) -> list[Finding]:

@@ -236,13 +236,13 @@ def _majority(rounds: Elimination, pick: Candidate) -> JackknifeScore:
 
 
 def _references(
-    engine: Engine, rounds: Elimination, pick: Candidate, deadline: float
+    engine: Engine, rounds: Elimination, pick: Candidate, end: float
 ) -> dict[str, JackknifeScore]:
     """On the pick's folds, although the linear learner may have been dropped after one."""
     scores = {MAJORITY: _majority(rounds, pick)}
     for each in rounds.candidates:
         if each.name == LINEAR and each is not pick and each.status != FAILED:
-            _cross_validate(engine, rounds, each, pick.size, pick.folds, deadline)
+            _cross_validate(engine, rounds, each, pick.size, pick.folds, end)
             if each.folds_at(pick.size) >= pick.folds:
                 scores[LINEAR] = rounds.score(each, pick.folds, pick.size)
     return scores

@@ -18,9 +18,8 @@ _PLAIN, _STRESSED = COLOURS[:2]
 
 def _rows(names: pd.Index, label: str) -> tuple[Figure, Axes]:
     """A line for each name, from the top down."""
-    ticks = [shortened(name, 22) for name in names]
-    figure = new_figure(COLUMN_WIDTH, 0.55 + 0.16 * max(len(ticks), 3))
-    axes = figure.subplots()
+    figure = new_figure(COLUMN_WIDTH, 0.55 + 0.16 * max(len(names), 3))
+    axes, ticks = figure.subplots(), [shortened(name, 22) for name in names]
     axes.set(yticks=range(len(ticks)), yticklabels=ticks, ylim=(len(ticks) - 0.4, -0.6))
     axes.set_xlabel(label, loc="right")
     axes.tick_params(axis="y", length=0)

@@ -18,7 +18,6 @@ from datascape.toolkit.profiling.rows import ScoredRows
 from datascape.toolkit.recommendation import Recommendation
 
 _MOST_MESSAGES, _MOST_TABULATED, _MOST_LISTED = 5, 10, 200
-_DEPENDENCE = ("groups", "time", "duplicates")
 
 
 def summary_section(dataset: Dataset) -> Section:
@@ -72,7 +71,7 @@ def _measured(findings: list[Finding], advice: Recommendation) -> str:
     if isfinite(without) and telling(advice.dataset, findings):
         change = f"{race.learner} scores {without:.3f}, against {race.expected.value:.3f} below"
         return f"Without {listed(advice.strong, 5)}, {change}."
-    if isfinite(shuffled) and kind in _DEPENDENCE:
+    if isfinite(shuffled) and kind in ("groups", "time", "duplicates"):
         here = "here" if advice.dataset.time is None else "here, on the latest rows"
         return f"On those {race.learner} scores {shuffled:.3f}, against {race.expected.value:.3f} {here}."
     return ""

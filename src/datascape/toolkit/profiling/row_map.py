@@ -22,9 +22,8 @@ def row_map(dataset: Dataset, table: pd.DataFrame, names: pd.Index, scope: str) 
     drawn = random.permutation(len(table))
     drawn = np.union1d(drawn[:_MOST_DOTS], drawn[suspect[drawn]][: _MOST_DOTS // 4])
     drawn = drawn[np.argsort(table["hardness"].to_numpy()[drawn], kind="stable")]
-    sample, rows = dataset.take(drawn), table.iloc[drawn]
-    values = sample.X[names[:_MOST_COLUMNS]]
-    columns = [*(sample.X[name] for name in names[:2]), pd.Series("", sample.X.index, name="")]
+    values, rows = dataset.take(drawn).X[names[:_MOST_COLUMNS]], table.iloc[drawn]
+    columns = [*(values[name] for name in names[:2]), pd.Series("", values.index, name="")]
     (x, x_ticks), (y, y_ticks) = (_axis(column, random) for column in columns[:2])
     said = rows.reset_index().assign(hardness=rows["hardness"].map("{:.2f}".format).to_numpy())
     cells = pd.concat([said.drop(columns="suspect"), values], axis=1).astype(object).map(_cell)
