@@ -33,7 +33,7 @@ from datascape.toolkit.profiling.rows import scored_rows
 ROWS, FLIPPED = 1000, 0.1
 # Classes are distinct at this balanced accuracy, before any label is changed.
 DISTINCT = 0.8
-# The families alternate by name. Thresholds were settled on the first part.
+# The families alternate by name. Thresholds were settled on the first part, but for those of drift.
 PARTS = {"choose": slice(0, None, 2), "judge": slice(1, None, 2), "all": slice(None)}
 
 

@@ -120,7 +120,7 @@ class Measurements(Report):
             columns = {name: (name, "") for name in labels} | {name: (name, "s") for name in values}
             tables = [Table(labels.join(cells), columns), Table(legend, first | _LEGEND)]
         ranks = f"In brackets: the percentile among {len(self.real)} real problems, from low to high values."
-        ranks += " A rare class lowers every error; `datascape profile` sets them against chance."
+        ranks += " Skewed classes alone lower N1, N3 and L2; `datascape profile` allows for that."
         return [*tables, ranks * any(name in self.real for name in values)]
 
     def _intervals(self) -> list[Table | str]:

@@ -26,7 +26,7 @@ def summary_section(dataset: Dataset) -> Section:
         f"{len(dataset):,} rows, and {counted(len(gaps), 'column')} to predict {shown(dataset.y.name)} from:",
         listing((f"{size:,} of {shown(name)}" for name, size in sizes.items()), 6) + ".",
         f"Values are missing in {counted((gaps > 0).sum(), 'column')}, most in {shown(gaps.idxmax())} "
-        f"({gaps.max():.1%}); the race fills in the mean or the commonest value." * bool(gaps.any()),
+        f"({gaps.max():.1%}); most learners get the mean or the mode there." * bool(gaps.any()),
     )
     return Section("", said, values={"dataset": dataset.name, "rows": len(dataset), "columns": gaps.index})
 

@@ -68,7 +68,6 @@ def _nearest(problems: pd.DataFrame, metric: str) -> list[str | Table]:
     names = ((ranks - ranks.iloc[-1]) ** 2).sum(axis=1).iloc[:-1].nsmallest(_NEAREST).index
     means = stored_atlas().scores.means(metric)
     table = pd.DataFrame({"best": means.idxmax(axis=1), "score": means.max(axis=1)}, names.rename("name"))
-    heading = metric.replace("_", " ").capitalize()
-    columns = {"name": ("Problem", ""), "best": ("Best there", ""), "score": (heading, ".3f")}
-    said = "These problems are nearest. The race, which saw your rows, is the better guide to a learner."
+    columns = {"name": ("Problem", ""), "best": ("Best there", ""), "score": ("Its score", ".3f")}
+    said = "These are nearest, scored by your metric. The race saw your rows, so trust its winner more."
     return [said, Table(table, columns, "nearest")]
