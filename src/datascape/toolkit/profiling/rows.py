@@ -69,7 +69,7 @@ def where_section(
         leaning += f" the probability that it gives to the right class falls by {clear.iloc[0]:.2f}."
     said = Paragraph(leaning, "Columns that repeat each other share the credit, and none need be a cause.")
     caption = f"Permutation importance on {len(importance.classes):,} held-out rows, with 95% intervals. "
-    caption += "Missing values count too, and classes weigh the same. Filled marks are clearly above 0."
+    caption += "Missing values count, and classes weigh alike. Hollow marks are unsure or below 0.005."
     draw = partial(plots.intervals, losses, "Fall in the right class's probability", 0)
     dots = Widget(partial(row_map, rows.sample, rows.table, losses.index, rows.scope)) if rows else None
     blocks = *_pairs(dataset, race, importance), said, Picture("importance", draw, caption), dots
