@@ -1,13 +1,12 @@
 """Fitting a classifier on one fold with as little overhead as it allows, and checking what it answers."""
 
 from collections.abc import Sequence
-from copy import copy
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomForestClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
@@ -156,12 +155,17 @@ class _Forest:
 
     @staticmethod
     def suits(model: Any, X: np.ndarray) -> bool:
-        if type(model) not in (RandomForestClassifier, ExtraTreesClassifier):
-            return False
-        return not (model.class_weight or model.max_samples) and np.abs(X).max() < np.finfo(np.float32).max
+        if type(model) is BaggingClassifier:
+            usual = BaggingClassifier(n_estimators=model.n_estimators, random_state=model.random_state)
+            is_plain = repr(vars(model)) == repr(vars(usual))  # max_features of 1 is not 1.0
+        else:
+            is_forest = type(model) in (RandomForestClassifier, ExtraTreesClassifier)
+            is_plain = is_forest and not (model.class_weight or model.max_samples)
+        return is_plain and np.abs(X).max() < np.finfo(np.float32).max
 
     def __init__(self, model: Any, X: np.ndarray, y: np.ndarray) -> None:
-        tree = type(model.estimator)(**{name: getattr(model, name) for name in model.estimator_params})
+        kind = DecisionTreeClassifier if model.estimator is None else type(model.estimator)
+        tree = kind(**{name: getattr(model, name) for name in model.estimator_params})
         random = tree.random_state = np.random.RandomState(0)  # seeding it again is cheaper than a new one
         self._trees, self.classes_ = [], np.unique(y)
         for seed in check_random_state(model.random_state).randint(2**31 - 1, size=model.n_estimators):
@@ -169,10 +173,12 @@ class _Forest:
             drawn = random.randint(0, len(y), len(y))
             weights = np.bincount(drawn, minlength=len(y)).astype(np.float64) if model.bootstrap else None
             random.seed(seed)
-            self._trees.append(copy(tree).fit(X, y, weights, check_input=False))
+            if type(model) is BaggingClassifier:  # it draws its tree's seed from that seed
+                random.seed(random.randint(2**31 - 1))
+            self._trees.append(tree.fit(X, y, weights, check_input=False).tree_)
 
     def predict_proba(self, X: np.ndarray, check_input: bool) -> np.ndarray:
-        return np.divide(sum(tree.predict_proba(X, check_input) for tree in self._trees), len(self._trees))
+        return np.divide(sum(tree.predict(X) for tree in self._trees), len(self._trees))
 
 
 def _ask(model: Any, X: Any, detail: Detail) -> tuple[Any, Any, Any]:
