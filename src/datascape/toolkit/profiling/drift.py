@@ -82,8 +82,8 @@ def column_drift(dataset: Dataset, later: Dataset, most_rows: int, seed: int, de
     said = ["Yes." if differs else "Not clearly, in its columns.", sentence(told)]
     for name in dataset.X.columns[dataset.nominal]:
         if len(new := later.X[name][~later.X[name].isin(dataset.X[name].unique())].dropna()):
-            share, values = len(new) / len(later), tuple(new.astype(object).value_counts().index)
-            note = f"{shown(name)} has new categories in {share:.1%} of the later rows: {listed(values, 5)}"
+            values = tuple(new.astype(object).value_counts().index)
+            note = f"{shown(name)} has new categories in {len(new):,} of the later rows: {listed(values, 5)}"
             said.append(sentence(note))
             # By chance they would be as common as those that the earlier rows have once (Good and Turing).
             chance = ((dataset.X[name].value_counts() == 1).sum() + 3) / len(dataset)
