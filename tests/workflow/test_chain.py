@@ -175,10 +175,11 @@ def test_a_mirrors_password_reaches_the_server_and_no_file(tmp_path):
 def rerun_by_edit(project, tmp_path):
     def rerun_by_edit(file):
         library = Path(datascape.__file__).parent
-        shutil.copytree(library, tmp_path / "datascape", ignore=shutil.ignore_patterns("__pycache__"))
-        edited = tmp_path / "datascape" / file
+        shutil.copytree(library, tmp_path / "src/datascape", ignore=shutil.ignore_patterns("__pycache__"))
+        (tmp_path / "config").symlink_to(project / "config")
+        edited = tmp_path / "src/datascape" / file
         edited.write_text(edited.read_text() + "\nEDITED = True\n")
-        return set(planned(project, PYTHONPATH=str(tmp_path)))
+        return set(planned(project, PYTHONPATH=str(tmp_path / "src")))
 
     return rerun_by_edit
 
