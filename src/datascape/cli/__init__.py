@@ -1,7 +1,7 @@
 """The `datascape` command.
 
-Each subcommand is a module with `add_arguments(parser)` and `run(arguments) -> exit status`. It
-imports the library inside `run`, so that `--help` answers at once.
+Each subcommand is a module with `add_arguments(parser)` and `run(arguments)`, which may return an exit
+status. It imports the library inside `run`, so that `--help` answers at once.
 """
 
 import argparse
@@ -98,7 +98,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings(), guarding(arguments):
             warnings.simplefilter("always", DatascapeWarning)
             warnings.showwarning = lambda message, *_, **__: report("warning", message)
-            status: int = arguments.command(arguments)
+            status: int = arguments.command(arguments) or 0
         sys.stdout.flush()
         return status
     except DatascapeError as error:

@@ -15,6 +15,7 @@ _SHARED: dict[str, dict[str, Any]] = {
         "help": "the significance level (default: 0.05)",
     },
     "jobs": {"metavar": "N", "type": whole_number(0, 1024), "help": "worker processes (default: one a core)"},
+    "mirror": {"metavar": "M", "help": "a folder or URL that replaces the download hosts"},
     "overwrite": {"action": "store_true", "help": "replace files that are already there"},
     "quiet": {"action": "store_true", "help": "show no progress"},
     "random-state": {"metavar": "N", "type": whole_number(0), "default": 0, "help": "the seed (default: 0)"},
@@ -31,10 +32,6 @@ _SHARED: dict[str, dict[str, Any]] = {
 def add_shared(parser: argparse._ActionsContainer, *names: str) -> None:
     for name in names:
         parser.add_argument(f"--{name}", **_SHARED[name])
-
-
-def add_run_option(parser: argparse.ArgumentParser) -> None:
-    add_shared(parser, "run")
 
 
 def add_output_options(parser: argparse.ArgumentParser, plot: str = "") -> None:

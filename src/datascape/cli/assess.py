@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output_options(parser, "the map of wins and losses")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     from datascape.toolkit.assessment.running import assess
 
     chosen = options(arguments, "name", "sets", "against", "metric", "margin", "scaling", "alpha", "run")
@@ -41,4 +41,3 @@ def run(arguments: argparse.Namespace) -> int:
         spec = specify(arguments.classifier, params=dict(arguments.param))
         result = assess(spec, progress=not arguments.quiet, **chosen)
     show(result, arguments)
-    return 0

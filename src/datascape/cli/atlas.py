@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import datascape
 from datascape.cli import report
 from datascape.cli._results import add_output_options, show
 
@@ -17,11 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output_options(parser)
 
 
-def run(arguments: argparse.Namespace) -> int:
-    from datascape.toolkit.atlas.result import atlas
-
-    show(result := atlas(arguments.on, arguments.metric, arguments.folder), arguments)
+def run(arguments: argparse.Namespace) -> None:
+    show(result := datascape.atlas(arguments.on, arguments.metric, arguments.folder), arguments)
     if arguments.output:
         result.save(arguments.output)
         report("wrote", arguments.output / "atlas.html")
-    return 0

@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from datascape.generation.folder import check_folder
@@ -54,4 +54,3 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.output:
         index = result.export(arguments.output, arguments.count, arguments.overwrite)
         report("wrote", f"{arguments.output}: index.csv and {len(index)} set(s)")
-    return 0

@@ -40,12 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output_options(parser)
     add_shared(parser, "quiet")
 
-    add = parser.add_argument_group("data").add_argument
+    add = (group := parser.add_argument_group("data")).add_argument
     sources = (
         "collections (core, atlas, imbalanced, openml:SUITE, ...), folders, files, recipes (default: core)"
     )
     add("--on", nargs="+", action="extend", metavar="DATA", help=sources)
-    add("--mirror", metavar="M", help="a folder or URL that replaces the download hosts")
+    add_shared(group, "mirror")
     cap = "sample larger problems down; 0 keeps all rows (default: 2000)"
     add("--max-rows", metavar="N", type=whole_number(0), help=cap)
 
@@ -79,7 +79,7 @@ def _named(learners: Sequence[str], first: str | None = None) -> dict[str, str]:
     }
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     from datascape.toolkit.benchmark.running import benchmark
 
     if arguments.output.is_file():
@@ -110,4 +110,3 @@ def run(arguments: argparse.Namespace) -> int:
     )
     show(result, arguments)
     report("wrote", f"{arguments.output / 'report.html'}, with scores.parquet and paper/ beside it")
-    return 0

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import datascape
 from datascape._utils.errors import DatascapeError
 from datascape.cli._inputs import add_format_options, format_options
 from datascape.cli._results import add_shared, options
@@ -52,10 +53,8 @@ def add_score_options(group: argparse._ActionsContainer) -> None:
 
 
 def compare_with_options(arguments: argparse.Namespace, **more: Any) -> "Comparison":
-    from datascape.toolkit.comparison import compare
-
     chosen = options(arguments, "alpha", "lower_is_better", *_CHOICES, *_NAMES)
-    return compare(arguments.scores, where=dict(arguments.where or ()), **chosen, **more)
+    return datascape.compare(arguments.scores, where=dict(arguments.where or ()), **chosen, **more)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -76,7 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_format_options(parser.add_argument_group("reading"))
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     if arguments.table and arguments.table.suffix.lower() != ".tex":
         raise DatascapeError(f"{arguments.table}: the table's name must end in .tex")
     if arguments.diagram == "simplex" and arguments.rope is None:
@@ -93,4 +92,3 @@ def run(arguments: argparse.Namespace) -> int:
         comparison.table(arguments.table)
     if arguments.plot:
         comparison.plot(arguments.plot, diagram)
-    return 0

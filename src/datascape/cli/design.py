@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     from datascape.generation.folder import RECIPE_FILE, check_folder
     from datascape.learners.registry import specify
     from datascape.toolkit.designing import design
@@ -55,4 +55,3 @@ def run(arguments: argparse.Namespace) -> int:
     result.save(arguments.output, arguments.overwrite)
     show(result, arguments)
     report("wrote", f"{arguments.output}: index.csv and {len(result)} recipe(s), each with a picture")
-    return 0

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--overwrite", action="store_true", help="replace files that are already there")
 
 
-def _export_contest(arguments: argparse.Namespace) -> int:
+def _export_contest(arguments: argparse.Namespace) -> None:
     from datascape.io.source import SUFFIXES
     from datascape.thesis.contest.problems import COLLECTIONS, open_contest, parse_collections
     from datascape.thesis.contest.publishing import publish
@@ -34,12 +34,12 @@ def _export_contest(arguments: argparse.Namespace) -> int:
     for name in chosen:
         print(f"{name}: {len(contest.ids(name))} problems")
     print(f"Give entrants {folder / 'public'}, and keep {folder / 'answers'} from them.")
-    return 0
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     if re.fullmatch(r"(?i)contest|S\d([, ]+S\d)*", arguments.id):
-        return _export_contest(arguments)
+        _export_contest(arguments)
+        return
 
     from datascape.io.writing import write
     from datascape.run.folder import Run
@@ -53,4 +53,3 @@ def run(arguments: argparse.Namespace) -> int:
             f"{output}: this set has nominal attributes, which only .arff and .parquet can declare"
         )
     write(dataset, output)
-    return 0

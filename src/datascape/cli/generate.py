@@ -58,7 +58,7 @@ def parse_wanted(words: list[str]) -> dict[str, Any]:
     return wanted
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     from datascape.generation.folder import check_folder
     from datascape.io.reading import read
     from datascape.toolkit.generating import generate
@@ -74,4 +74,3 @@ def run(arguments: argparse.Namespace) -> int:
         options["like"] = read(arguments.like, arguments.like_label)
     result = generate(**options)
     print(replace(result, index=result.save(arguments.output, arguments.overwrite)))
-    return 0

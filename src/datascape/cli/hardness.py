@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     dataset = read_with_options(arguments.file, arguments)
 
     from datascape._utils.files import write_text
@@ -45,4 +45,3 @@ def run(arguments: argparse.Namespace) -> int:
         from datascape.plots.style import save
 
         save(hard_rows(rows.join(plane(dataset))), arguments.plot)
-    return 0

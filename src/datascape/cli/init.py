@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     from datascape.run.project import UNKNOWN_ORIGIN, missing_packages, origin, upgrade_project, write_project
 
     folder = arguments.folder
@@ -33,4 +33,3 @@ def run(arguments: argparse.Namespace) -> int:
         warn(f"the workflow needs the extra `workflow` ({', '.join(missing)}); add it with: {install}")
     print(f"The settings are in {folder / 'config' / 'config.yaml'}. To run the workflow:")
     print(f"  cd {shlex.quote(str(folder))} && snakemake")
-    return 0

@@ -17,11 +17,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output_options(parser, "the instances on the map")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     from datascape.toolkit.instance_space import check_output, isa
 
     check_output(arguments.output, arguments.overwrite)
     result = isa(arguments.run_dir, **options(arguments, "metric", "learners", "collections"))
     result.save(arguments.output, arguments.overwrite)
     show(result, arguments)
-    return 0

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     start = time.monotonic()
     dataset = read_with_options(arguments.file, arguments)
 
@@ -33,4 +33,3 @@ def run(arguments: argparse.Namespace) -> int:
     show(result := replace(result, recommendation=advice), arguments)
     if arguments.output:
         write_text(result.to_html(), arguments.output)
-    return 0

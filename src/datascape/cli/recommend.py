@@ -4,6 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+import datascape
 from datascape.cli._inputs import add_reading_options, read_with_options, reading_options
 from datascape.cli._results import add_output_options, add_shared, options, show
 
@@ -19,11 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     dataset = read_with_options(arguments.file, arguments)
-
-    from datascape.toolkit.recommendation import recommend
-
-    result = recommend(dataset, **options(arguments, "budget", "metric", "jobs", "random_state"))
+    result = datascape.recommend(dataset, **options(arguments, "budget", "metric", "jobs", "random_state"))
     show(replace(result, reading={"path": arguments.file, **reading_options(arguments)}), arguments)
-    return 0

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--random-state", metavar="N", type=whole_number(0), default=0, help="another gives other rows (0)")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     from datascape.generation.recipes.designed import designed_recipes
     from datascape.generation.recipes.recipe import Recipe
     from datascape.io.writing import write
@@ -24,4 +24,3 @@ def run(arguments: argparse.Namespace) -> int:
     dataset = (packaged or Recipe.load(arguments.recipe)).sample(arguments.rows, arguments.random_state)
     write(dataset, arguments.output)
     report("wrote", f"{arguments.output}: {len(dataset):,} rows")
-    return 0

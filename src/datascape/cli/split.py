@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from datascape._utils.errors import DatascapeError
 from datascape.cli import report
 from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
+from datascape.cli._results import add_shared
 from datascape.io import source
 
 if TYPE_CHECKING:
@@ -31,7 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", type=Path, help="a data file, a folder of them, or a collection"
     )
-    parser.add_argument("--mirror", metavar="M", help="a folder or URL that replaces the download hosts")
     how = parser.add_mutually_exclusive_group(required=True)
     how.add_argument(
         "--folds",
@@ -49,19 +49,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="(default: ARFF for ARFF, KEEL and Orange, Parquet for Parquet, else CSV)",
     )
     parser.add_argument(
-        "--random-state", metavar="N", type=whole_number(0), default=0, help="seeds the folds (default: 0)"
-    )
-    parser.add_argument(
         "--max-rows",
         metavar="N",
         type=whole_number(0),
         help="cut folds from a sample of a larger file; 0 keeps all rows (default: 2000)",
     )
-    parser.add_argument("--overwrite", action="store_true", help="replace files that are already there")
+    add_shared(parser, "mirror", "random-state", "overwrite")
     add_reading_options(parser)
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> None:
     from datascape.io.writing import write
     from datascape.toolkit.loading import load_all
 
@@ -82,7 +79,6 @@ def run(arguments: argparse.Namespace) -> int:
     for path, make in files.items():
         write(make(), path)
         print(path)
-    return 0
 
 
 def _folds(dataset: "Dataset", arguments: argparse.Namespace, where: object) -> Parts:

@@ -4,9 +4,10 @@ import argparse
 from functools import partial
 from pathlib import Path
 
+import datascape
 from datascape.cli import report
 from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
-from datascape.cli._results import options
+from datascape.cli._results import add_shared, options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,15 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--like", metavar="FILE", nargs="+", help="pick the problems that are nearest to these")
     add("-o", "--output", metavar="DIR", type=Path, required=True, help="the folder in which to list them")
     add("--on", metavar="COLLECTION", help="the part to pick from (default: core; with a mirror, atlas)")
-    add("--mirror", metavar="M", help="a folder or URL that replaces the download hosts")
+    add_shared(parser, "mirror")
     add_reading_options(parser)
 
 
-def run(arguments: argparse.Namespace) -> int:
-    from datascape.toolkit.atlas.testbeds import testbed
-
+def run(arguments: argparse.Namespace) -> None:
     chosen = options(arguments, "size", "like", "mirror", "on")
     reader = partial(read_with_options, arguments=arguments)
-    print(*testbed(**chosen, out=arguments.output, reader=reader).names, sep="\n")
+    print(*datascape.testbed(**chosen, out=arguments.output, reader=reader).names, sep="\n")
     report("wrote", f"{arguments.output}, which `datascape benchmark --on` takes")
-    return 0
