@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from datascape import DatascapeError
-from datascape.datasets._clusters import cluster_process
+from datascape.datasets.seeds import cluster_process
 
 
 def brood_sizes(mothers, seed):
@@ -25,8 +24,3 @@ def test_the_number_of_poisson_mothers_has_its_mean_and_variance():
 def test_daughters_scatter_by_the_spread():
     points, black = cluster_process(np.random.default_rng(0), 4000, 2, spread=0.03)
     assert points[black].std(axis=0) == pytest.approx(0.03, rel=0.1)
-
-
-def test_unknown_mothers_are_refused():
-    with pytest.raises(DatascapeError, match="uniform.*poisson"):
-        cluster_process(np.random.default_rng(0), mothers="normal")

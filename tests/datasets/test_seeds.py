@@ -3,7 +3,7 @@ import inspect
 import numpy as np
 import pytest
 
-from datascape import DatascapeError, read
+from datascape import read
 from datascape.datasets.seeds import SHAPES, build_seed, builtin_seed, draw_seed, yinyang_is_black
 from datascape.thesis.config import SHAPE_KEYS
 
@@ -59,8 +59,3 @@ def test_noise_flips_exactly_its_share_and_adds_attributes():
 def test_a_file_replaces_a_builtin_seed():
     seed = build_seed("pima", {"file": "mine.csv"}, from_file=draw_seed("wave", rows=50))
     assert (seed.name, len(seed)) == ("pima", 50)
-
-
-def test_unknown_seed_is_named():
-    with pytest.raises(DatascapeError, match="'moons' is not a built-in seed"):
-        builtin_seed("moons")

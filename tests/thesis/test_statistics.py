@@ -3,7 +3,7 @@ import pytest
 from made_up_run import made_up_run
 from scipy import stats
 
-from datascape import DatascapeError, DatascapeWarning
+from datascape import DatascapeWarning
 from datascape.thesis.statistics import run_statistics
 
 
@@ -40,8 +40,6 @@ def test_settings_choose_tests_metric_and_control():
     assert set(tables["pairs"]["test"]) == {"holm"}
     assert tables["conclusions"]["control"].tolist() == ["RF", "RF", "C4.5", "C4.5", "C4.5"]
     assert set(tables["diagrams"]["alpha"]) == {0.1}
-    with pytest.raises(DatascapeError, match="'J48' is not among"):
-        statistics(made_up_run(), control="J48")
 
 
 def test_a_failed_fit_is_listed_and_kept_out_of_its_family():

@@ -8,7 +8,6 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.streams import stream
-from datascape.datasets._clusters import cluster_process
 from datascape.io.dataset import Dataset
 
 # Points in the plane, and for each whether it is black.
@@ -49,6 +48,29 @@ def _yinyang(rng: np.random.Generator, step: float = 0.25) -> Drawing:
     points = np.stack(np.meshgrid(ticks, ticks, indexing="ij"), axis=-1).reshape(-1, 2)
     points = points[(points**2).sum(axis=1) <= 36]
     return points, yinyang_is_black(points)
+
+
+def cluster_process(
+    rng: np.random.Generator,
+    rows: int = 1000,
+    clusters: int = 16,
+    mothers: str = "uniform",
+    spread: float = 0.04,
+) -> Drawing:
+    """Mothers scatter daughters, who inherit their class.
+
+    `mothers="uniform"` drops exactly `clusters` mothers on the unit square, with equal broods.
+    `"poisson"` is Thomas's process: the number of mothers is Poisson with mean `clusters`, and the
+    broods are Poisson given their total. Daughters are Gaussian, `spread` being the standard deviation.
+    """
+    if mothers == "uniform":
+        count = clusters
+        mother = np.arange(rows) % count
+    else:
+        count = max(2, int(rng.poisson(clusters)))
+        mother = rng.integers(count, size=rows)
+    centres = rng.random((count, 2))
+    return rng.normal(centres[mother], spread), mother % 2 == 0
 
 
 SHAPES: dict[str, Callable[..., Drawing]] = {
@@ -96,10 +118,8 @@ def build_seed(
         seed = from_file
     elif kind == "pima":
         seed = packaged_pima()
-    elif kind in SHAPES:
-        seed = draw_seed(kind, random_state, **rest)
     else:
-        raise DatascapeError(f"{kind!r} is not a built-in seed; choose from {', '.join(BUILTIN_SEEDS)}")
+        seed = draw_seed(kind, random_state, **rest)
     if seed.y.nunique() < 2:
         raise DatascapeError(f"the seed {name} has only one class")
     rng = stream(random_state, "seed noise", name)

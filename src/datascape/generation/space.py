@@ -15,15 +15,13 @@ from datascape.generation.store import seed_checksum
 from datascape.io.dataset import Dataset
 from datascape.measures.subsets import SubsetScorer
 
-ENCODINGS = ("selection", "labelling")
-
 # A search measures thousands of subsets; past these sizes it would take days.
 MAX_SEED_ROWS = 100_000
 MAX_SEED_CELLS = 10_000_000
 
 
 class SearchSpace:
-    """Under instance selection a set bit keeps the row; under labelling perturbation it flips its class."""
+    """In the `encoding` "selection" a set bit keeps the row; in "labelling" it flips the row's class."""
 
     def __init__(
         self,
@@ -32,8 +30,6 @@ class SearchSpace:
         encoding: str = "selection",
         measuring: Mapping[str, Any] | None = None,
     ) -> None:
-        if encoding not in ENCODINGS:
-            raise DatascapeError(f"the encoding must be {' or '.join(ENCODINGS)}, not {encoding!r}")
         if len(seed) > MAX_SEED_ROWS or seed.X.size > MAX_SEED_CELLS:
             raise DatascapeError(
                 f"{seed.name} has {len(seed):,} rows and {seed.X.size:,} values; "

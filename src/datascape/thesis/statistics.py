@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 import pandas as pd
 
 from datascape._utils.errors import DatascapeError
-from datascape._utils.messages import listing, warn
+from datascape._utils.messages import warn
 from datascape.evaluation.scores import Scores
 from datascape.plots.names import seed_title
 from datascape.stats.ranking import TESTS
@@ -89,11 +89,7 @@ def run_statistics(
 
     A subset that is too small to compare gets a row in "conclusions" that says so.
     """
-    if unknown := [test for test in tests if test not in TESTS]:
-        raise DatascapeError(f"unknown test {unknown[0]!r}; the tests are {listing(TESTS, len(TESTS))}")
     run = Scores(scores).select(protocol=Scores(scores).protocol)
-    if control is not None and control not in (learners := list(run.means(metric))):
-        raise DatascapeError(f"the control {control!r} is not among {listing(learners, 20)}")
     settings = {"metric": metric, "protocol": run.protocol, "alpha": alpha}
 
     records: dict[str, list[dict]] = {name: [] for name in _COLUMNS}

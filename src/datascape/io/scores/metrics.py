@@ -66,8 +66,7 @@ def columns_of_folds(table: pd.DataFrame) -> dict[str, dict[str, str]]:
 
 def folds_as_rows(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """Such columns one below the other, without the means and spreads that were taken of them."""
-    if not (folds := columns_of_folds(table)):
-        return table
+    folds = columns_of_folds(table)
     keys = keys + headers.headed(table, headers.SETTINGS)
     spent = {name for own in folds.values() for pair in own.items() for name in pair}
     kept = [
