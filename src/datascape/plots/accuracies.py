@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter
 
 from datascape.plots.panels import label_edges, legend, new_figure, panel_grid, series, title, wrapped
 from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_WIDTH, narrow, page_width, styled
@@ -25,7 +24,7 @@ def collection_sizes(table: pd.DataFrame) -> Figure:
     for axis, values in ((axes.xaxis, table["rows"]), (axes.yaxis, table["attributes"])):
         low, high = 10 ** np.floor(np.log10(values.min())), 10 ** np.ceil(np.log10(values.max()))
         axis.set_view_interval(low / 1.1, high * 1.1, ignore=True)
-        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
+        axis.set_major_formatter("{x:,.0f}")
         axis.set_minor_formatter("")
     axes.autoscale(False)
     legend(figure, loc="outside upper center")

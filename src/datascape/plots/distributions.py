@@ -38,7 +38,7 @@ def _scale(axes: Axes, measure: str, low: float, high: float) -> None:
         powers = np.arange(first, last + 1, ceil((last - first) / 5))
         axes.yaxis.set_major_locator(FixedLocator([0, *10.0**powers]))
         axes.yaxis.set_minor_locator(NullLocator())
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axes.yaxis.set_major_formatter("{x:g}")
         return
     top = max(1.0, high) if np.isfinite(high) else 1.0
     axes.set_ylim(-0.03 * top, 1.03 * top)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from datascape.measures.registry import MEASURES
 from datascape.plots.distributions import LOGARITHMIC
@@ -51,7 +51,7 @@ def best_learners(table: pd.DataFrame) -> Figure:
             axes.plot(tied[x], tied[y], "x", label=label, c="0.55", markersize=size * 0.8, mew=0.6, zorder=1)
         if x in LOGARITHMIC:
             axes.set_xscale("symlog", linthresh=LOGARITHMIC[x], linscale=0.5)
-            axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+            axes.xaxis.set_major_formatter("{x:g}")
             axes.locator_params("x", numticks=6)
         axes.set(xlabel=x, ylabel=y)
         title(axes, number, f"{x} and {y}")

@@ -8,10 +8,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy.cluster.hierarchy import dendrogram
 
-from datascape.plots.maps import axis_labels, frame, split_grid
+from datascape.plots.maps import split_grid
 from datascape.plots.panels import colour_bar, legend, new_figure, wrapped
 from datascape.plots.patterns import class_legend, class_look
-from datascape.plots.placement import name_points
+from datascape.plots.placement import name_points, open_map
 from datascape.plots.style import COLOURS, COLUMN_WIDTH, PAGE_HEIGHT, PAGE_WIDTH, narrow, page_width, styled
 
 # The sign after a learner's name, and what it says.
@@ -121,7 +121,7 @@ def favoured_map(table: pd.DataFrame) -> Figure:
     chosen, rest = sets[sets["learner"].notna()], sets[sets["learner"].isna()]
     figure = new_figure(PAGE_WIDTH, 6 if narrow() else 4.6)
     axes = figure.subplots()
-    frame(axes, grid, ticks=10)
+    open_map(axes, grid, ticks=10)
     axes.scatter(rest["pc1"], rest["pc2"], s=7, color="0.75", linewidths=0, label="S1")
     for status, label, marker, fill in (
         ("leads nowhere", "Leads nowhere: least behind here", "s", "white"),
@@ -131,8 +131,6 @@ def favoured_map(table: pd.DataFrame) -> Figure:
         if len(rows := chosen[chosen["status"] == status]):
             look: dict[str, Any] = {"marker": marker, "c": fill, "edgecolors": "black", "linewidths": 0.5}
             axes.scatter(rows["pc1"], rows["pc2"], s=24, label=label, zorder=4, **look)
-    across, up = axis_labels(grid)
-    axes.set(xlabel=across, ylabel=up)
     legend(figure, ncols=4, handletextpad=0.1)
     name_points(figure, axes, chosen.set_index("learner"), most=len(chosen))
     return figure

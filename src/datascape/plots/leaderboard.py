@@ -36,7 +36,7 @@ def leaderboard_panels(table: pd.DataFrame, own: str | None = None) -> Figure:
     left.set_axisbelow(True)
     title(left, 0, "Ratings")
     right.set(xscale="log", xlabel="Seconds a fit (median)", ylabel="Improvability (lower is better)")
-    right.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    right.xaxis.set_major_formatter("{x:g}")
     right.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:g}%"))
     title(right, 1, "Score against time")
     return figure

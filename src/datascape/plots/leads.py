@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.plots.names import META_FEATURE_TITLES
@@ -31,7 +31,7 @@ def _against(axes: Axes, problems: pd.DataFrame, feature: str) -> None:
     if values.min() > 0 and values.max() > 12 * values.min():
         axes.set_xscale("log")
         axes.xaxis.set_major_locator(LogLocator(numticks=5))
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axes.xaxis.set_major_formatter("{x:g}")
         axes.xaxis.set_minor_formatter(NullFormatter())
     axes.set_xlabel(META_FEATURE_TITLES.get(feature, feature))
 

@@ -49,15 +49,16 @@ def _label_figure(figure: Figure, grid: pd.DataFrame) -> None:
     figure.supylabel(second)
 
 
-def frame(axes: Axes, grid: pd.DataFrame, ticks: int = 6) -> None:
-    """The sampling grid, whose edges are the extremes of the landscape."""
+def frame(axes: Axes, grid: pd.DataFrame, *shown: pd.DataFrame, ticks: int = 6) -> None:
+    """The sampling grid, whose edges are the landscape's extremes, with room for the points `shown`."""
     xs, ys = grid["pc1"].to_numpy(), grid["pc2"].to_numpy()
     look: dict[str, Any] = {"colors": "0.87", "linewidths": 0.4, "zorder": 0}
     axes.vlines(xs, ys[0], ys[-1], **look)
     axes.hlines(ys, xs[0], xs[-1], **look)
-    for edges, set_limits in ((xs, axes.set_xlim), (ys, axes.set_ylim)):
-        pad = 0.04 * np.ptp(edges) or 1
-        set_limits(edges[0] - pad, edges[-1] + pad)
+    for name, set_limits in (("pc1", axes.set_xlim), ("pc2", axes.set_ylim)):
+        values = np.concatenate([table[name].to_numpy(float) for table in (grid, *shown)])
+        pad = 0.04 * np.ptp(values) or 1
+        set_limits(values.min() - pad, values.max() + pad)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
 

@@ -20,13 +20,9 @@ _PLACES = list(product(range(4, 120, 6), np.radians([0, 180, 90, 270, 45, 135, 3
 _LEADER = {"arrowstyle": "-", "linewidth": 0.4, "color": "0.3", "shrinkA": 0, "shrinkB": 2.5}
 
 
-def open_map(axes: Axes, grid: pd.DataFrame, *shown: pd.DataFrame) -> None:
+def open_map(axes: Axes, grid: pd.DataFrame, *shown: pd.DataFrame, ticks: int = 8) -> None:
     """The grid, with labelled axes that are wide enough for all the points `shown`."""
-    frame(axes, grid, ticks=8)
-    for axis, set_limits in (("pc1", axes.set_xlim), ("pc2", axes.set_ylim)):
-        values = np.concatenate([table[axis].to_numpy(float) for table in (grid, *shown)])
-        pad = 0.04 * np.ptp(values) or 1
-        set_limits(values.min() - pad, values.max() + pad)
+    frame(axes, grid, *shown, ticks=ticks)
     first, second = axis_labels(grid)
     axes.set(xlabel=first, ylabel=second)
 

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
 
 from datascape.measures.registry import CREDITS, FAMILIES, Measure
 from datascape.plots.style import COLOURS, PAGE_WIDTH, styled
@@ -68,7 +67,7 @@ def _frame(axes: Axes, measures: dict[str, Measure], values: np.ndarray, bounded
         axes.set(xlim=(-0.025, 1.025), xlabel="Value")
         return
     axes.set_xscale("symlog", linthresh=_LINEAR_BELOW, linscale=0.5)
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.xaxis.set_major_formatter("{x:g}")
     top = 2 * values[np.isfinite(values)].max(initial=1)
     axes.set(xlim=(-_LINEAR_BELOW / 5, top), xlabel=f"Value (logarithmic above {_LINEAR_BELOW})")
 

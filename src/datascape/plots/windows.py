@@ -4,7 +4,7 @@ from math import ceil, floor, log10
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from datascape.measures.registry import MEASURES
 from datascape.plots.panels import MARKERS, legend, panel_grid
@@ -53,7 +53,7 @@ def measures_by_window(table: pd.DataFrame) -> Figure:
             top = top if top > 0 else 1
             axes.set_ylim(-0.04 * top, 1.06 * top)
             axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axes.yaxis.set_major_formatter("{x:g}")
     figure.supxlabel("Window: residues on each side")
     figure.supylabel("Value of the measure")
     legend(

@@ -38,13 +38,16 @@ def aligned(rows: Iterable[Sequence[str]], right: Container[int] = (), indent: i
     return "\n".join((" " * indent + line).rstrip() for line in text.splitlines())
 
 
-def paragraph(*sentences: str) -> str:
-    text = " ".join(filter(None, sentences))
+def paragraph(text: str) -> str:
     return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 def sentence(note: str) -> str:
     return f"{note[0].upper()}{note[1:]}."
+
+
+def and_list(names: Sequence[str]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def counted(count: int, noun: str) -> str:

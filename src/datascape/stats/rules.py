@@ -16,7 +16,11 @@ _LEAST_SETS, _LEAST_SHARE = 5, 0.05
 FEWEST_TO_SPLIT = 2 * _LEAST_SETS
 # Strict, since rules learnt from overlapping folds, or from the sets of one seed, make the test generous.
 ALPHA = 0.01
-
+# It stands for an infinite measure, which a tree does not take.
+FAR = 1e12
+# These are a classifier's error rates, or nearly so: that they foretell a score proves little.
+_ERROR_RATES = ("N1", "N2", "N3", "N4", "L2", "L3")
+WITHOUT_ERROR_RATES = tuple(name for name in THESIS_MEASURES if name not in _ERROR_RATES)
 Bounds = dict[str, tuple[float, float]]
 
 

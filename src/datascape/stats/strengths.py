@@ -7,13 +7,11 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 from datascape._utils.streams import shuffled_by_class, stream
-from datascape.stats.rules import ALPHA, chance_of_hits, covered_when_held_out, learn_rules
+from datascape.stats.rules import ALPHA, FAR, chance_of_hits, covered_when_held_out, learn_rules
 from datascape.stats.significance import adjust
 
 FEWEST_FAMILIES = 15
 FOLDS = 10
-# It stands for an infinite measure, which a tree does not take.
-_FAR = 1e12
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +36,7 @@ def find_strengths(
 ) -> Strengths:
     """`meta_features` and `families` are by data set, as `leads` is."""
     families = families[leads.index]
-    described = meta_features.loc[leads.index].astype(float).clip(upper=_FAR).groupby(families).median()
+    described = meta_features.loc[leads.index].astype(float).clip(upper=FAR).groupby(families).median()
     # A rule cannot name a meta-feature that some family lacks.
     complete = described.dropna(axis=1)
     trends, rules, tests = [], [], {}

@@ -1,7 +1,6 @@
 """Checking a run's config before any job starts. The Snakefile imports this, so it stays light."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from difflib import get_close_matches
 from math import isfinite
 from pathlib import Path
@@ -13,6 +12,7 @@ import yaml
 from datascape._utils.errors import DatascapeError
 from datascape.datasets.catalogue import Entry, collection_entries, load_catalogue
 from datascape.generation.plan import objective_names, search_count
+from datascape.io.source import naming
 from datascape.learners.registry import POOL, LearnerSpec
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.studies import Config, studies
@@ -45,14 +45,6 @@ def typed(value: Any) -> Any:
         except ValueError:
             continue
     return {"true": True, "false": False, "null": None}.get(value.lower(), value)
-
-
-@contextmanager
-def _key(name: str) -> Iterator[None]:
-    try:
-        yield
-    except DatascapeError as error:
-        raise DatascapeError(f"config: {name}: {error}") from None
 
 
 def _require(holds: object, name: str, complaint: str) -> None:
@@ -89,9 +81,9 @@ def _check_schema(config: Config, schema_file: Path) -> None:
 
 def uci_entries(config: Config) -> dict[str, Entry]:
     data = config["data"]
-    with _key("data.catalogue"):
+    with naming("config: data.catalogue"):
         load_catalogue(data["catalogue"])
-    with _key("data.collection"):
+    with naming("config: data.collection"):
         entries = collection_entries(data["collection"], data["catalogue"])
     for name in entries:
         _require(not {"{", "}"} & set(name), "data.collection", f"rename {name}: Snakemake takes no braces")
@@ -149,10 +141,10 @@ def _check_seeds(config: Config) -> None:
 
 def _check_generation(config: Config) -> None:
     generation = config["generation"]
-    with _key("generation.objectives"):
+    with naming("config: generation.objectives"):
         runs = search_count(config["generation"])
     for entry in config["experiments"]:
-        with _key("experiments"):
+        with naming("config: experiments"):
             objective_names(entry["objectives"])
     most = runs * (generation["population"] + generation["archive"])
     _require(generation["size"] <= most, "generation.size", f"{runs} runs can offer at most {most:,} sets")
@@ -169,7 +161,7 @@ def _check_generation(config: Config) -> None:
 def _check_learners(config: Config) -> None:
     landscape, uci = learner_names(config, "landscape"), learner_names(config, "uci")
     for name in dict.fromkeys([*landscape, *uci, *config["evaluation"]["pool_learners"]]):
-        with _key(f"learners.{name}" if name in config["learners"] else "evaluation"):
+        with naming(f"config: learners.{name}" if name in config["learners"] else "config: evaluation"):
             LearnerSpec.from_config(name, config["learners"].get(name))
     for name in config["sampling"]["s4_learners"]:
         _require(

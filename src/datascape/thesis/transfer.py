@@ -23,7 +23,7 @@ from datascape.io.dataset import Dataset
 from datascape.learners.registry import MODERN
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.packaged import chosen_run
-from datascape.thesis.competence.problems import FAR
+from datascape.stats.rules import FAR
 from datascape.thesis.competence.winners import rank_table
 from datascape.toolkit.collections import collection
 from datascape.toolkit.designing import optimize

@@ -258,11 +258,7 @@ def compare(
     found = as_scores(scores, choices, lower_is_better, **reading)
     if control is None and found.control in set(found.fits["learner"]):
         control = found.control
-    settings: dict[str, Any] = {
-        "control": control,
-        "post_hoc": post_hoc,
-        "rope": rope,
-        "random_state": random_state,
-    }
     with naming(Path(scores)) if isinstance(scores, str | PathLike) else nullcontext():
-        return Comparison(found, alpha=alpha, **settings)
+        return Comparison(
+            found, alpha=alpha, control=control, post_hoc=post_hoc, rope=rope, random_state=random_state
+        )

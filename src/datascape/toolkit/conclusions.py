@@ -7,6 +7,7 @@ import pandas as pd
 
 from datascape._utils.messages import listing
 from datascape.reports.blocks import Paragraph
+from datascape.reports.text import and_list
 from datascape.stats.ranking import FEW_DATASETS, Ranking
 from datascape.stats.wording import TITLES, p_statement
 
@@ -18,12 +19,8 @@ FAILURE_RULE = (
 _MOST_NAMED = 8
 
 
-def _and(names: Sequence[str]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
-
-
 def _is(names: Sequence[str]) -> str:
-    return f"{_and(names)} {'is' if len(names) == 1 else 'are'}"
+    return f"{and_list(names)} {'is' if len(names) == 1 else 'are'}"
 
 
 def sentences(comparison: Ranking) -> list[str]:
@@ -81,7 +78,7 @@ def _sizes(comparison: Ranking, duels: pd.DataFrame, sign: int, form: str, spec:
         where = f" on the {untied} data sets where they differ" * (0 < untied < 4 * duel.ties)
         p = p_statement(duel.p_adjusted, comparison.alpha)
         parts.append(f"{form.format(other=duel.other, size=size)}{where} ({ends}; {p})")
-    return _and(parts + [f"{len(duels) - _MOST_NAMED} more"] * (len(duels) > _MOST_NAMED))
+    return and_list(parts + [f"{len(duels) - _MOST_NAMED} more"] * (len(duels) > _MOST_NAMED))
 
 
 def _power(comparison: Ranking, undecided: pd.DataFrame) -> str:
@@ -131,9 +128,8 @@ def _paired(comparison: Ranking) -> list[str]:
 def _leaders(comparison: Ranking) -> str:
     ranks = comparison.ranks
     leaders = list(ranks.index[ranks == ranks.iloc[0]])
-    return (
-        f"{_and(leaders)} {'has' if len(leaders) == 1 else 'share'} the best mean rank, {ranks.iloc[0]:.2f}"
-    )
+    verb = "has" if len(leaders) == 1 else "share"
+    return f"{and_list(leaders)} {verb} the best mean rank, {ranks.iloc[0]:.2f}"
 
 
 def _by_ranks(comparison: Ranking) -> list[str]:
@@ -173,7 +169,7 @@ def _against_control(comparison: Ranking) -> list[str]:
     control, better, worse = comparison.control, comparison.better_than, comparison.worse_than
     test = f"{TITLES[comparison.control_test]}'s test against the control"
     claims = [
-        f"significantly {how} than {_and(names)}"
+        f"significantly {how} than {and_list(names)}"
         for how, names in (("better", better), ("worse", worse))
         if names
     ]
@@ -181,7 +177,7 @@ def _against_control(comparison: Ranking) -> list[str]:
         return [f"By {test}, {control} does not differ significantly from any other learner."]
     rest = [name for name in comparison.ranks.index if name not in (control, *better, *worse)]
     said = [f"By {test}, {control} is {', and '.join(claims)}."]
-    return [*said, f"It does not differ significantly from {_and(rest)}."] if rest else said
+    return [*said, f"It does not differ significantly from {and_list(rest)}."] if rest else said
 
 
 def _claims(comparison: Ranking, different: list[tuple[str, str]]) -> str:
@@ -192,7 +188,7 @@ def _claims(comparison: Ranking, different: list[tuple[str, str]]) -> str:
     winners: dict[str, list[str]] = {}
     for better, losers in beaten.items():
         to_the_end = len(losers) > 5 and losers == ranking[-len(losers) :]
-        whom = f"{losers[0]} and the {len(losers) - 1} ranked after it" if to_the_end else _and(losers)
+        whom = f"{losers[0]} and the {len(losers) - 1} ranked after it" if to_the_end else and_list(losers)
         winners.setdefault(whom, []).append(better)
     return "; ".join(f"{_is(names)} significantly better than {whom}" for whom, names in winners.items())
 
@@ -212,7 +208,7 @@ def _bayesian(table: pd.DataFrame, rope: float | None) -> str:
     verdicts = {"better": "better than", "equivalent": "practically equivalent to", "worse": "worse than"}
     sure = table.set_index("other")[list(verdicts)] >= SURE
     claims = [
-        f"{verdict} {_and(list(sure.index[sure[key]]))}"
+        f"{verdict} {and_list(list(sure.index[sure[key]]))}"
         for key, verdict in verdicts.items()
         if sure[key].any()
     ]
@@ -220,7 +216,7 @@ def _bayesian(table: pd.DataFrame, rope: float | None) -> str:
     if not claims:
         return f"By {test}, no verdict on {control} reaches a probability of {SURE}."
     undecided = list(sure.index[~sure.any(axis=1)])
-    rest = f"; against {_and(undecided)} it is undecided" if undecided else ""
+    rest = f"; against {and_list(undecided)} it is undecided" if undecided else ""
     return f"By {test}, {control} is {', and '.join(claims)}, with a probability of at least {SURE}{rest}."
 
 

@@ -8,8 +8,9 @@ import pandas as pd
 
 from datascape.learners.c45 import C45
 from datascape.measures.registry import THESIS_MEASURES
+from datascape.stats.rules import WITHOUT_ERROR_RATES
 from datascape.thesis.competence.leaders import BEST_LEARNER, ELSEWHERE
-from datascape.thesis.competence.problems import WITHOUT_ERROR_RATES, Problems
+from datascape.thesis.competence.problems import Problems
 from datascape.thesis.competence.winners import rank_table
 
 _MOST_STEPS = 75

@@ -8,7 +8,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import QuantileTransformer, StandardScaler
 
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.thesis.competence.problems import WITHOUT_ERROR_RATES, Problems
+from datascape.stats.rules import WITHOUT_ERROR_RATES
+from datascape.thesis.competence.problems import Problems
 
 # T2 is rows over attributes, so it counts as size.
 _COMPLEXITY = [name for name in THESIS_MEASURES if name != "T2"]

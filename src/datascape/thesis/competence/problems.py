@@ -7,12 +7,8 @@ import numpy as np
 import pandas as pd
 
 from datascape.measures.registry import THESIS_MEASURES
+from datascape.stats.rules import FAR
 from datascape.thesis.competence.leaders import mean_accuracies, winners
-
-# These are error rates of a classifier, or nearly so: that they predict accuracy proves little.
-_ERROR_RATES = ("N1", "N2", "N3", "N4", "L2", "L3")
-WITHOUT_ERROR_RATES = tuple(name for name in THESIS_MEASURES if name not in _ERROR_RATES)
-FAR = 1e12
 
 
 @dataclass(frozen=True, eq=False)

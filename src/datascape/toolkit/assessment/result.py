@@ -11,7 +11,6 @@ import pandas as pd
 from datascape._utils.errors import DatascapeWarning
 from datascape._utils.messages import listing
 from datascape.evaluation.scores import Scores
-from datascape.measures.registry import THESIS_MEASURES
 from datascape.plots.names import own_seed_titles, seed_title
 from datascape.reports.blocks import Block, Paragraph, Picture, Section, Table
 from datascape.reports.report import Report, plain
@@ -25,8 +24,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 OUTCOMES = ["win", "close", "loss", "failed"]
-# These are a classifier's error rates, or nearly so: that they foretell a score proves little.
-_ERROR_RATES = ("N1", "N2", "N3", "N4", "L2", "L3")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,7 +62,7 @@ class Assessment(Report):
 
     @cached_property
     def held_out_without_error_rates(self) -> pd.DataFrame:
-        return rules.held_out_precision(self.sets, [n for n in THESIS_MEASURES if n not in _ERROR_RATES])
+        return rules.held_out_precision(self.sets, rules.WITHOUT_ERROR_RATES)
 
     @property
     def cautions(self) -> list[str]:

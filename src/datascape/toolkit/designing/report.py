@@ -15,7 +15,7 @@ from datascape.generation.recipes.recipe import Recipe
 from datascape.io.dataset import Dataset
 from datascape.reports.blocks import Picture, Section, Table
 from datascape.reports.report import Report
-from datascape.reports.text import counted
+from datascape.reports.text import and_list, counted
 from datascape.toolkit.common import saved
 
 if TYPE_CHECKING:
@@ -161,10 +161,6 @@ class Design(Report, Sequence[Recipe]):
         )
 
 
-def _joined(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
 def _described(recipe: Recipe) -> str:
     """What a recipe is made of, in a few sentences."""
     kinds = [f"{recipe.nominal} nominal"] * bool(recipe.nominal)
@@ -181,7 +177,7 @@ def _described(recipe: Recipe) -> str:
     deciding = [_BOUNDARIES[name] for name, share in recipe.boundaries.items() if share >= least]
     if deciding:
         main, *rest = deciding
-        said.append(f"The boundary is {f'mainly {main}, and in part {_joined(rest)}' if rest else main}.")
+        said.append(f"The boundary is {f'mainly {main}, and in part {and_list(rest)}' if rest else main}.")
     else:
         said.append("The attributes seldom change which class is likeliest.")
     properties = {
@@ -190,7 +186,7 @@ def _described(recipe: Recipe) -> str:
         f"missing in {recipe.gaps:.0%} of the cells": recipe.gaps >= 0.005,
     }
     if present := [each for each, holds in properties.items() if holds]:
-        said.append(f"The attributes are {_joined(present)}.")
+        said.append(f"The attributes are {and_list(present)}.")
     if recipe.noise >= 0.005:
         said.append(f"{recipe.noise:.0%} of the rows get their class at random.")
     return " ".join(said)
