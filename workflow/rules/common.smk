@@ -111,6 +111,9 @@ PSP_MEASURES = [f"{RUN}/measures/psp.csv"] if PSP["enabled"] else []
 
 OFFERS_MB, LANDSCAPE_MB, SCORES_MB = MAIN.table_memory(len(LANDSCAPE_LEARNERS))
 
+# These scripts use a report only for its tables, so a figure's style is none of their code.
+NEVER_DRAW = "compare_learners hold_contest plan_transfer score_transfer design_leads judge_transfer".split()
+
 
 wildcard_constraints:
     study="|".join(map(re.escape, STUDIES)),
@@ -124,7 +127,10 @@ wildcard_constraints:
 @cache
 def digest(script, *modules):
     """Of workflow/scripts/<script>.py and all that it imports: an edit there reruns the rule."""
-    return code_digest(reachable_sources(WORKFLOW / f"scripts/{script}.py", modules)) + stamp(script)
+    files = reachable_sources(WORKFLOW / f"scripts/{script}.py", modules)
+    if script in NEVER_DRAW:
+        files = {file for file in files if file.parent.name != "plots" or file.name == "names.py"}
+    return code_digest(files) + stamp(script)
 
 
 def code(script, *modules):
