@@ -1,15 +1,15 @@
-"""The measures at scale: threads, copies, ties, memory, and the arithmetic floor."""
+"""The measures at scale: threads, copies, ties, the floor, and the cost and errors of estimates."""
 
 import argparse
-import os
 import resource
 import subprocess
 import sys
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import islice
 from multiprocessing import get_context
 from typing import Any
 
@@ -20,6 +20,7 @@ import pandas as pd
 import datascape
 from datascape.measures import warm_up
 from datascape.measures._kernels.simd import add_square, convert, item, largest, load, spread, view
+from datascape.measures.estimates import EXACT_ROWS
 from datascape.measures.threads import usable_threads
 
 # Every pair of rows once, and each of the 2n interpolated points with every row.
@@ -68,6 +69,13 @@ LARGE: dict[str, tuple[str, Callable[[int, int], Data], tuple[int, int], str | N
     "embeddings": ("embeddings, 100 classes", embeddings, (20_000, 384), NEIGHBOURS),
     "words": ("word counts", word_counts, (5_000, 5_000), NEIGHBOURS),
 }
+# For each name: what it is, its attributes, and what it calls.
+GROWING: dict[str, tuple[str, int, dict[str, Any]]] = {
+    "thesis": ("The 14 measures", 16, {}),
+    "survey": ("The survey's 22", 20, {"family": "survey"}),
+    "intervals": ("`intervals`", 16, {"tool": "intervals"}),
+    "hardness": ("`hardness`", 16, {"tool": "hardness"}),
+}
 
 
 @numba.njit
@@ -109,18 +117,21 @@ def time_measures(data: Data, threads: int, **options: Any) -> float:
     return time.perf_counter() - start
 
 
-def _time_and_memory(make: Callable[[], Data], options: dict[str, Any]) -> tuple[float, float]:
+def _time_and_memory(make: Callable[[], Data], tool: str, options: dict[str, Any]) -> tuple[float, float]:
     warnings.simplefilter("ignore", datascape.DatascapeWarning)
     warm_up()
-    seconds = time_measures(make(), usable_threads(), **options)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    data, function, start = make(), getattr(datascape, tool), time.perf_counter()
+    function(*data, **options)
+    seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def in_a_fresh_process(make: Callable[[], Data], **options: Any) -> tuple[float, float]:
-    """The seconds that measuring takes on all cores, and the peak megabytes."""
+def in_a_fresh_process(
+    make: Callable[[], Data], tool: str = "measure", **options: Any
+) -> tuple[float, float]:
+    """The seconds that a function of datascape takes on all cores, and the peak megabytes."""
     with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-        return fresh.submit(_time_and_memory, make, options).result()
+        return fresh.submit(_time_and_memory, make, tool, options).result()
 
 
 def _report_gains(cases: list[tuple[int, int, int | None]], **options: Any) -> None:
@@ -162,7 +173,9 @@ def report_large(*names: str) -> None:
     )
     for name in names:
         kind, make, (rows, attributes), measures = LARGE[name]
-        seconds, megabytes = in_a_fresh_process(partial(make, rows, attributes), measures=measures)
+        seconds, megabytes = in_a_fresh_process(
+            partial(make, rows, attributes), measures=measures, exact=True
+        )
         rate = peak_rate(name == "nominal")
         floor = PAIRS_PER_SQUARED_ROW * rows**2 * attributes / (rate * cores)
         print(
@@ -172,12 +185,43 @@ def report_large(*names: str) -> None:
         )
 
 
-def report_survey() -> None:
-    time_measures(problem(300, 20), 1, family="survey")  # compiles
-    before = os.times().children_user
-    seconds, megabytes = in_a_fresh_process(partial(problem, 100_000, 20), family="survey")
-    cpu = os.times().children_user - before
-    print(f"The survey's 22 on 100,000 × 20: {seconds:.0f} s, {cpu:.0f} s of CPU, {megabytes:.0f} MB")
+def report_growth(*names: str) -> None:
+    print("| Work | 100,000 rows (s) | 1,000,000 (s) | Growth | Peak memory (MB) |\n|---|" + "---:|" * 4)
+    for name in names:
+        label, attributes, options = GROWING[name]
+        in_a_fresh_process(partial(problem, EXACT_ROWS + 1, 5), **options)  # compiles
+        (short, _), (long, megabytes) = (
+            in_a_fresh_process(partial(problem, rows, attributes), **options) for rows in (100_000, 1_000_000)
+        )
+        print(f"| {label} | {short:.1f} | {long:.0f} | {long / short:.1f}× | {megabytes:,.0f} |", flush=True)
+
+
+def awkward(rows: int) -> Iterator[tuple[str, Data]]:
+    rng, (X, y) = np.random.default_rng(1), problem(rows, 12)
+    yield "16 normal", problem(rows, 16)
+    yield "12 on a grid", (X.round(), y)
+    drawn = (rng.random(rows) ** 2 * rows / 2).astype(int)
+    yield "Copies, some relabelled", (X[drawn], y[drawn] ^ (rng.random(rows) < 0.1))
+    drawn = rng.integers(rows // 20, size=rows)
+    yield "Clumps of 20", (X[drawn] + 0.02 * X, y[drawn])
+    yield "19 nominal, 21 values", problem(rows, 19, 21)
+    yield "6 nominal, 50 values", problem(rows, 6, 50)
+    yield "5 nominal, 27 values", problem(rows, 5, 27)
+    yield "8 normal, 5 nominal", (pd.DataFrame(X[:, :8]).add_prefix("x").join(problem(rows, 5, 6)[0]), y)
+    yield "A plane in 8", (X[:, :2] @ rng.normal(size=(2, 8)), X[:, 0] + 0.1 * X[:, 2] > X[:, 1] ** 2)
+
+
+def report_errors(family: str = "thesis", rows: int = 200_000, tables: int | None = None) -> None:
+    """Each estimate less the exact value, and its standard error."""
+    names = [*NEIGHBOURS.split(","), *["LSC"] * (family == "survey")]
+    print(f"| {rows:,} rows | {' | '.join(names)} |\n|---|" + "---:|" * len(names))
+    for label, data in islice(awkward(rows), tables):
+        found, truth = (
+            datascape.measure(*data, names, family=family, exact=exact) for exact in (False, True)
+        )
+        errors = found.attrs["standard_errors"]
+        cells = [f"{found[name] - truth[name]:+.4f} ± {errors.get(name, 0):.4f}" for name in names]
+        print(f"| {label} | {' | '.join(cells)} |", flush=True)
 
 
 PARTS: dict[str, Callable[[], None]] = {
@@ -185,21 +229,23 @@ PARTS: dict[str, Callable[[], None]] = {
     "ties": report_ties,
     "duplicates": report_duplicates,
     "huge": partial(report_large, *LARGE),
-    "survey": report_survey,
+    "growth": partial(report_growth, *GROWING),
+    "errors": report_errors,
+    "survey-errors": partial(report_errors, "survey", 70_000, 3),
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--only", nargs="+", choices=[*PARTS, *LARGE], default=PARTS, help="these parts alone"
+        "--only", nargs="+", choices=[*PARTS, *LARGE, *GROWING], default=PARTS, help="these parts alone"
     )
     only = parser.parse_args().only
     warnings.simplefilter("ignore", datascape.DatascapeWarning)
     # In a process of its own: the memory that compiling takes would count towards its children's peak.
     subprocess.run([sys.executable, "-c", "from datascape.measures import warm_up; warm_up()"], check=True)
     for name in only:
-        PARTS[name]() if name in PARTS else report_large(name)
+        PARTS[name]() if name in PARTS else (report_large if name in LARGE else report_growth)(name)
         print()
 
 

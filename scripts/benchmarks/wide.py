@@ -8,14 +8,14 @@ from functools import partial
 
 import numpy as np
 from launch import ROOT, launch
-from scale import LARGE, Data, embeddings, in_a_fresh_process, word_counts
+from scale import Data, embeddings, word_counts
 from threadpoolctl import threadpool_limits
 
 import datascape
 from datascape.datasets.catalogue import collection_entries
 from datascape.datasets.retrieval import retrieve
 
-PARTS = ("large", "svm", "f1v")
+PARTS = ("svm", "classes", "f1v")
 
 
 def noise(side: int) -> Data:
@@ -70,24 +70,26 @@ def report_svm(mirror: str | None) -> None:
         print(f"| {name} | {shape} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.2f} |", flush=True)
 
 
+def report_classes() -> None:
+    print("| Measures | Rows × attributes | 2 classes (s) | 100 classes (s) | Ratio |\n|---|" + "---:|" * 4)
+    for names, (n, m) in (
+        ("F1 F2 F3 F4", (20_000, 384)),
+        ("F1 F2 F3 F4", (100_000, 20)),
+        ("F1v", (10_000, 384)),
+    ):
+        two, many = (
+            cpu_seconds(partial(datascape.measure, *embeddings(n, m, classes), names, threads=1), 3)
+            for classes in (2, 100)
+        )
+        print(f"| {names} | {n:,} × {m} | {two:.2f} | {many:.2f} | {many / two:.1f} |", flush=True)
+
+
 def report_f1v() -> None:
-    two, many = (
-        cpu_seconds(partial(datascape.measure, *embeddings(10_000, 384, classes), "F1v", threads=1), 3)
-        for classes in (2, 100)
-    )
-    print("| F1v | 2 classes (s) | 100 classes (s) | Ratio |\n|---|---:|---:|---:|")
-    print(f"| 10,000 × 384 | {two:.2f} | {many:.2f} | {many / two:.2f} |")
-
-
-def report_large() -> None:
-    print("| Problem | Measures | Time (s) | Peak memory (MB) | Floor (s) |\n|---|---|---:|---:|---:|")
-    for kind, make, (n, m), _ in (LARGE["embeddings"], LARGE["words"]):
-        sliver = np.ones((200, n))  # the floor is one product of the table with itself, on one thread
-        floor = cpu_seconds(partial(np.dot, sliver, sliver.T.copy()), 3) * m * m / 2 / 200**2
-        for names in ("F1, F2, F3, F4", "F1v", "L1, L2, L3"):
-            seconds, megabytes = in_a_fresh_process(partial(make, n, m), measures=names)
-            cells = f"{seconds:.1f} | {megabytes:,.0f} | {f'{floor:.2f}' if names == 'F1v' else ''}"
-            print(f"| {n:,} × {m:,} {kind} | {names} | {cells} |", flush=True)
+    X, y = word_counts(5000, 5000)
+    sliver = np.ones((200, 5000))  # the floor is half a product of the table with itself, at this one's rate
+    floor = cpu_seconds(partial(np.dot, sliver, sliver.T.copy()), 3) * 5000**2 / 2 / 200**2
+    seconds = cpu_seconds(partial(datascape.measure, X, y, "F1v", threads=1), 2)
+    print(f"F1v of 5,000 × 5,000 word counts: {seconds:.1f} s; floor {floor:.1f} s; {seconds / floor:.2f}×")
 
 
 def main() -> None:
@@ -96,10 +98,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run these parts")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", datascape.DatascapeWarning)
-    # In a process of its own: the memory that compiling takes would count towards its children's peak.
-    if "large" in arguments.only:
-        in_a_fresh_process(partial(noise, 300))
-    parts = {"large": report_large, "svm": partial(report_svm, arguments.mirror), "f1v": report_f1v}
+    parts = {"svm": partial(report_svm, arguments.mirror), "classes": report_classes, "f1v": report_f1v}
     for name in PARTS:
         if name in arguments.only:
             parts[name]()

@@ -98,8 +98,8 @@ def test_a_wide_table_needs_no_square_matrix():
 
 
 def test_only_the_measures_asked_for_are_computed(monkeypatch):
-    for name in ("directional_fisher_ratio", "overlap_measures"):
-        monkeypatch.delattr(_thesis.overlap, name)
+    for name in ("fisher_direction", "overlap.overlap_measures"):
+        monkeypatch.delattr(f"{_thesis.__name__}.{name}")
     for name in ("fit_hyperplane", "embed"):
         monkeypatch.delattr(problem, name)
     assert measure([0, 1, 3, 5], list("AABB"), ["t2", "F1"]).to_dict() == pytest.approx({"T2": 4, "F1": 9.8})

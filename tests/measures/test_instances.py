@@ -29,18 +29,20 @@ def naive(X, y, groups):
     return pd.DataFrame(rows)
 
 
-@pytest.mark.parametrize("grid", [False, True])
+@pytest.mark.parametrize("grid", [0, 2, 9])
 @pytest.mark.parametrize(("rows", "size"), [(21, 1), (700, 1), (700, 100), (90, 3)])
 def test_they_match_their_definitions(rows, size, grid):
     rng = np.random.default_rng(rows)
-    X = pd.DataFrame(rng.integers(9, size=(rows, 3)) if grid else rng.random((rows, 3)), dtype=float)
+    X = pd.DataFrame(rng.integers(grid, size=(rows, 3)) if grid else rng.random((rows, 3)), dtype=float)
     y = (3 * X[0] / X[0].max() + rng.normal(0, 0.3, rows)).clip(0, 2).astype(int).to_numpy()
     X.loc[[3, 8], 1], X["word"] = np.nan, rng.choice(list("uvw"), rows)
     groups = rng.permutation(rows) // size
-    found, expected = instance_measures(as_dataset(X, y), groups=groups), naive(X, y, groups)
+    found, expected = instance_measures(as_dataset(X, y, screen=False), groups=groups), naive(X, y, groups)
     columns = ["kDN", "N2", "LSC"] if grid else list(expected)  # ties allow several trees
     assert found[columns].to_numpy() == pytest.approx(expected[columns].to_numpy(), abs=1e-6)
-    assert (found["N1"] > 0).mean() == pytest.approx(datascape.measure(X, y, "N1", missing="overall")["N1"])
+    assert (found["N1"] > 0).mean() == pytest.approx(
+        datascape.measure(X, y, "N1", missing="overall", preset="thesis")["N1"]
+    )
 
 
 def test_a_row_without_a_friend_among_few_rows():

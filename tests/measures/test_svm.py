@@ -1,8 +1,10 @@
 import naive
 import numpy as np
 import pytest
+from scipy.special import ndtri
 from sklearn.svm import SVC
 
+from datascape import measure
 from datascape.measures._kernels.svm import MAX_STEPS, fit_hyperplane
 
 
@@ -54,3 +56,14 @@ def test_classes_one_row_apart_converge(attributes, shift):
         # No hyperplane at all is a feasible answer, so the optimum is no worse.
         baseline = naive.svm_objective(unit, 2.0 * labels - 1, 0.05, np.zeros(attributes), -1.0)
         assert naive.svm_objective(unit, 2.0 * labels - 1, 0.05, *fit(unit, labels, 0.05)) <= baseline + 1e-9
+
+
+@pytest.mark.parametrize("minority", [0.5, 0.05])
+def test_many_copies_of_each_row_are_one_with_a_larger_cost(minority):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(600, 3))
+    y = X[:, 0] + 2 * rng.normal(size=600) > 2.2 * ndtri(1 - minority)
+    many = measure(X.repeat(100, axis=0), y.repeat(100), "L1,L2", C=10, preset="thesis")
+    assert many.to_dict() == pytest.approx(
+        measure(X, y, "L1,L2", C=1000, preset="thesis").to_dict(), abs=1e-7
+    )

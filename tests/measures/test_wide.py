@@ -1,9 +1,11 @@
 """Tables with many attributes take their own route, which must end where the plain one does."""
 
+import naive
 import numpy as np
 import pytest
 
 from datascape import measure
+from datascape.measures import _scatter, _thesis
 from datascape.measures._wide import WideProblem
 from datascape.measures.dispatch import compute
 from datascape.measures.inputs import check_settings
@@ -60,6 +62,28 @@ def test_both_routes_agree_on_constant_tables_and_lone_rows():
 def test_ordinary_wide_tables_need_neither_newton_nor_a_decomposition_a_class(shape, monkeypatch):
     X, y = word_counts(*shape)
     monkeypatch.delattr(Problem, "hyperplane")
-    monkeypatch.delattr("datascape.measures._kernels.overlap.directional_fisher_ratio")
+    monkeypatch.delattr("datascape.measures._scatter.directional_fisher_ratio")
     values = measure(X, y, NAMES, preset="thesis", threads=2)
     assert values.equals(measure(X, y, NAMES, preset="thesis", threads=1))
+
+
+def test_many_classes_from_one_sort(problems, monkeypatch):
+    monkeypatch.setattr(_thesis, "_WORTH_SORTING", 0)
+    for seed in range(8):
+        X, y, nominal, frame = problems(seed, 60 + 20 * seed, 1 + 2 * seed, 7)
+        expected = naive.each_against_the_rest(naive.overlap_measures, X, y, nominal, "overall")
+        found = measure(frame, y, list(expected), preset="thesis", missing="overall").to_dict()
+        assert found == pytest.approx(expected, rel=1e-7, nan_ok=True)
+
+
+@pytest.mark.parametrize("noise", [0, 1e-7, 1e-5, 1e-4, 1e-2])
+@pytest.mark.parametrize("shape", [(300, 80), (90, 88), (60, 150)])
+def test_lanczos_gives_the_f1v_of_a_full_decomposition(shape, noise):
+    X, y = word_counts(*shape, 2)
+    jitter = noise * np.random.default_rng(1).normal(size=len(y))
+    for column in (X[:, 0] + jitter, y + jitter):
+        table = np.vstack((X.T, column)).copy()
+        sample = Problem(table, np.zeros(len(table), bool), y, check_settings()).sample
+        ratio, missed = _scatter._by_lanczos(sample, 1e-10)
+        assert ratio == pytest.approx(naive.f1v(naive.unit_scale(table.T), y), rel=1e-5)
+        assert missed == _scatter.directional_fisher_ratio(sample, 1e-10)[1]

@@ -14,6 +14,7 @@ _SHARED: dict[str, dict[str, Any]] = {
         "default": 0.05,
         "help": "the significance level (default: 0.05)",
     },
+    "exact": {"action": "store_true", "help": "find all neighbours above 50,000 rows too, slowly"},
     "jobs": {"metavar": "N", "type": whole_number(0, 1024), "help": "worker processes (default: one a core)"},
     "mirror": {"metavar": "M", "help": "a folder or URL that replaces the download hosts"},
     "overwrite": {"action": "store_true", "help": "replace files that are already there"},

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="ROWS.csv", type=file_ending(".csv"), help="write every row, scored")
     add("--plot", metavar="OUT", type=Path, help="draw the rows to a .png, .pdf, .svg or .eps")
     add("--top", metavar="N", type=whole_number(1), default=15, help="how many rows to list (default: 15)")
-    add_shared(parser, "random-state", "threads")
+    add_shared(parser, "exact", "random-state", "threads")
     add_reading_options(parser)
 
 
@@ -35,7 +35,9 @@ def run(arguments: argparse.Namespace) -> None:
 
     with naming(arguments.file):
         dataset = with_structure(dataset)
-        rows = hardness(dataset, random_state=arguments.random_state, threads=arguments.threads)
+        rows = hardness(
+            dataset, random_state=arguments.random_state, threads=arguments.threads, exact=arguments.exact
+        )
     print(HardRows(dataset, rows, arguments.top))
     if arguments.output:
         written = read_as_written(arguments.file, **reading_options(arguments))

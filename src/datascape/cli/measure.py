@@ -54,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ):
         group.add_argument(option, choices=choices, help=f"{purpose} (default: {choices[0]})")
     group.add_argument("--C", type=float, help="the SVM's cost in L1, L2 and L3 (default: 1000)")
-    add_shared(group, "random-state", "threads")
+    add_shared(group, "exact", "random-state", "threads")
     add_reading_options(parser)
 
 
@@ -80,8 +80,9 @@ def run(arguments: argparse.Namespace) -> int:
         "preset": arguments.preset,
         "per_class": arguments.per_class,
         "threads": arguments.threads,
+        "exact": arguments.exact,
     }
-    status, paths, results, summaries = 0, [], {}, {}
+    status, paths, results, summaries, errors = 0, [], {}, {}, list[dict[str, float]]()
     for argument in arguments.files:
         try:
             paths += data_files(argument)
@@ -99,6 +100,10 @@ def run(arguments: argparse.Namespace) -> int:
                 if strong := strong_predictors(dataset):
                     warn(f"the class is nearly given away by {listed(strong, 3)}: {_LEAK}")
                 summaries[names[path]] = summary(dataset, values.attrs.pop("notes"))
+                if not arguments.intervals:
+                    own = values.attrs.pop("standard_errors")
+                    errors += own.values() if arguments.per_class else [own]
+                values.attrs.clear()
                 results[names[path]] = (
                     values.rename(index=str).reset_index() if values.ndim == 2 else values.to_frame().T
                 )
@@ -115,7 +120,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     table = pd.concat(results, names=["dataset"]).reset_index("dataset").reset_index(drop=True)
     real = real_problems(settings) if arguments.family == "thesis" else pd.DataFrame()
-    found = Measurements(table, summaries, arguments.family, real)
+    found = Measurements(table, summaries, arguments.family, real, pd.DataFrame(errors))
     print(f"{found}\n" if arguments.format == "table" else found.exported(arguments.format), end="")
     if arguments.plot:
         from datascape.plots.style import save

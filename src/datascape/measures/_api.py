@@ -11,6 +11,7 @@ from datascape._utils.errors import DatascapeWarning
 from datascape.io.dataset import Dataset, as_dataset
 from datascape.measures._remarks import named, remarks_on
 from datascape.measures.dispatch import compute, planned_steps, problem_type
+from datascape.measures.estimates import Estimate
 from datascape.measures.inputs import attribute_table, check_settings, check_size, require_two_classes
 from datascape.measures.registry import parse_names
 from datascape.measures.threads import Workers, one_blas_thread
@@ -24,9 +25,10 @@ def measure(
     family: str = "thesis",
     per_class: bool = False,
     threads: int | None = None,
+    exact: bool = True,
     **options: Any,
 ) -> Any:
-    """`datascape.measure` for the workflow: of data in memory, and with the thesis's preset unless told.
+    """`datascape.measure` for the workflow: of data in memory, exact and with the thesis's preset by default.
 
     It imports no reader, so that editing one reruns no job. `options` are those of `check_settings`.
     """
@@ -51,7 +53,10 @@ def measure(
 
     def measure_one(code: int | None) -> list[float]:
         problem = kind(table, is_nominal, codes if code is None else codes == code, settings, workers)
-        values, prefix = compute(problem, names), "" if code is None else f"class {str(categories[code])!r}: "
+        values, prefix = (
+            compute(problem.but(exact=exact), names),
+            "" if code is None else f"class {str(categories[code])!r}: ",
+        )
         for told, found in ((remarks, problem.remarks), (notes, problem.notes)):
             for text, columns in sorted(found.items()):
                 told.append(prefix + text.replace("{columns}", named(dataset.X.columns, sorted(columns))))
@@ -72,5 +77,10 @@ def measure(
         result = pd.DataFrame(rows if split else rows * 2, categories[present].rename("class"), index)
     else:
         result = pd.Series(np.array(rows[0]), index)
-    result.attrs = {"family": family, "notes": notes}
+    errors = [
+        {name: float(each.error) for name, each in zip(names, row, strict=True) if isinstance(each, Estimate)}
+        for row in rows
+    ]
+    by_class = dict(zip(result.index, errors if split else errors * 2, strict=False))
+    result.attrs = {"family": family, "notes": notes, "standard_errors": by_class if per_class else errors[0]}
     return result

@@ -51,11 +51,12 @@ def dense_tree(points: np.ndarray, metric: Metric, workers: Workers, gower: bool
 class _Edges:
     """The known edges between groups. A row has all to friends, and to enemies, up to a frontier each."""
 
-    def __init__(self, cloud: LabelledPoints) -> None:
+    def __init__(self, cloud: LabelledPoints, all_ties: bool) -> None:
         lists = {FRIENDS: cloud.friends().tags, ENEMIES: cloud.enemies().tags}
         self.cloud, self.frontiers = cloud, {among: tags[:, -1].copy() for among, tags in lists.items()}
         self.sources = np.arange(len(cloud.points), dtype=np.int32).repeat(2 * cloud.k)
         self.tags = np.hstack([*lists.values()]).ravel()
+        self.all_ties = all_ties
 
     def _keep_outward(self, groups: np.ndarray, shortest: np.ndarray) -> None:
         count = keep_outward(self.sources, self.tags, groups, shortest)
@@ -79,23 +80,29 @@ class _Edges:
         order, searches = self.cloud.index.order, 0
         self._keep_outward(groups, shortest)
         for among, frontier in self.frontiers.items():
-            while len(unsure := order[(frontier < (shortest | ROW)[groups])[order]]):
+            while len(
+                unsure := order[
+                    (frontier < (shortest | ROW if self.all_ties else shortest & ~ROW)[groups])[order]
+                ]
+            ):
                 searches += 1
-                if searches > _MAX_SEARCHES_A_ROUND or len(self.tags) > _MAX_EDGES_A_ROW * len(groups):
+                if self.all_ties and (
+                    searches > _MAX_SEARCHES_A_ROUND or len(self.tags) > _MAX_EDGES_A_ROW * len(groups)
+                ):
                     return False
                 self._search(unsure, among, groups, shortest[groups[unsure]] | ROW)
                 self._keep_outward(groups, shortest)
         return True
 
 
-def _tree_from_lists(cloud: LabelledPoints) -> np.ndarray | None:
-    """The parents, or None if there are too many ties."""
-    n, edges = len(cloud.points), _Edges(cloud)
+def tree_edges(cloud: LabelledPoints, all_ties: bool = True) -> tuple[np.ndarray, np.ndarray] | None:
+    """The sources and tags of the edges that the tree may take, or None if `all_ties` are too many."""
+    n, edges = len(cloud.points), _Edges(cloud, all_ties)
     groups, count, kept, kept_sources, kept_tags = np.arange(n), n, 0, [], []
     while count > 1:
         shortest, largest = np.full(count, NOTHING), np.bincount(groups).argmax()
         shortest[largest] = -1
-        if kept > _MAX_EDGES_A_ROW * n or not edges.complete(groups, shortest):
+        if (all_ties and kept > _MAX_EDGES_A_ROW * n) or not edges.complete(groups, shortest):
             return None
         tight = np.flatnonzero(edges.tags <= (shortest | ROW)[groups].take(edges.sources))
         kept_sources.append(edges.sources[tight])
@@ -104,7 +111,7 @@ def _tree_from_lists(cloud: LabelledPoints) -> np.ndarray | None:
         shortest[largest] = np.argmax(groups == largest)
         groups = merge_groups(groups[shortest & ROW])[groups]
         count = groups.max() + 1
-    return sparse_tree(n, np.concatenate(kept_sources), np.concatenate(kept_tags))
+    return np.concatenate(kept_sources), np.concatenate(kept_tags)
 
 
 def spanning_tree(cloud: LabelledPoints) -> np.ndarray:
@@ -118,10 +125,9 @@ def spanning_tree(cloud: LabelledPoints) -> np.ndarray:
     # A tag below the row's own number is an earlier row at distance 0.
     repeats = lists[:, 0] < np.arange(n)
     lattice = n < _SMALL_LATTICE and np.mean(lists[:, 0] | ROW == lists[:, -1] | ROW) > 0.5
-    parents = None if lattice or repeats.mean() > 0.25 else _tree_from_lists(cloud)
-    if parents is not None:
+    if not lattice and repeats.mean() <= 0.25 and (edges := tree_edges(cloud)):
         cloud.workers.advance(n)
-        return parents
+        return sparse_tree(n, *edges)[0]
     if repeats.mean() <= 0.25 and lists[:, -1].min() > ROW:  # repeats are not the trouble
         return dense_tree(cloud.points, cloud.metric, cloud.workers)
     # A repeat hangs from its first copy and is nobody's parent, so the rest form the same tree alone.

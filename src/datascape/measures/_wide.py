@@ -1,8 +1,5 @@
 """A problem with many attributes: its classes share the work on the table, and its SVM goes row by row."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from datascape.measures._kernels.descent import Rows, descend, interpolated_error
@@ -18,20 +15,6 @@ _SPARSE_BELOW, _LEAST_PASSES, _FEW_PASSES = 0.3, 200, 40
 
 
 class WideProblem(Problem):
-    whole: "WideProblem | None" = None  # for a class against the rest, the problem whose table it shares
-
-    def pairs(self) -> list[Callable[[], Problem]]:
-        sample = self.sample
-        if self.classes == 2 or (self.settings.fill_by_class and np.isnan(sample.known).any()):
-            return super().pairs()
-
-        def against_the_rest(label: int) -> Problem:
-            labels = ((sample.labels == label) != (label == 0)).astype(np.int64)
-            members, starts = labels.argsort(kind="stable"), np.array([0, (1 - labels).sum(), len(labels)])
-            return self.but(sample=sample._replace(labels=labels, members=members, starts=starts), whole=self)
-
-        return [partial(against_the_rest, label) for label in range(self.classes)]
-
     @once
     def scatter(self) -> Scatter:
         return Scatter(self.sample.unit)

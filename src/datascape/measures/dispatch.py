@@ -48,9 +48,8 @@ def _in_turn(problem: Problem, functions: list[Function]) -> dict[Function, floa
 
 def _means_over_pairs(problem: Problem, functions: list[Function]) -> dict[Function, float]:
     def measure_pair(make: Callable[[], Problem]) -> dict[Function, float]:
-        pair = make()
-        values = _in_turn(pair, functions)
-        problem.workers.advance(ceil(len(pair.sample.labels) * _PASSES_A_PAIR))
+        values = _in_turn(make(), functions)
+        problem.workers.advance(ceil(len(problem.sample.labels) * _PASSES_A_PAIR))
         return values
 
     pairs = problem.workers.map(measure_pair, problem.pairs())

@@ -95,9 +95,9 @@ def attribute_table(dataset: Dataset, pool: bool = False) -> tuple[np.ndarray, n
             table[j, column.array.codes < 0] = np.nan
     else:
         table = np.array(X.to_numpy(np.float64).T, order="C")
-    huge = np.abs(table) > MAX_MAGNITUDE
+    huge = np.fmax(np.fmax.reduce(table, axis=1), -np.fmin.reduce(table, axis=1)) > MAX_MAGNITUDE
     if huge.any():
-        name = X.columns[huge.any(axis=1).argmax()]
+        name = X.columns[huge.argmax()]
         raise DatascapeError(
             f"column {str(name)!r} has a value beyond ±{MAX_MAGNITUDE:g}, the limit; rescale it"
         )

@@ -1,20 +1,20 @@
 """The neighbourhood measures of each row, on the distance and the rule for ties of N1 to N3."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from datascape._utils.messages import warn
+from datascape._utils.streams import stream
 from datascape.io.dataset import Dataset
-from datascape.measures._kernels.distance import ROW, embed
+from datascape.measures import estimates
+from datascape.measures._kernels.copies import stand_ins
+from datascape.measures._kernels.distance import ROW
 from datascape.measures._kernels.local_sets import count_nearer
-from datascape.measures._kernels.nearest import (
-    ENEMIES,
-    FRIENDS,
-    NOTHING,
-    Exclusions,
-    Neighbours,
-    no_neighbours,
-)
+from datascape.measures._kernels.nearest import NOTHING, Neighbours
+from datascape.measures._kernels.simd import WIDTH
 from datascape.measures._remarks import remarks_on
 from datascape.measures._searches import LabelledPoints
 from datascape.measures._survey.problem import tiled
@@ -26,49 +26,77 @@ NEIGHBOURS = 5
 _ROWS_A_TASK = 256
 
 
-def instance_measures(dataset: Dataset, threads: int = 1, groups: np.ndarray | None = None) -> pd.DataFrame:
+def instance_measures(
+    dataset: Dataset, threads: int = 1, groups: np.ndarray | None = None, exact: bool = False, seed: int = 0
+) -> pd.DataFrame:
     """kDN, N1, N2 and LSC of each row. Each runs from 0 to 1, and is high for a hard row.
 
     Rows of one of the `groups` are not each other's neighbours, except in N1, whose one tree joins all rows.
+    If they are estimates, `attrs["standard_errors"]` has the root mean square error of a row's value.
     """
     require_two_classes(dataset)
-    settings = check_settings(preset=None)
+    settings = check_settings(preset=None, random_state=seed)
     table, nominal = attribute_table(dataset, settings.pool)
     check_size(len(dataset), nominal, dataset.y.nunique(), ["N1"], settings)
     for remark in remarks_on(dataset, table, nominal, settings):
         warn(remark)
     workers = Workers(threads)
-    problem = Problem(table, nominal, dataset.y.array.codes, settings, workers).but(wanted=["N1"])
-
-    def measure_rows() -> pd.DataFrame:
-        points, metric = embed(problem.sample, settings.scaling, settings.vdm)
-        cloud = LabelledPoints(points, metric, problem.sample.labels, workers, NEIGHBOURS)
-        codes = np.arange(len(dataset)) if groups is None else pd.factorize(groups)[0].astype(np.int64)
-        apart = Exclusions(codes, codes[:0], codes[:0])
-        friends, enemies = (
-            cloud.search_rows(cloud.index.order, among, apart, no_neighbours(len(codes), NEIGHBOURS))
-            for among in (FRIENDS, ENEMIES)
-        )
-        return pd.DataFrame(
-            {
-                "kDN": _disagreeing(cloud.labels, friends, enemies),
-                "N1": _crossing(problem),
-                "N2": _ratios(friends, enemies),
-                "LSC": _local(cloud, enemies, codes),
-            }
-        )
-
-    return workers.run(measure_rows, work=table.size * len(dataset), steps=6 * len(dataset))
+    problem = Problem(table, nominal, dataset.y.array.codes, settings, workers)
+    codes = None if groups is None else pd.factorize(groups)[0].astype(np.int64)
+    task = partial(_measure_rows, problem.but(wanted=["N1"], exact=exact), codes)
+    return workers.run(task, work=table.size * len(dataset), steps=6 * len(dataset))
 
 
-def _disagreeing(labels: np.ndarray, friends: Neighbours, enemies: Neighbours) -> np.ndarray:
-    nearest = np.sort(np.hstack((friends.tags, enemies.tags)), axis=1)[:, :NEIGHBOURS]
-    found = nearest < NOTHING
-    return (labels[np.where(found, nearest & ROW, 0)] != labels[:, None]).mean(axis=1, where=found)
+def _measure_rows(problem: Problem, groups: np.ndarray | None) -> pd.DataFrame:
+    cloud, places = _cloud(problem, groups)
+
+    def table(lists: estimates.Lists, tree: np.ndarray, counted: Any = True) -> tuple[pd.DataFrame, float]:
+        friends = np.where(counted, lists[0].tags[places], NOTHING)
+        local, error = _local(problem, friends, lists[1].tags[places, 0], groups)
+        columns = {"kDN": _disagreeing(*lists)[places], "N1": _crossing(problem.sample.labels, tree)}
+        return pd.DataFrame(columns | {"N2": _ratios(*lists)[places], "LSC": local}), error
+
+    if not problem.estimated:
+        result, error = table((cloud.friends(), cloud.enemies()), problem.tree())
+        result.attrs["standard_errors"] = {"LSC": error} if error else {}
+        return result
+    whole = problem.near()
+    near = whole if cloud is whole.cloud else estimates.NearNeighbours(cloud, places, problem.settings.seed)
+    result, error = table(near.true, problem.of_rows(whole.tree(whole.asked)))
+    # The asked rows show how far the others are off. In the tree they move other rows too.
+    asked = np.isin(places, near.asked)
+    squares = (
+        result - table(near.near, problem.of_rows(whole.tree(whole.asked[:0])), asked[:, None])[0]
+    ) ** 2
+    variances = squares[asked].mean()
+    variances[["N1", "LSC"]] = squares["N1"].sum() / estimates.ASKED, variances["LSC"] + error**2
+    result.attrs["standard_errors"] = (variances**0.5).to_dict()
+    return result
 
 
-def _crossing(problem: Problem) -> np.ndarray:
-    labels, parents = problem.sample.labels, problem.tree()[1:]
+def _cloud(problem: Problem, groups: np.ndarray | None) -> tuple[LabelledPoints, np.ndarray]:
+    """The points to search, with no more copies of one than a list holds, and the place of each row there."""
+    (points, metric), labels = problem.embedding(), problem.sample.labels
+    twins = stand_ins(points.view(np.int64), labels + (0 if groups is None else problem.classes * groups))
+    if groups is None and problem.cloud().k >= NEIGHBOURS and len(problem.cloud().points) == len(points):
+        return problem.cloud(), twins
+    kept = pd.Series(twins).groupby(twins).cumcount().to_numpy() < NEIGHBOURS
+    places = pd.Series((kept.cumsum() - 1) * kept).groupby(twins).cummax().to_numpy()
+    apart = None if groups is None else groups[kept]
+    return LabelledPoints(points[kept], metric, labels[kept], problem.workers, NEIGHBOURS, apart), places
+
+
+def _disagreeing(friends: Neighbours, enemies: Neighbours) -> np.ndarray:
+    last = np.sort(np.hstack((friends.tags, enemies.tags)), axis=1)[:, NEIGHBOURS - 1, None].clip(
+        max=NOTHING - 1
+    )
+    own, other = ((each.tags <= last).sum(axis=1) for each in (friends, enemies))
+    with np.errstate(invalid="ignore"):
+        return other / (own + other)
+
+
+def _crossing(labels: np.ndarray, tree: np.ndarray) -> np.ndarray:
+    parents = tree[1:]
     ends = np.concatenate((np.arange(1, len(labels)), parents))
     return np.bincount(ends, np.tile(labels[1:] != labels[parents], 2)) / np.bincount(ends)
 
@@ -80,26 +108,40 @@ def _ratios(friends: Neighbours, enemies: Neighbours) -> np.ndarray:
         return np.where(friend == enemy, 0.5, 1 / (1 + enemy / friend))
 
 
-def _local(cloud: LabelledPoints, enemies: Neighbours, groups: np.ndarray) -> np.ndarray:
-    def nearer(members: np.ndarray) -> np.ndarray:
-        """For each of these rows, how many of them lie nearer than its nearest enemy."""
-        tiles = tiled(cloud.points[members])
+def _local(
+    problem: Problem, friends: np.ndarray, enemy: np.ndarray, groups: np.ndarray | None
+) -> tuple[np.ndarray, float]:
+    """LSC and its error. A local set that fills the list of friends is counted, perhaps on a sample."""
+    (points, metric), groups = problem.embedding(), np.arange(len(enemy)) if groups is None else groups
+    near, others, variance = (
+        (friends < (enemy & ~ROW)[:, None]).sum(axis=1, dtype=float),
+        np.empty(len(enemy)),
+        0.0,
+    )
+    random, group_count = stream(problem.settings.seed, "local sets"), groups.max() + 1
 
-        def count(rows: np.ndarray) -> np.ndarray:
-            return count_nearer(tiles, len(members), cloud.points[rows], cloud.metric, enemies.tags[rows, 0])
+    def outside(rows: np.ndarray, among: np.ndarray) -> np.ndarray:
+        return len(among) - np.bincount(groups[among], minlength=group_count)[groups[rows]]
 
-        if len(members) <= _ROWS_A_TASK:
-            return count(members)
-        tasks = np.split(members, range(_ROWS_A_TASK, len(members), _ROWS_A_TASK))
-        return np.concatenate(cloud.workers.map(count, tasks))
+    def count(tiles: np.ndarray, padded: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return count_nearer(tiles, padded, points[rows], groups[rows], metric, enemy[rows])
 
-    near, sizes = np.empty(len(groups)), np.bincount(cloud.labels)[cloud.labels]
-    for label in range(cloud.labels.max() + 1):
-        members = np.flatnonzero(cloud.labels == label)
-        near[members] = nearer(members)
-        cloud.workers.advance(len(members))
-    for own in pd.Series(groups).groupby([groups, cloud.labels]).indices.values():
-        if len(own) > 1:  # the row itself still counts
-            near[own] -= (nearer(own) - 1).clip(0)
-            sizes[own] -= len(own) - 1
-    return 1 - near / sizes
+    for members in np.split(problem.sample.members, problem.sample.starts[1:-1]):
+        others[members], rows, among = (
+            outside(members, members),
+            members[near[members] == friends.shape[1]],
+            members,
+        )
+        if not problem.exact and len(enemy) > estimates.EXACT_ROWS and len(members) > estimates.ASKED:
+            among = random.choice(members, estimates.ASKED, replace=False)
+        tiles, padded = (
+            tiled(points[among]),
+            np.pad(groups[among], (0, -len(among) % WIDTH), constant_values=-1),
+        )
+        tasks = np.split(rows, range(_ROWS_A_TASK, len(rows), _ROWS_A_TASK))
+        seen = outside(rows, among).clip(1)
+        shares = np.concatenate(problem.workers.map(partial(count, tiles, padded), tasks)) / seen
+        near[rows] = np.maximum((shares * others[rows]).round(), near[rows])
+        variance += np.sum(shares * (1 - shares) * (1 / seen - 1 / others[rows]))
+        problem.workers.advance(len(members))
+    return 1 - (near + (enemy > ROW)) / (others + 1), float(np.sqrt(variance / len(enemy)))

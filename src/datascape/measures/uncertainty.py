@@ -12,6 +12,7 @@ import pandas as pd
 
 from datascape._utils.streams import stream
 from datascape.io.dataset import Dataset
+from datascape.measures import estimates
 from datascape.measures._kernels.preparation import Settings
 from datascape.measures.dispatch import compute, planned_steps, problem_type
 from datascape.measures.inputs import attribute_table
@@ -21,7 +22,7 @@ from datascape.measures.threads import Workers, one_blas_thread
 SPLITS = 25
 # A sample cannot show the rare rows that it lacks. Without these, some problems were covered too seldom.
 _WIDER, _LEAST_PULL = 1.25, 0.5
-_LEAST_ROWS, _LEAST_IN_A_CLASS, _LEAST_UNITS, _PERIODS = 30, 10, 10, 12
+_LEAST_ROWS, _LEAST_IN_A_CLASS, _LEAST_UNITS, _ENOUGH_UNITS, _PERIODS = 30, 10, 10, 200, 12
 
 _EXTREMES = "the ends of ranges rest on a few extreme rows"
 _JUMPS = "with a given C it may jump, as the SVM turns into the majority rule"
@@ -36,7 +37,13 @@ WITHOUT_INTERVAL = {
 
 
 def with_intervals(
-    dataset: Dataset, values: pd.Series, family: str, settings: Settings, threads: int | None
+    dataset: Dataset,
+    values: pd.Series,
+    errors: dict[str, float],
+    family: str,
+    settings: Settings,
+    threads: int | None,
+    exact: bool,
 ) -> pd.DataFrame:
     """A row for each of the data set's `values`: `value`, `low`, `high` and the `reason` for no interval."""
     units = units_of(dataset).max() + 1
@@ -45,10 +52,27 @@ def with_intervals(
     if family == "thesis" and not settings.own_cost:
         table.loc[table.index.isin(["L2", "L3"]), "reason"] = _JUMPS
     if wanted := list(table.index[table["reason"] == ""]):
-        halves = measure_halves(dataset, wanted, family, settings, threads)
-        table.loc[wanted, ["low", "high"]] = bounds(values[wanted], halves, family, units)
+        part, share = (dataset, 1.0) if exact else _part(dataset, settings.seed)
+        halves = measure_halves(part, wanted, family, settings, threads, len(dataset))
+        table.loc[wanted, ["low", "high"]] = bounds(values[wanted], halves, family, units, share, errors)
         table.loc[table["low"].isna() & (table["reason"] == ""), "reason"] = "many halves lack a value"
-    return table
+    return table.assign(standard_error=pd.Series(errors)) if errors else table
+
+
+def _part(dataset: Dataset, seed: int) -> tuple[Dataset, float]:
+    """Of a large data set, some rows of some units, and the share of the units that it was drawn from.
+
+    A variance falls as the units grow in number. What more rows of each would take off it is left on.
+    """
+    n, units, random = len(dataset), units_of(dataset), stream(seed, "part")
+    if n <= estimates.EXACT_ROWS:
+        return dataset, 1.0
+    rarest = np.unique(dataset.y.array.codes, return_counts=True)[1].min()
+    size = min(max(estimates.ASKED, 5 * _LEAST_IN_A_CLASS * n // rarest), estimates.EXACT_ROWS)
+    count = units.max() + 1
+    taken = min(max(count * size // n, _ENOUGH_UNITS), count)
+    rows = np.flatnonzero(random.permutation(count)[units] < taken)
+    return dataset.take(np.sort(random.permutation(rows)[:size])), taken / count
 
 
 def reasons(values: pd.Series, family: str, classes: pd.Series, units: int) -> list[str]:
@@ -88,13 +112,21 @@ def halves_of(dataset: Dataset, seed: int) -> np.ndarray:
 
 
 def measure_halves(
-    dataset: Dataset, names: Sequence[str], family: str, settings: Settings, threads: int | None = None
+    dataset: Dataset,
+    names: Sequence[str],
+    family: str,
+    settings: Settings,
+    threads: int | None = None,
+    whole: int = 0,
 ) -> np.ndarray:
-    """The measures of both halves of random splits, as splits × 2 × names. A half of one class has NaN."""
+    """The measures of both halves of random splits, as splits × 2 × names. A half of one class has NaN.
+
+    `whole` is the number of rows, if the data set is only a part of them.
+    """
     table, nominal = attribute_table(dataset, settings.pool)
     codes, masks = dataset.y.array.codes, halves_of(dataset, settings.seed)
     if family == "survey":  # the SVM's loss is a sum, so half the rows need twice the penalty
-        settings = settings._replace(C=2 * settings.C)
+        settings = settings._replace(C=2 * max(whole / len(codes), 1) * settings.C)
     workers, classes = Workers(threads), len(np.unique(codes))
     kind = problem_type(family, len(table), classes)
 
@@ -113,8 +145,18 @@ def measure_halves(
     return np.reshape(values, (SPLITS, 2, len(names)))
 
 
-def bounds(values: pd.Series, halves: np.ndarray, family: str, units: int) -> np.ndarray:
-    """The low and high end for each of the `values`. They are NaN if over a fifth of the splits are."""
+def bounds(
+    values: pd.Series,
+    halves: np.ndarray,
+    family: str,
+    units: int,
+    part: float = 1,
+    errors: dict[str, float] | None = None,
+) -> np.ndarray:
+    """The low and high end for each of the `values`. They are NaN if over a fifth of the splits are.
+
+    The halves may be of a `part` of the units, and the values estimates with standard `errors`.
+    """
     from scipy.special import stdtrit
 
     ends = np.full((len(values), 2), np.nan)
@@ -126,6 +168,7 @@ def bounds(values: pd.Series, halves: np.ndarray, family: str, units: int) -> np
         if len(pairs) < 0.8 * SPLITS:
             continue
         variance, (least, most) = np.mean(np.diff(pairs) ** 2) / 4, FAMILIES[family][name].bounds
+        variance = part * variance + (errors or {}).get(str(name), 0) ** 2
         centre, margin = value, student * np.sqrt(variance)
         if (least, most) == (0, 1):
             # Wilson's interval, for as many trials as give this variance. It keeps a width at 0 and 1.

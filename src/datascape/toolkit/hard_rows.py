@@ -95,10 +95,12 @@ def hardness(
     keep: Any = (),
     random_state: int = 0,
     threads: int | None = None,
+    exact: bool = False,
 ) -> pd.DataFrame:
     """How hard each row is. It takes `X, y`, a `Dataset` or a path, and the options of `recommend`.
 
     With `time`, whole blocks are held out, so that every row is scored. `threads` never changes a result.
+    Above 50,000 rows kDN, N1, N2 and LSC are estimates with `attrs["standard_errors"]`, unless `exact`.
 
     It returns a row for each row of `X`, in its order and with its index, and `attrs["notes"]`:
 
@@ -118,7 +120,8 @@ def hardness(
     loaded = load(X, y, groups=groups, time=time, independent=independent, keep=keep)
     require_two_classes(loaded)
     dataset = with_structure(loaded)
-    measures, table = instance_measures(dataset, threads, _kept_apart(dataset)), encode(dataset)
+    measures = instance_measures(dataset, threads, _kept_apart(dataset), exact, random_state)
+    table = encode(dataset)
     large = table.columns.size > _CELLS_WORTH_WORKERS
     jobs = min(threads, FOLDS * len(LEARNERS)) if large and threads > 1 else 0
     with Engine(jobs, progress=large) as engine:
@@ -129,6 +132,13 @@ def hardness(
     result.attrs["notes"] = notes = [finding.message for finding in dataset.findings]
     if not learnt:
         notes.append(_NOTHING_LEARNT)
+    result.attrs["standard_errors"] = errors = measures.attrs["standard_errors"]
+    if errors:
+        typical = ", ".join(f"{error:.2g} in {name}" for name, error in errors.items())
+        notes.append(
+            f"on so many rows some measures are estimates, with standard errors for a row of {typical}; "
+            "--exact or exact=True computes them in full"
+        )
     for note in notes[len(loaded.findings) :]:
         warn(note)
     return result.set_axis(X.index) if isinstance(X, pd.DataFrame | pd.Series) else result

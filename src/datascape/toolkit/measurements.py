@@ -3,7 +3,8 @@
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 # Up to this many problems stand side by side, with each measure's meaning on its own line.
 _SIDE_BY_SIDE = 3
+_ESTIMATES = "A value with ± is an estimate, with its standard error; see --exact."
 _LEGEND = {"harder": ("harder if", ""), "meaning": ("meaning", "")}
 
 
@@ -60,10 +62,11 @@ def heading(summaries: Mapping[str, Sequence[str]]) -> str:
     )
 
 
-def _cell(value: float, real: pd.Series | None = None) -> str:
+def _cell(value: float, error: float = math.nan, real: pd.Series | None = None) -> str:
     if math.isnan(value):
         return "undefined"
     text = f"{value:.3f}" if value == 0 or 0.0005 <= abs(value) < 1e6 else f"{value:.0e}"
+    text += "" if math.isnan(error) else f" ± {max(error, 0.001):.3f}"
     if real is None:
         return text
     below, up_to = (real < value * (1 - 1e-9)).sum(), (real <= value * (1 + 1e-9)).sum()
@@ -76,12 +79,14 @@ class Measurements(Report):
     """`table` has `dataset`, perhaps `class`, and either a column a measure or the columns of `intervals`.
 
     real: the same measures of real problems, among which each value gets its percentile.
+    errors: the standard errors of the values that are estimates. Intervals have their own column for them.
     """
 
     table: pd.DataFrame
     summaries: Mapping[str, Sequence[str]]
     family: str
     real: pd.DataFrame
+    errors: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def sections(self) -> list[Section]:
         body = self._intervals() if "reason" in self.table else self._values()
@@ -89,12 +94,23 @@ class Measurements(Report):
             f"These are {CREDITS[self.family]}.",
             Picture("profile", self.figure, "The measures."),
         )
-        blocks = [Verbatim(heading(self.summaries)), *body, credit, picture]
-        return [Section("", *blocks, values={"measures": self.table})]
+        blocks = [
+            Verbatim(heading(self.summaries)),
+            *body,
+            _ESTIMATES * ("standard_error" in self.table or not self.errors.empty),
+            credit,
+            picture,
+        ]
+        return [
+            Section(
+                "", *blocks, values={"measures": self.table.join(self.errors.add_suffix("_standard_error"))}
+            )
+        ]
 
     def exported(self, style: str) -> str:
-        """CSV, LaTeX or JSON. The family comes last, as programs read the other columns by their place."""
-        table = self.table.assign(family=self.family)
+        """CSV, LaTeX or JSON. The family and errors come last, as programs read the others by their place."""
+        table = self.table.assign(family=self.family).join(self.errors.add_suffix("_standard_error"))
+        table = table[sorted(table, key="standard_error".__eq__)]
         if style == "json":
             return json.dumps(plain(table), indent=2) + "\n"
         return csv_table(table) if style == "csv" else latex_table(table)
@@ -110,7 +126,12 @@ class Measurements(Report):
     def _values(self) -> list[Table | str]:
         labels = self.table.filter(["dataset", "class"])
         values = self.table.drop(columns=labels.columns)
-        cells = values.apply(lambda column: column.apply(_cell, real=self.real.get(column.name)))
+        errors = self.errors.reindex_like(values)
+        cells = values.apply(
+            lambda column: column.combine(
+                errors[column.name], partial(_cell, real=self.real.get(column.name))
+            )
+        )
         legend, first = self._legend(values), {"measure": ("measure", "")}
         if len(values) <= _SIDE_BY_SIDE:
             columns = {f"value {at}": (": ".join(row), "s") for at, row in enumerate(labels.to_numpy())}
@@ -126,7 +147,8 @@ class Measurements(Report):
     def _intervals(self) -> list[Table | str]:
         table = self.table
         ends = table["low"].map(_cell) + " to " + table["high"].map(_cell)
-        rows = table.assign(value=table["value"].map(_cell), ends=ends.where(table["reason"] == "", "none"))
+        values = table["value"].combine(table.get("standard_error", math.nan), _cell)
+        rows = table.assign(value=values, ends=ends.where(table["reason"] == "", "none"))
         columns = {
             name: (name, "") for name in ("dataset", "class") if name in rows and rows[name].nunique() > 1
         }

@@ -39,6 +39,7 @@ def measure(
     family: str = "thesis",
     per_class: bool = False,
     threads: int | None = None,
+    exact: bool = False,
 ) -> Any:
     """How hard a classification problem is, by its data complexity measures.
 
@@ -65,7 +66,7 @@ def measure(
         The penalty of the SVM behind L1 to L3. By default it is 1,000, so that a clear margin is found, and
         L1 counts only what a row's output lacks of its target. Given a C, L1 counts any excess too.
     random_state : int
-        The seed of the interpolated points of L3 and N4.
+        The seed of the interpolated points of L3 and N4, and of estimates.
     preset : "thesis"
         The thesis's settings: ``missing="class"`` and ``C=0.05`` unless given, no pooling of rare values,
         and no search for leaks or for codes of missing values.
@@ -78,11 +79,14 @@ def measure(
         Measure each class against the rest.
     threads : int
         By default, every usable core, or fewer if OMP_NUM_THREADS says so. It never changes a result.
+    exact : bool
+        Above 50,000 rows the neighbour measures are estimates, unless this is true. It takes quadratic time.
 
     Returns
     -------
     A Series indexed by measure name; with `per_class`, a DataFrame with a row for each class.
-    Its `attrs` has the `family`, and `notes` that explain some of the values.
+    Its `attrs` has the `family`, `notes` that explain some of the values, and the `standard_errors` of those
+    that are estimates, by name; with `per_class`, by class and then by name.
     """
     options = {
         "scaling": scaling,
@@ -90,6 +94,7 @@ def measure(
         "missing": missing,
         "C": C,
         "random_state": random_state,
+        "exact": exact,
     }
     dataset = _loaded(X, y, preset, keep=keep)
     if not (preset or (isinstance(X, np.ndarray) and X.dtype.kind in "fiub")):  # numbers alone name no units
@@ -110,6 +115,7 @@ def intervals(
     time: Any = None,
     independent: bool = False,
     keep: Any = (),
+    exact: bool = False,
     **options: Any,
 ) -> pd.DataFrame:
     """The measures with 95% intervals. The arguments are `measure`'s; `random_state` also seeds the halves.
@@ -123,20 +129,25 @@ def intervals(
     Returns
     -------
     A row for each measure, or with `per_class` for each class and measure: `value`, `low`, `high`, and the
-    `reason` why the last two are NaN, if they are. Its `attrs` are those of `measure`.
+    `reason` why the last two are NaN, if they are. If any value is an estimate, there is also
+    `standard_error`, which its interval allows for. Its `attrs` are those of `measure`.
     """
     settings = check_settings(**options, family=family, preset=preset)
     dataset = _loaded(X, y, preset, groups=groups, time=time, independent=independent, keep=keep)
     dataset, known = with_structure(dataset), dataset.findings
-    values = _measured(dataset, X, measures, family, per_class, threads=threads, preset=preset, **options)
+    options |= {"threads": threads, "preset": preset, "exact": exact}
+    values = _measured(dataset, X, measures, family, per_class, **options)
+    errors = values.attrs["standard_errors"]
     if per_class:
         parts = {
-            label: with_intervals(_against_the_rest(dataset, label), own, family, settings, threads)
+            label: with_intervals(
+                _against_the_rest(dataset, label), own, errors[label], family, settings, threads, exact
+            )
             for label, own in values.iterrows()
         }
         result = pd.concat(parts, names=["class"])
     else:
-        result = with_intervals(dataset, values, family, settings, threads)
+        result = with_intervals(dataset, values, errors, family, settings, threads, exact)
     found = [finding.message for finding in dataset.findings if finding not in known]
     result.attrs = values.attrs | {"notes": [*found, *values.attrs["notes"]]}
     return result

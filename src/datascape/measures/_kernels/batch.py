@@ -67,7 +67,7 @@ def score_population(
                     picked[at] = labels[at] == label
                 pair = prepare(known, nominal, picked, settings.fill_by_class)
             if wanted[F1]:
-                score[F1] += overlap.fisher_ratio(pair, settings.pool)[0]
+                score[F1] += overlap.fisher_ratios(pair, settings.pool)[0][0]
             if wanted[F1V]:
                 score[F1V] += overlap.directional_fisher_ratio(pair, overlap.RELATIVE_CUTOFF)[0]
             if wanted[F2] or wanted[F3] or wanted[F4]:
@@ -107,7 +107,7 @@ def score_population(
             spheres, kept = grow_spheres(index, enemies.squares), n
             absorb(index, labels, index.order, spheres)
             for absorbed in spheres.absorbed:
-                kept -= absorbed
+                kept -= absorbed > 0
             score[T1] = kept / n
         if wanted[N4]:
             between = interpolate(sample, points, metric, settings.seed, one - 1, 2 * n)

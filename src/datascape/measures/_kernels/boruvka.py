@@ -56,8 +56,8 @@ def node_groups(nodes: np.ndarray, ordered_groups: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def sparse_tree(n: int, sources: np.ndarray, tags: np.ndarray) -> np.ndarray:
-    """Prim's algorithm on the edges from `sources` to `tags`."""
+def sparse_tree(n: int, sources: np.ndarray, tags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Prim's algorithm on the edges from `sources` to `tags`: each row's parent, and minus its turn."""
     starts, edges = np.zeros(n + 2, np.int64), np.zeros(2 * len(tags), np.int64)
     for edge in range(len(tags)):
         starts[sources[edge] + 2] += 1
@@ -73,12 +73,13 @@ def sparse_tree(n: int, sources: np.ndarray, tags: np.ndarray) -> np.ndarray:
     parents, offers, waiting = np.zeros(n, np.int64), np.zeros(n, np.int64), [0]
     for row in range(1, n):
         offers[row] = NOTHING
+    turn = 0
     while waiting:
         row = heapq.heappop(waiting) & ROW
         if offers[row] >= 0:
-            offers[row] = -1
+            offers[row] = turn = turn - 1
             for tag in edges[starts[row] : starts[row + 1]]:
                 if tag < offers[tag & ROW]:
                     offers[tag & ROW], parents[tag & ROW] = tag, row
                     heapq.heappush(waiting, tag)
-    return parents
+    return parents, offers

@@ -29,6 +29,8 @@ class Index(NamedTuple):
     rough: np.ndarray  # float32: the points, in `order`
     codes: np.ndarray  # bytes, coordinates × rows in `order`; empty unless every attribute is a code
     bytes_suffice: bool  # no two codes share a byte
+    reach: float  # under 1, a search skips the boxes beyond this share of its limit, and may miss rows
+    gower: bool | None  # that distance stands in for the squared one. With None, its code is not compiled
 
 
 @step
@@ -130,4 +132,4 @@ def build_index(points: np.ndarray, metric: Metric, members: np.ndarray, starts:
     for j in range(len(codes)):
         for at in range(n):
             codes[j, at], suffice = int(rough[at, j]) & 255, suffice and rough[at, j] < 256
-    return Index(points, metric, len(starts) - 1, order, nodes, boxes, rough, codes, suffice)
+    return Index(points, metric, len(starts) - 1, order, nodes, boxes, rough, codes, suffice, 1.0, None)

@@ -10,13 +10,22 @@ from datascape.measures._kernels.simd import WIDTH
 
 @kernel
 def count_nearer(
-    tiles: np.ndarray, count: int, queries: np.ndarray, metric: Metric, tags: np.ndarray
+    tiles: np.ndarray,
+    groups: np.ndarray,
+    queries: np.ndarray,
+    own: np.ndarray,
+    metric: Metric,
+    tags: np.ndarray,
 ) -> np.ndarray:
-    """For each query, how many of the `count` tiled points are nearer than the row of its tag."""
+    """For each query, how many tiled points outside its `own` group are nearer than the row of its tag.
+
+    The points' `groups` are padded with -1.
+    """
     sizes = np.zeros(len(queries), np.int64)
-    for at in range(0, count, WIDTH):
-        real = (1 << min(count - at, WIDTH)) - 1
+    for at in range(0, len(groups), WIDTH):
+        group = simd.load(groups, at)
         for query in range(len(queries)):
             squares = rounded(squared_distances(tiles, at * queries.shape[1], queries, query, metric))
+            real = simd.bits(group > -1) & simd.bits(group != own[query])
             sizes[query] += simd.count_bits(simd.bits(squares < tags[query] & ~ROW) & real)
     return sizes

@@ -75,16 +75,16 @@ def _search_class(
     nearest: Any,
     stack: np.ndarray,
 ) -> Any:
-    """Insert the rows under `root` into `slots`, and return the lanes' least squared distances."""
+    """Insert the rows under `root` into `slots`, and return the least squared distances and the work."""
     size, nodes = index.points.shape[1], index.nodes
-    limit, stack[0], depth = _limit(slots, allowance, size), root, 1
+    limit, stack[0], depth, screened = _limit(slots, allowance, size), root, 1, 0
     needed = NEAREST_OTHER if len(exclusions.groups) else NEAREST
     if len(slots) > WIDTH or len(exclusions.floors) or len(index.codes):
         needed = ALL
     while depth and leaves:
         depth -= 1
         node = item(stack, depth)
-        reaching = simd.bits(screening.reaches_box(index, packet, node, limit))
+        reaching = simd.bits(screening.reaches_box(index, packet, node, limit * index.reach))
         if len(exclusions.node_groups):
             reaching &= simd.bits(group != item(exclusions.node_groups, node))
         if not reaching:
@@ -94,6 +94,7 @@ def _search_class(
             continue
         leaves -= 1
         stop = item(nodes, 4 * node + STOP)
+        screened += stop - item(nodes, 4 * node + START)
         for start in range(item(nodes, 4 * node + START), stop, STRIP):
             passed = screen(index, packet, start, min(STRIP, stop - start), limit, allowance, needed)
             for turn in range(passed):
@@ -114,7 +115,7 @@ def _search_class(
                     tag = maximum(held, tag)
                 if needed == ALL or turn == passed - 1:
                     limit = _limit(slots, allowance, size)
-    return nearest
+    return nearest, screened
 
 
 @kernel
@@ -126,15 +127,20 @@ def search(
     among: int,
     exclusions: Exclusions,
     found: Neighbours,
-) -> None:
-    """Improve `found` for the `chosen` queries, which should come class by class and near ones together."""
-    tags, k = found.tags, found.tags.shape[1]
+) -> int:
+    """Improve `found` for the `chosen` queries, which should come class by class and near ones together.
+
+    Returns how many pairs of a query and a row it screened.
+    """
+    tags, k, pairs = found.tags, found.tags.shape[1], 0
     packet = screening.new_packet(queries.shape[1])
     slots, stack = np.zeros(k * WIDTH, np.int64), np.zeros(MAX_DEPTH, np.int64)
     lanes, floats = np.zeros(WIDTH, np.int64), np.empty(WIDTH)
     leaves, start = 2 + len(index.nodes) // 32 if among & GLANCE else -1, plain(0)
     while start < len(chosen):
         count, allowance = screening.fill_packet(packet, queries, labels, chosen, start, lanes)
+        if index.gower is not None:
+            allowance += queries.shape[1] * 2.0**-22  # each gap on the unit scale brings its own rounding
         for slot in range(k):
             store(slots, slot * WIDTH, simd.gather(tags, lanes, 0, k, slot))
         group = floor = load(lanes, 0)
@@ -145,9 +151,10 @@ def search(
         nearest = spread(np.inf)
         for turn in range(0 if among & FRIENDS else 1, index.classes if among & ENEMIES else 1):
             root = (labels[lanes[0]] + turn) % index.classes
-            nearest = _search_class(
+            nearest, screened = _search_class(
                 index, packet, root, leaves, exclusions, group, floor, allowance, slots, nearest, stack
             )
+            pairs += count * screened
         store(floats, 0, nearest)
         for lane in range(count):
             query = np.uint64(lanes[lane])
@@ -155,3 +162,4 @@ def search(
             for slot in range(k):
                 tags[query, slot] = item(slots, slot * WIDTH + lane)
         start += count
+    return pairs

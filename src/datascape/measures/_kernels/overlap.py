@@ -3,44 +3,76 @@
 import numpy as np
 
 from datascape._utils.jit import kernel, step
-from datascape.measures._kernels.preparation import Sample, extremes, moments
-from datascape.measures._kernels.simd import WIDTH, bits, item, load
+from datascape.measures._kernels.preparation import Sample, count_codes, extremes, mode_of, moments
+from datascape.measures._kernels.simd import WIDTH, bits, item, load, plain
 
 RELATIVE_CUTOFF = 1e-10
 _FEW_VALUES = 10
 
 
+@step
+def _rest(parts: np.ndarray, label: int) -> tuple[float, float]:
+    """The mean and variance of all other classes. `parts` has each one's count, mean and variance."""
+    count, first, total, variance = 0.0, np.nan, 0.0, 0.0
+    for other in range(len(parts)):
+        if other != label and parts[other, 0]:
+            first = first if count else parts[other, 1]  # which keeps the mean of equal means exact
+            count, total = count + parts[other, 0], total + parts[other, 0] * (parts[other, 1] - first)
+    mean = first + total / count
+    for other in range(len(parts)):
+        if other != label and parts[other, 0]:
+            gap = parts[other, 1] - mean
+            variance += parts[other, 0] / count * (parts[other, 2] + gap * gap)
+    return mean, variance
+
+
 @kernel
-def fisher_ratio(sample: Sample, pool: bool) -> tuple[float, int, int]:
-    """F1, its attribute, and the first one skipped although it separates the classes (or -1)."""
-    known, members, split = sample.known, sample.members, sample.starts[1]
-    m, n = known.shape
-    best, behind, separating, column = np.nan, -1, -1, np.empty(n)
+def fisher_ratios(sample: Sample, pool: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each class against the rest: F1, its attribute, and the first skipped although it separates them.
+
+    An attribute is given as its number plus one, or 0.
+    """
+    known, members, starts = sample.known, sample.members, sample.starts
+    (m, n), classes = known.shape, len(starts) - 1
+    best, behind, separating = np.empty(classes), np.zeros(classes, np.int64), np.zeros(classes, np.int64)
+    column, parts = np.empty(n), np.empty((classes, 3))
+    for label in range(classes):
+        best[label] = np.nan
     for j in range(m):
-        low, high = (0.0, 1.0) if sample.nominal[j] else extremes(known, j * n, (j + 1) * n)
-        if not high > low:
+        nominal, (low, high) = sample.nominal[j], extremes(known, j * n, (j + 1) * n)
+        if not (nominal and high >= 0) and not high > low:
             continue
         for row in range(n):
-            column[row] = (known[j, row] - low) / (high - low)
-        centre, variance = moments(column, members[:split], sample.nominal[j])
-        other_centre, other_variance = moments(column, members[split:], sample.nominal[j])
-        delta = abs(centre - other_centre)
-        if pool and sample.nominal[j] and extremes(known, j * n, (j + 1) * n)[1] >= _FEW_VALUES:
-            delta = min(delta, 1.0)  # or the distance between two arbitrary codes would decide F1
-        if variance + other_variance > 0:
-            ratio = delta * delta / (variance + other_variance)
-            best, behind = (best, behind) if best >= ratio else (ratio, j)
-        elif delta > 0 and separating < 0:
-            separating = j
+            column[row] = known[j, row] if nominal else (known[j, row] - low) / (high - low)
+        for label in range(classes):
+            rows = members[starts[label] : starts[label + 1]]
+            parts[label, 1], parts[label, 2], parts[label, 0] = moments(column, rows, nominal)
+        tally = np.zeros(int(high) + 1 if nominal else 0, np.int64)
+        if nominal:
+            count_codes(column, members, tally, plain(1))
+        for label in range(classes):
+            if nominal:
+                rows = members[starts[label] : starts[label + 1]]
+                count_codes(column, rows, tally, plain(-1))
+                centre, variance = mode_of(tally)
+                count_codes(column, rows, tally, plain(1))
+            else:
+                centre, variance = _rest(parts, label)
+            delta, variance = abs(parts[label, 1] - centre), parts[label, 2] + variance
+            if pool and nominal and high >= _FEW_VALUES:
+                delta = min(delta, 1.0)  # or the distance between two arbitrary codes would decide F1
+            if variance > 0 and not best[label] >= delta * delta / variance:
+                best[label], behind[label] = delta * delta / variance, j + 1
+            elif variance == 0 and delta > 0 and not separating[label]:
+                separating[label] = j + 1
     return best, behind, separating
 
 
 @kernel
-def directional_fisher_ratio(sample: Sample, cutoff: float) -> tuple[float, bool]:
-    """F1v, and whether the means also differ along a direction in which neither class varies."""
+def deviations_of(sample: Sample) -> tuple[np.ndarray, np.ndarray, float]:
+    """The D whose D·Dᵀ is the pooled covariance, the difference of the two means, and its squared length."""
     unit, members, starts = sample.unit, sample.members, sample.starts
     m, n = unit.shape
-    # The pooled covariance is deviations · deviationsᵀ.
     deviations, delta, length = np.empty((m, n)), np.empty((m, 1)), 0.0
     for j in range(m):
         delta[j, 0] = 0.0
@@ -55,7 +87,13 @@ def directional_fisher_ratio(sample: Sample, cutoff: float) -> tuple[float, bool
                 deviations[j, row] = (unit[j, row] - mean) * weight
             delta[j, 0] = mean - delta[j, 0]
         length += delta[j, 0] * delta[j, 0]
+    return deviations, delta, length
 
+
+@kernel
+def directional_fisher_ratio(sample: Sample, cutoff: float) -> tuple[float, bool]:
+    """F1v, and whether the means also differ along a direction in which neither class varies."""
+    (m, n), (deviations, delta, length) = sample.unit.shape, deviations_of(sample)
     # With more attributes than rows, the smaller product has the same non-zero eigenvalues.
     wide, side = m > n, min(m, n)
     products, along = np.empty((side, side)), np.empty((side, 1))

@@ -48,12 +48,25 @@ def extremes(table: np.ndarray, start: int, stop: int) -> tuple[float, float]:
     return low, high
 
 
-@part
-def moments(column: np.ndarray, rows: np.ndarray, nominal: bool) -> tuple[float, float]:
-    """The centre and variance of the known values among `rows`, or NaN if there are none.
+@step
+def count_codes(column: np.ndarray, rows: np.ndarray, tally: np.ndarray, each: int) -> None:
+    for row in rows:
+        if column[row] == column[row]:
+            tally[int(column[row])] += each
 
-    A nominal column has its mode (the lowest code of equals) and the variance of the mode's count.
-    """
+
+@step
+def mode_of(tally: np.ndarray) -> tuple[float, float]:
+    """The commonest code (the lowest of equals), and the variance of its count."""
+    mode, count = 0, 0
+    for code in range(len(tally)):
+        mode, count = code if tally[code] > tally[mode] else mode, count + tally[code]
+    return float(mode), tally[mode] * (count - tally[mode]) / count if count else np.nan
+
+
+@part
+def moments(column: np.ndarray, rows: np.ndarray, nominal: bool) -> tuple[float, float, int]:
+    """The centre, variance and number of the known values among `rows`. With none, the first two are NaN."""
     count, first, total, top = 0, np.nan, 0.0, 0.0
     for row in rows:
         value = column[row]
@@ -62,20 +75,17 @@ def moments(column: np.ndarray, rows: np.ndarray, nominal: bool) -> tuple[float,
             first = first if count else value
             count, total, top = count + 1, total + (value - first), max(top, value)
     if count == 0:
-        return np.nan, np.nan
+        return np.nan, np.nan, 0
     if nominal:
-        tally, mode = np.zeros(int(top) + 1, np.int64), 0
-        for row in rows:
-            if column[row] == column[row]:
-                tally[int(column[row])] += 1
-        for code in range(len(tally)):
-            mode = code if tally[code] > tally[mode] else mode
-        return float(mode), tally[mode] * (count - tally[mode]) / count
+        tally = np.zeros(int(top) + 1, np.int64)
+        count_codes(column, rows, tally, plain(1))
+        mode, variance = mode_of(tally)
+        return mode, variance, count
     mean, squares = first + total / count, 0.0
     for row in rows:
         if column[row] == column[row]:
             squares += (column[row] - mean) * (column[row] - mean)
-    return mean, squares / count
+    return mean, squares / count, count
 
 
 @step

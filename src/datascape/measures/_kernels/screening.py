@@ -11,6 +11,7 @@ import numpy as np
 from datascape._utils.jit import part, step
 from datascape.measures._kernels import simd
 from datascape.measures._kernels.distance import in_the_plane, squared_distances
+from datascape.measures._kernels.gower import UNIT, gower_distances
 from datascape.measures._kernels.kd_tree import AXIS, CHILD, Index
 from datascape.measures._kernels.simd import (
     WIDTH,
@@ -99,6 +100,11 @@ def rival_limit(index: Index, squares: Any, allowance: Any) -> Any:
 
 
 @step
+def _add(sums: Any, gaps: Any, gower: bool | None) -> Any:
+    return simd.add_square(sums, gaps) if gower is None else sums + simd.absolute(gaps)
+
+
+@step
 def reaches_box(index: Index, packet: Packet, node: int, limit: Any) -> Any:
     """Which lanes come within their limit of a node's box."""
     size, sums = index.rough.shape[1], spread(np.float32(0))
@@ -108,7 +114,7 @@ def reaches_box(index: Index, packet: Packet, node: int, limit: Any) -> Any:
         gap = query - minimum(maximum(query, low), high)
         if j >= index.metric.numeric:
             gap = minimum(simd.absolute(gap), index.metric.cap)
-        sums = simd.add_square(sums, gap)
+        sums = _add(sums, gap, index.gower)
     return sums <= limit
 
 
@@ -123,17 +129,15 @@ def push_children(index: Index, packet: Packet, node: int, stack: np.ndarray, de
 
 
 @step
-def _add_numeric(
-    rough: np.ndarray, packet: Packet, at: int, apart: int, start: int, stop: int, sums: Any
-) -> Any:
+def _add_numeric(index: Index, packet: Packet, at: int, apart: int, start: int, stop: int, sums: Any) -> Any:
     """Add some coordinates to the sums of four rows, which lie `apart` from `rough[at]` on."""
-    a, b, c, d = sums
+    (a, b, c, d), rough, gower = sums, index.rough, index.gower
     for j in range(start, stop):
         query = load(packet.rough, j * WIDTH)
-        a = simd.add_square(a, query - item(rough, at + j))
-        b = simd.add_square(b, query - item(rough, at + apart + j))
-        c = simd.add_square(c, query - item(rough, at + 2 * apart + j))
-        d = simd.add_square(d, query - item(rough, at + 3 * apart + j))
+        a = _add(a, query - item(rough, at + j), gower)
+        b = _add(b, query - item(rough, at + apart + j), gower)
+        c = _add(c, query - item(rough, at + 2 * apart + j), gower)
+        d = _add(d, query - item(rough, at + 3 * apart + j), gower)
     return a, b, c, d
 
 
@@ -141,8 +145,8 @@ def _add_numeric(
 def rough_squares(index: Index, packet: Packet, start: int, count: int, limit: Any) -> Any:
     """Fill in `packet.squares`, and return the least. A sum may be cut short once it is past the limit."""
     rough, size, least = index.rough, index.rough.shape[1], spread(np.float32(np.inf))
-    numeric, cap = index.metric.numeric, np.float32(index.metric.cap)
-    if size == numeric == 2:  # the plane, where loops would cost as much as the arithmetic
+    numeric, cap, gower = index.metric.numeric, np.float32(index.metric.cap), index.gower
+    if size == numeric == 2 and gower is None:  # the plane, where loops would cost as much as the arithmetic
         x, y = load(packet.rough, 0), load(packet.rough, WIDTH)
         for place in range(count):
             across = x - item(rough, 2 * (start + place))
@@ -157,18 +161,18 @@ def rough_squares(index: Index, packet: Packet, start: int, count: int, limit: A
         at = (start + place) * size
         a = b = c = d = spread(np.float32(0))
         while done + _STRETCH < numeric:
-            a, b, c, d = _add_numeric(rough, packet, at, apart, done, done + _STRETCH, (a, b, c, d))
+            a, b, c, d = _add_numeric(index, packet, at, apart, done, done + _STRETCH, (a, b, c, d))
             for row in range(4, 8):
                 simd.prefetch(rough, at + row * size + done)
                 simd.prefetch(rough, at + row * size + done + _STRETCH // 2)
             done = done + _STRETCH if simd.bits(minimum(minimum(a, b), minimum(c, d)) <= limit) else numeric
-        a, b, c, d = _add_numeric(rough, packet, at, apart, done, numeric, (a, b, c, d))
+        a, b, c, d = _add_numeric(index, packet, at, apart, done, numeric, (a, b, c, d))
         for j in range(numeric, size):
             query = load(packet.rough, j * WIDTH)
-            a = simd.add_square(a, minimum(simd.absolute(query - item(rough, at + j)), cap))
-            b = simd.add_square(b, minimum(simd.absolute(query - item(rough, at + apart + j)), cap))
-            c = simd.add_square(c, minimum(simd.absolute(query - item(rough, at + 2 * apart + j)), cap))
-            d = simd.add_square(d, minimum(simd.absolute(query - item(rough, at + 3 * apart + j)), cap))
+            a = _add(a, minimum(simd.absolute(query - item(rough, at + j)), cap), gower)
+            b = _add(b, minimum(simd.absolute(query - item(rough, at + apart + j)), cap), gower)
+            c = _add(c, minimum(simd.absolute(query - item(rough, at + 2 * apart + j)), cap), gower)
+            d = _add(d, minimum(simd.absolute(query - item(rough, at + 3 * apart + j)), cap), gower)
         store(packet.squares, place * WIDTH, a)
         store(packet.squares, (place + 1) * WIDTH, b)
         store(packet.squares, (place + 2) * WIDTH, c)
@@ -255,8 +259,14 @@ def exact_squares(index: Index, packet: Packet, place: int, row: int) -> Any:
     """The squared distances to a row that has passed."""
     if index.bytes_suffice:
         return convert(load(packet.squares, place * WIDTH), np.float64)
+    return distances_to(index, packet.exact, row)
+
+
+@step
+def distances_to(index: Index, tile: np.ndarray, row: int) -> Any:
+    """The same from any 16 points, stored coordinate by coordinate."""
+    if index.gower is not None:
+        return gower_distances(tile, plain(0), index.points, row, index.metric) * (1 / UNIT)
     if index.points.shape[1] == index.metric.numeric == 2:
-        return in_the_plane(
-            packet.exact, plain(0), item(index.points, 2 * row), item(index.points, 2 * row + 1)
-        )
-    return squared_distances(packet.exact, plain(0), index.points, row, index.metric)
+        return in_the_plane(tile, plain(0), item(index.points, 2 * row), item(index.points, 2 * row + 1))
+    return squared_distances(tile, plain(0), index.points, row, index.metric)

@@ -22,7 +22,7 @@ class Spheres(NamedTuple):
     orders: np.ndarray
     radii: np.ndarray  # float32, rounded well upwards, as the index orders the rows
     node_radii: np.ndarray  # the largest of those under each node of the index
-    absorbed: np.ndarray  # 1 for a row whose sphere lies inside another, once `absorb` has seen it
+    absorbed: np.ndarray  # once `absorb` has seen a row: 1 + the row whose sphere holds its own, or 0
 
 
 @kernel
@@ -56,10 +56,11 @@ def _limit(radii: Any, larger: Any, epsilon: float, allowance: Any, size: int) -
 @step
 def _absorb_packet(
     index: Index, packet: Packet, root: int, spheres: Spheres, orders: Any, allowance: Any, stack: np.ndarray
-) -> int:
-    """A bit for each lane that is absorbed. Such a lane's order becomes infinite, so it asks for no more."""
+) -> Any:
+    """Each lane's `absorbed`. Such a lane's order becomes infinite, so it asks for no more."""
     size, nodes, epsilon = index.points.shape[1], index.nodes, spheres.epsilon
     radii, stack[0], depth = simd.convert(orders * epsilon, np.float32), root, 1
+    absorbed = spread(plain(0))
     while depth:
         depth -= 1
         node = item(stack, depth)
@@ -86,19 +87,22 @@ def _absorb_packet(
                     reach = maximum((orders - larger + AGAINST_ROUNDING) * -epsilon, 0.0)
                     outside = reach * reach <= screening.exact_squares(index, packet, place, row)
                     orders = simd.where(outside, orders, np.inf)
+                    absorbed = simd.where(outside, absorbed, row + 1)
                     radii = simd.convert(orders * epsilon, np.float32)
-    return simd.bits(orders == np.inf)
+    return absorbed
 
 
 @kernel
 def absorb(index: Index, labels: np.ndarray, chosen: np.ndarray, spheres: Spheres) -> None:
     """Mark those of the `chosen` rows whose sphere lies inside a larger one of their class."""
     packet, stack = screening.new_packet(index.points.shape[1]), np.zeros(MAX_DEPTH, np.int64)
-    lanes, start = np.zeros(WIDTH, np.int64), plain(0)
+    lanes, found, start = np.zeros(WIDTH, np.int64), np.zeros(WIDTH, np.int64), plain(0)
     while start < len(chosen):
         count, allowance = screening.fill_packet(packet, index.points, labels, chosen, start, lanes)
         orders = simd.gather(spheres.orders, lanes, 0, 1, 0)
-        absorbed = _absorb_packet(index, packet, labels[lanes[0]], spheres, orders, allowance, stack)
+        simd.store(
+            found, 0, _absorb_packet(index, packet, labels[lanes[0]], spheres, orders, allowance, stack)
+        )
         for lane in range(count):
-            spheres.absorbed[lanes[lane]] = absorbed >> lane & 1
+            spheres.absorbed[lanes[lane]] = found[lane]
         start += count

@@ -15,7 +15,7 @@ from datascape.measures._kernels import simd
 from datascape.measures._kernels.quickselect import split_at
 from datascape.measures._kernels.simd import WIDTH, item, load, maximum, minimum, plain, spread, store
 
-MAX_STEPS = 5000
+MAX_STEPS, _MANY_ROWS = 5000, 50_000
 _BATCH = 128  # band rows gathered at a time, to stay in cache
 
 
@@ -144,7 +144,7 @@ def _solve(design: np.ndarray, n: int, C: float, halt: np.ndarray) -> tuple[np.n
         slack[row] = 1.0 if row < n else -1.0
     for j in range(size):
         floors[j] = 1.0 if j < size - 1 else 1e-12
-    sigma, stiffest = min(0.5 * C, 10.0), 1e12 / (n * size)
+    sigma = min(0.5 * C, 10.0)
 
     steps = 0
     while steps < MAX_STEPS and not halt[0]:
@@ -178,7 +178,8 @@ def _solve(design: np.ndarray, n: int, C: float, halt: np.ndarray) -> tuple[np.n
         if settled or descent <= 0.5 * change / sigma:
             for at in range(0, stride, WIDTH):
                 store(alpha, at, minimum(maximum(load(alpha, at) + load(slack, at) * sigma, 0.0), C))
-            sigma = min(4 * sigma, stiffest)
+            # The Hessian must stay solvable. If all of many rows were allowed for, α would crawl.
+            sigma = min(4 * sigma, 1e12 / ((n if n <= _MANY_ROWS else max(count, _BATCH)) * size))
     return weights, slopes, steps
 
 

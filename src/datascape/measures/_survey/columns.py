@@ -3,7 +3,8 @@
 import numpy as np
 
 from datascape.measures._kernels.linearity import ON_THE_PLANE
-from datascape.measures._kernels.overlap import directional_fisher_ratio, overlap_measures
+from datascape.measures._kernels.overlap import overlap_measures
+from datascape.measures._scatter import fisher_direction
 from datascape.measures._survey.problem import SurveyProblem
 from datascape.measures.problem import two_class
 from datascape.measures.threads import once
@@ -28,7 +29,7 @@ def f1(problem: SurveyProblem) -> float:
 
 @two_class
 def f1v(pair: SurveyProblem) -> float:
-    ratio, missed = directional_fisher_ratio(pair.sample, _CUTOFF)
+    ratio, missed = fisher_direction(pair.sample, _CUTOFF)
     if missed:
         pair.note(
             "F1v passes over a direction whose variance is tiny or nil, though the means differ along it"

@@ -7,10 +7,12 @@ import numpy as np
 from datascape._utils.streams import stream
 from datascape.measures._kernels.graph import count_triangles, last_tags, mark_edges
 from datascape.measures._survey.problem import SurveyProblem
+from datascape.measures.estimates import Estimate
+from datascape.measures.problem import Function
 from datascape.measures.threads import once
 
 MAX_ROWS = 5_000  # the edges grow with its square
-_PERCENT_NEAR = 15
+_PERCENT_NEAR, _DRAWS = 15, 5
 
 
 def _class_graph(
@@ -28,7 +30,7 @@ def _class_graph(
         earlier = np.packbits(joined & before, axis=1, bitorder="little")
         return distances.take(at), at.astype(np.int32) % np.int32(stride), degrees, earlier
 
-    blocks = problem.scan(edges, points, [np.arange(len(rows))], among=points)
+    blocks = problem.scan(edges, points)
     weights, targets, degrees, earlier = map(np.concatenate, zip(*blocks, strict=True))
     starts = np.append(0, degrees.cumsum()).astype(np.int32)
     words = np.zeros((len(rows), earlier.shape[1] // 8 + 1), np.int64)
@@ -42,7 +44,11 @@ def _graphs(problem: SurveyProblem) -> tuple[int, list[tuple[Any, Any]]]:
     points, labels = problem.points, problem.sample.labels
     if len(labels) > MAX_ROWS:
         problem.note(f"Density, ClsCoef and Hubs come from a random {MAX_ROWS:,} of the rows")
-        kept = np.sort(stream(problem.settings.seed, "graph").permutation(len(labels))[:MAX_ROWS])
+        kept = np.sort(
+            stream(problem.settings.seed, "graph").permutation(len(labels))[problem.draw * MAX_ROWS :][
+                :MAX_ROWS
+            ]
+        )
         points, labels = points[kept], labels[kept]
     n, near = len(labels), len(labels) * _PERCENT_NEAR // 100
 
@@ -51,16 +57,35 @@ def _graphs(problem: SurveyProblem) -> tuple[int, list[tuple[Any, Any]]]:
         last_tags(bits, np.partition(bits, near)[:, near].copy(), near + 1, tags)  # and the row itself
         return tags
 
-    tags = np.concatenate(problem.scan(reach, points, [np.arange(n)], among=points))
+    tags = np.concatenate(problem.scan(reach, points))
     classes = [np.flatnonzero(labels == label) for label in np.unique(labels)]
     return n, [_class_graph(problem, points[rows], rows, tags[rows]) for rows in classes]
 
 
+@once
+def _draws(problem: SurveyProblem) -> list[SurveyProblem]:
+    return [problem.but(draw=draw) for draw in range(1, _DRAWS)]
+
+
+def _sampled(function: Function) -> Function:
+    """Among estimates, a measure of the graph gets an error too: its spread over other rows."""
+
+    def measure(problem: SurveyProblem) -> float:
+        value = function(problem)
+        if not problem.estimated or np.isnan(value):
+            return value
+        return Estimate(value, float(np.nanstd([value, *map(function, _draws(problem))], ddof=1)))
+
+    return measure
+
+
+@_sampled
 def density(problem: SurveyProblem) -> float:
     n, graphs = _graphs(problem)
     return 1 - sum(graph.nnz for graph, _ in graphs) / (n * (n - 1))
 
 
+@_sampled
 def clustering(problem: SurveyProblem) -> float:
     graphs = _graphs(problem)[1]
     degrees = np.concatenate([np.diff(graph.indptr) for graph, _ in graphs]).astype(int)
@@ -73,6 +98,7 @@ def clustering(problem: SurveyProblem) -> float:
     return 1 - 6 * sum(triangles) / (degrees @ (degrees - 1))
 
 
+@_sampled
 def hubs(problem: SurveyProblem) -> float:
     from scipy.sparse.linalg import eigsh
 

@@ -9,17 +9,17 @@ import numpy as np
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.streams import stream
-from datascape.measures._kernels.distance import RANGE, embed
+from datascape.measures import estimates
+from datascape.measures._kernels.distance import RANGE, Metric, embed
 from datascape.measures._kernels.gower import fill_distances
 from datascape.measures._kernels.preparation import prepare
 from datascape.measures._kernels.simd import WIDTH
-from datascape.measures.inputs import MAX_COORDINATES, MAX_MATRIX_SIDE
+from datascape.measures.inputs import MAX_COORDINATES, MAX_MATRIX_SIDE, MAX_ROWS
 from datascape.measures.problem import Problem
-from datascape.measures.threads import once
 
 Result = TypeVar("Result")
 
-MAX_CLASSES, MAX_ROWS = 100, 500_000
+MAX_CLASSES = 100
 _BLOCK = 1 << 17  # distances that a thread holds at a time, unless 16 rows have more
 
 
@@ -33,7 +33,8 @@ def tiled(points: np.ndarray) -> np.ndarray:
 class SurveyProblem(Problem):
     """`columns` is the coded table, and `owners` has each column's nominal attribute, or -1."""
 
-    family = "survey"
+    family, gower = "survey", True
+    draw = 0  # which of the random rows the graph takes
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -60,6 +61,13 @@ class SurveyProblem(Problem):
         self.members = np.split(self.sample.members, self.sample.starts[1:-1])
         self.points, self.metric = embed(self.sample, RANGE, False)
 
+    @property
+    def estimated(self) -> bool:
+        return not self.exact and len(self.points) > estimates.EXACT_ROWS
+
+    def embedding(self) -> tuple[np.ndarray, Metric]:
+        return self.points, self.metric
+
     def pairs(self) -> list[Callable[[], Problem]]:
         """Each two classes. Their `sample` has the coded columns, which `unit` scales all alike."""
 
@@ -85,31 +93,16 @@ class SurveyProblem(Problem):
             points[owners == owner] = columns[owners == owner][:, members[start + random.integers(size)]]
         return points, truths
 
-    @once
-    def tiles(self) -> np.ndarray:
-        return tiled(self.points)
+    def scan(self, function: Callable[[np.ndarray, np.ndarray], Result], points: np.ndarray) -> list[Result]:
+        """`function` of each few of the `points` and their distances to all, padded with infinity."""
+        tiles, n = tiled(points), len(points)
 
-    def scan(
-        self,
-        function: Callable[[np.ndarray, np.ndarray], Result],
-        queries: np.ndarray,
-        groups: list[np.ndarray],
-        among: np.ndarray | None = None,
-    ) -> list[Result]:
-        """`function` of a few rows of one of the `groups` and their distances, for all rows, on the workers.
-
-        The distances run from `queries` to every row, or to the points `among`, and are padded with infinity.
-        """
-        tiles, n = (self.tiles(), len(self.points)) if among is None else (tiled(among), len(among))
-
-        def block(rows: np.ndarray) -> Result:
-            self.workers.advance(len(rows) * (among is None))
+        def block(start: int) -> Result:
+            rows = np.arange(start, min(start + size, n))
             distances = np.empty((len(rows), len(tiles) * WIDTH), np.float32)
-            fill_distances(tiles, queries[rows], self.metric, distances)
+            fill_distances(tiles, points[rows], self.metric, distances)
             distances[:, n:] = np.inf
             return function(rows, distances)
 
         size = max(WIDTH, _BLOCK // n)
-        return self.workers.map(
-            block, [rows[at : at + size] for rows in groups for at in range(0, len(rows), size)]
-        )
+        return self.workers.map(block, range(0, n, size))
