@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+import time
 from dataclasses import replace
 from math import inf
 
@@ -203,3 +204,8 @@ def test_samples_grow_with_the_budget():
     dataset = as_dataset(*table(0))
     small, usual, endless = (np.array(sample_sizes(dataset, budget)) for budget in (5, 30, inf))
     assert (small < usual).all() and (usual < endless).all()
+
+
+def test_a_budget_that_reading_has_spent_starts_anew():
+    result = datascape.profile(*table(0, 100), budget=1000, started=time.monotonic() - 2000, jobs=0)
+    assert result.recommendation.budget == 800 and result.recommendation.race.finished

@@ -42,8 +42,9 @@ class Elimination(RaceFolds):
         """The first fold on ever larger samples, then the other folds."""
         *samples, full = self._sizes()
         rounds = [(0, size) for size in samples] + [(fold, full) for fold in range(len(self.splits))]
-        halfway = (time.monotonic() + deadline) / 2
         for position, (fold, size) in enumerate(rounds):
+            if position < 2:  # the first round also starts the workers
+                halfway = (time.monotonic() + deadline) / 2
             # No learner may use up the time of the rounds to come, nor samples that of the other folds.
             end = halfway if position and not fold and len(self.splits) > 1 else deadline
             shares = min(3 if fold else max(3, len(self.splits)), len(rounds) - position)
@@ -61,7 +62,8 @@ class Elimination(RaceFolds):
                 each: rows
                 for each, rows in sizes.items()
                 if (fold or each.status != OUT_OF_TIME)
-                and each.last_seconds * rows / (each.size or 1) < limit
+                # The leader gets the benefit of the doubt, since a booster's time grows slower than its rows.
+                and each.last_seconds * (rows / (each.size or 1)) ** (1, 0.6)[each is running[0]] < limit
             }
             self.fit(engine, due, fold, limit, end)
             for each in running:

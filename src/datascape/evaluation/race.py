@@ -138,7 +138,7 @@ def race(
     A `thorough` race keeps time for the `references` and for a longer `curve`.
     """
     rounds, start = Elimination(dataset, learners, metric, seed, rule), time.monotonic()
-    rounds.run(engine, start + (deadline - start) / (1 + _RESERVE * (len(beside) + 2 * thorough)))
+    rounds.run(engine, start + (deadline - start) / (1 + _RESERVE * (len(beside) + thorough)))
     if all(each.status == FAILED for each in rounds.candidates):
         raise DatascapeError(f"{dataset.name}: every learner failed; the first: {rounds.candidates[0].error}")
     if (pick := rounds.leader()) is None:

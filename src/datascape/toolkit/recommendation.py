@@ -15,7 +15,7 @@ from datascape.datasets.structure import with_structure
 from datascape.evaluation.checks import findings, telling
 from datascape.evaluation.engine import Engine
 from datascape.evaluation.metrics import METRICS
-from datascape.evaluation.race import Race, baselines, race
+from datascape.evaluation.race import LINEAR, Race, baselines, race
 from datascape.evaluation.race_folds import FOLDS, OUT_OF_TIME
 from datascape.evaluation.skew import default_metric, skew
 from datascape.io.dataset import Dataset, Finding
@@ -272,6 +272,7 @@ def race_baselines(
     end: float,
     metric: str | None = None,
     thorough: bool = False,
+    quick: bool = False,
 ) -> Recommendation:
     """`dataset` is the `loaded` one with its structure, and `given` is the table as the user has it."""
     notes, found = [finding.message for finding in dataset.findings], findings(dataset)
@@ -279,6 +280,9 @@ def race_baselines(
         notes.append(f"{skewed}, so learners are judged by balanced accuracy")
     metric = metric or default_metric(dataset)
     learners = baselines(weighted := bool(skewed) and metric in ("balanced_accuracy", "geometric_mean"))
+    if quick:  # one booster, and a learner of each other kind that is fast on many rows
+        booster = "LightGBM" if any(spec.name == "LightGBM" for spec in learners) else "HistGB"
+        learners = [spec for spec in learners if spec.name in (booster, "ExtraTrees", "NeuralNet", LINEAR)]
     if weighted:
         notes.append("learners that can weigh classes give each the same weight")
     others = _others(loaded, dataset, [name for each in telling(dataset, found) for name in each.columns])

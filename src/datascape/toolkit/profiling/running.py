@@ -24,7 +24,7 @@ from datascape.toolkit.profiling import drift, faults, placement, rows, scores
 from datascape.toolkit.profiling.result import Profile
 from datascape.toolkit.recommendation import race_baselines, reading_arguments, require_budget
 
-_SECONDS_TO_DRAW = 1.0
+_SECONDS_TO_DRAW, _CELLS_A_SECOND = 1.5, 4000
 
 
 def profile(
@@ -51,8 +51,9 @@ def profile(
     out: an .html file to write the page to.
     started: the `time.monotonic()` from which the budget runs, if not now.
     """
-    start, seed, engine = started or monotonic(), random_state, Engine(jobs)
+    start, seed = started or monotonic(), random_state
     require_budget(budget)
+    engine = Engine(0 if jobs is None and budget < 20 else jobs)  # workers take seconds to start
     require_count("random_state", seed, 0)
     if out is not None and not str(out).lower().endswith(".html"):
         raise DatascapeError(f"{out}: the page's name must end in .html")
@@ -62,12 +63,16 @@ def profile(
     later = None if against is None else drift.read_later(against, dataset)
     measured, sizes, changes = placement.described(dataset, seed), sample_sizes(dataset, budget), []
 
-    # Slow reading, or a first compilation, must not cost the learners their time.
-    seconds = max(start + budget - _SECONDS_TO_DRAW - (begin := monotonic()), 0.5 * budget)
-    racing = float(f"{seconds * (0.7 if later is None else 0.55):.2g}")
-    later_end, forest_end, end = begin + seconds * np.array([0.75, 0.85, 1.05])
+    # If slow reading, or a first compilation, has spent the budget, the learners get it anew.
+    left = start + budget - (begin := monotonic())
+    seconds = max(left - _SECONDS_TO_DRAW, 0.4 * budget) if left > 0 else budget
+    racing = float(f"{seconds * (0.8 if later is None else 0.65):.2g}")
+    later_end, forest_end, end = begin + seconds * np.array([0.8, 0.9, 1.05])
+    quick = (dataset.X.size + 20_000) * dataset.y.nunique() > _CELLS_A_SECOND * budget
     with engine:
-        advice = race_baselines(engine, loaded, dataset, given, seed, racing, begin + racing, thorough=True)
+        advice = race_baselines(
+            engine, loaded, dataset, given, seed, racing, begin + racing, None, True, quick
+        )
         race, found, engine.time_limit = advice.race, [*advice.findings], None
         if later is not None:
             changes.append(drift.score_drift(engine, dataset, later, race, seed, later_end))
