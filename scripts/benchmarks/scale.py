@@ -231,7 +231,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "huge": partial(report_large, *LARGE),
     "growth": partial(report_growth, *GROWING),
     "errors": report_errors,
-    "survey-errors": partial(report_errors, "survey", 70_000, 3),
+    "survey-errors": partial(report_errors, "survey", 70_000, 1),
 }
 
 
