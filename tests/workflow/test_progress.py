@@ -49,4 +49,4 @@ def test_the_time_left_follows_each_rules_own_pace_and_the_cores():
 
 def test_every_rule_of_a_run_has_a_stage(project):
     rules = re.findall(r"^(\w+) +\d+$", snakemake(project, "all", "reach", "-n", "--forceall"), re.MULTILINE)
-    assert {stage_of(rule) for rule in rules} == {None, "compiling", *STAGES} - {"study", "transfer"}
+    assert {stage_of(rule) for rule in rules} == {None, "compiling", *STAGES} - {"study", "transfer", "atlas"}

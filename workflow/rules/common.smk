@@ -113,6 +113,7 @@ OFFERS_MB, LANDSCAPE_MB, SCORES_MB = MAIN.table_memory(len(LANDSCAPE_LEARNERS))
 
 # These scripts use a report only for its tables, so a figure's style is none of their code.
 NEVER_DRAW = "compare_learners hold_contest plan_transfer score_transfer design_leads judge_transfer".split()
+NEVER_DRAW += ["tabulate_exhibits"]
 
 
 wildcard_constraints:
@@ -124,13 +125,17 @@ wildcard_constraints:
     part="S1-S3|S4",
 
 
+def sources_of(script, modules):
+    files = reachable_sources(WORKFLOW / f"scripts/{script}.py", modules)
+    if script not in NEVER_DRAW:
+        return files
+    return {file for file in files if file.parent.name != "plots" or file.name == "names.py"}
+
+
 @cache
 def digest(script, *modules):
     """Of workflow/scripts/<script>.py and all that it imports: an edit there reruns the rule."""
-    files = reachable_sources(WORKFLOW / f"scripts/{script}.py", modules)
-    if script in NEVER_DRAW:
-        files = {file for file in files if file.parent.name != "plots" or file.name == "names.py"}
-    return code_digest(files) + stamp(script)
+    return code_digest(sources_of(script, modules)) + stamp(script)
 
 
 def code(script, *modules):

@@ -7,7 +7,7 @@ from operator import getitem
 from datascape._utils.checksums import file_checksum
 from datascape._utils.files import write_text
 from datascape.plots.names import own_seed_titles, real_name
-from datascape.run.digests import PACKAGE, code_digest, reachable_sources
+from datascape.run.digests import PACKAGE, code_digest
 from datascape.run.settings import LOOK
 from datascape.thesis.closing import verdict_lines, warnings_in
 from datascape.thesis.exhibits import CLAIMS, EXHIBITS, exhibits_of
@@ -73,8 +73,7 @@ def code_of(script, recipes):
     modules = [
         f"datascape.{part.split(':')[0]}" for recipe in recipes for part in recipe if isinstance(part, str)
     ]
-    files = reachable_sources(WORKFLOW / f"scripts/{script}.py", modules)
-    return f"{code_digest(files - LISTS)} {recipes}{stamp(script)}"
+    return f"{code_digest(sources_of(script, modules) - LISTS)} {recipes}{stamp(script)}"
 
 
 def tabulating_code(exhibits):
