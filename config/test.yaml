@@ -22,3 +22,8 @@ claims:
 evaluation:
   protocol:
     folds: 3
+
+atlas:
+  data: [core]
+  rivals: [Logistic, CART]
+  jobs: 2

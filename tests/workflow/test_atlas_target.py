@@ -9,6 +9,7 @@ def test_the_target_fits_what_the_package_lacks_also_with_a_config_that_has_no_a
     config = new_project(tmp_path) / "config/config.yaml"
     before, _, after = config.read_text().partition("\natlas:\n")
     config.write_text(before + "\n" + after.partition("\n\n")[2])
+    (tmp_path / "config/test.yaml").write_text("name: test")
     datascape.write(draw_seed("wave", rows=40), tmp_path / "data/wave.csv")
     datascape.testbed(1, like=datascape.collection("core")["iris"], out=tmp_path / "bed")
     settings = "atlas={data: [bed, data], rivals: [CART, kNN], refit: false, jobs: 1}"
