@@ -166,6 +166,8 @@ def atlas(on: str | Path = "atlas", metric: str = "accuracy", folder: str | Path
         names = names[names.isin(part.names)]
     scores = replace(scores, fits=scores.fits[scores.fits["dataset"].isin(names)], metric=metric)
     whole = scores.on_all(len(names))
+    if whole.fits.empty:
+        raise DatascapeError(f"no rival is stored for all of {on}")
     if lacking := sorted(set(scores.fits["learner"]) - set(whole.fits["learner"])):
         warn(f"left out, since they are stored for only some of these problems: {listing(lacking, 11)}")
     return Atlas(whole, stored.datasets.loc[names.index].reset_index(drop=True), stored.halves, metric)
