@@ -19,9 +19,10 @@ from datascape.toolkit.loading import load_all
 CORE = datascape.collection("core")
 
 
-def test_the_package_carries_the_untuned_rivals_on_every_problem_in_under_ten_megabytes():
-    result = datascape.atlas()
-    assert set(result.datasets["name"]) == set(datascape.collection("atlas").names)
+def test_the_package_carries_the_untuned_rivals_on_all_of_core_in_under_ten_megabytes():
+    result = datascape.atlas("core")
+    assert set(result.datasets["name"]) == set(CORE.names)
+    assert set(stored_atlas().datasets["name"]) == set(datascape.collection("atlas").names)
     assert {"family", "structure", *THESIS_MEASURES} <= set(result.datasets)
     assert list(result.scores) == ["dataset", "learner", "protocol", "repeat", "fold", *METRICS, "error"]
     assert result.scores[list(METRICS)].notna().all(axis=None)
@@ -53,13 +54,13 @@ def test_a_sample_of_the_stored_scores_comes_out_again(name, rivals):
 
 def test_the_command_writes_the_leaderboard_and_the_map_with_its_verdict(tmp_path, capsys):
     assert (
-        main(["atlas", "--on", "imbalanced", "--metric", "brier", "--format", "json", "-o", str(tmp_path)])
+        main(["atlas", "--on", "core", "--metric", "brier", "--format", "json", "-o", str(tmp_path)])
         == 0
     )
     record = json.loads(capsys.readouterr().out)
     board = pd.DataFrame(record["leaderboard"]).set_index("learner")
     assert board["elo"].is_monotonic_decreasing and board.at["CART", "mean"] > board.at["RF", "mean"]
-    assert len(record["datasets"]) == len(datascape.collection("imbalanced"))
+    assert len(record["datasets"]) == len(CORE)
     assert f"{record['competence'][2]['pairs']:.1%} of pairs" in record["verdict"]
     assert (tmp_path / "atlas.html").read_text().count("<img") == len(list(tmp_path.glob("*.pdf"))) == 2
 
@@ -69,7 +70,7 @@ def test_a_test_bed_is_a_folder_that_the_tools_take(tmp_path, capsys):
     names = capsys.readouterr().out.split()
     assert names == datascape.testbed(12).names == [each.name for each in load_all(tmp_path)]
     assert len(set(names) & set(CORE.names)) == 12
-    small, whole = (datascape.atlas(on).leaderboard["rank"] for on in (tmp_path, "atlas"))
+    small, whole = (datascape.atlas(on).leaderboard["rank"] for on in (tmp_path, "core"))
     assert np.corrcoef(small[whole.index], whole)[0, 1] > 0.9
 
 

@@ -44,11 +44,12 @@ def testbed(
     require_count("size", size)
     on = on or ("atlas" if mirror else "core")
     datasets = stored_atlas().datasets.set_index("name")
-    offered = [name for name in collection(on).names if name in datasets.index]
+    means = stored_atlas().scores.means("accuracy").filter(UNTUNED).dropna()
+    offered = [name for name in collection(on).names if name in means.index]
     if size > len(offered):
-        raise DatascapeError(f"{on} has {len(offered)} of the atlas's problems, too few to pick {size}")
+        raise DatascapeError(f"{on} has {len(offered)} problems with stored scores, too few to pick {size}")
     if like is None:
-        names = standing_for_all(stored_atlas().scores.means("accuracy").filter(UNTUNED), size, offered)
+        names = standing_for_all(means, size, offered)
     else:
         own = [
             meta_features(PROTOCOL.capped(each, MAX_ROWS, SEED)) for each in load_all(like, mirror, reader)
