@@ -214,7 +214,7 @@ def test_config_keys_keep_their_defaults():
         for folder in (HERE, ROOT / "config")
     )
     renamed = json.loads(json.dumps({key: new.get(key, "removed") for key in old}).replace("WekaRF", "RF"))
-    assert renamed == old | {"study.metric": None}
+    assert renamed == old | {"study.metric": None, "study.data": ["core"]}
 
 
 def test_the_released_config_is_accepted_and_the_targets_remain(tmp_path):

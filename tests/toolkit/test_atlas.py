@@ -53,10 +53,7 @@ def test_a_sample_of_the_stored_scores_comes_out_again(name, rivals):
 
 
 def test_the_command_writes_the_leaderboard_and_the_map_with_its_verdict(tmp_path, capsys):
-    assert (
-        main(["atlas", "--on", "core", "--metric", "brier", "--format", "json", "-o", str(tmp_path)])
-        == 0
-    )
+    assert main(["atlas", "--on", "core", "--metric", "brier", "--format", "json", "-o", str(tmp_path)]) == 0
     record = json.loads(capsys.readouterr().out)
     board = pd.DataFrame(record["leaderboard"]).set_index("learner")
     assert board["elo"].is_monotonic_decreasing and board.at["CART", "mean"] > board.at["RF", "mean"]

@@ -24,14 +24,14 @@ from datascape.learners.registry import UNTUNED, LearnerSpec, specify
 # That of the atlas's leaderboard, which a test checks.
 ORDER = (
     "CatBoost",
-    "LightGBM",
-    "XGBoost",
-    "ExtraTrees",
-    "RF",
     "NeuralNet",
-    "Logistic",
-    "HistGB",
     "RBFSVM",
+    "Logistic",
+    "RF",
+    "LightGBM",
+    "ExtraTrees",
+    "HistGB",
+    "XGBoost",
     "kNN",
     "CART",
 )
