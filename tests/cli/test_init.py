@@ -18,9 +18,10 @@ def files(folder):
 
 
 def installed_from(monkeypatch, source):
-    read_text = metadata.PathDistribution.read_text
+    kind = type(metadata.distribution("datascape"))  # importlib_metadata's, once anything has imported that
+    read_text = kind.read_text
     monkeypatch.setattr(
-        metadata.PathDistribution,
+        kind,
         "read_text",
         lambda self, name: (
             source and json.dumps(source) if name == "direct_url.json" else read_text(self, name)

@@ -89,7 +89,9 @@ def _learner(spec: LearnerSpec) -> str:
 
 def _preparation(scores: Scores) -> str:
     answered = scores.fits[scores.fits["given"] != ""]
-    given = answered.groupby("learner", sort=False)["given"].agg(lambda forms: " or ".join(forms.unique()))
+    given = answered.groupby("learner", sort=False)["given"].agg(
+        lambda forms: ", or on other data sets ".join(forms.unique())
+    )
     who = (
         f"{'Every learner' if given.nunique() == 1 else ', '.join(alike.index)} got {what}"
         for what, alike in given.groupby(given, sort=False)

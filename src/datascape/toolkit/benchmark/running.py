@@ -128,7 +128,7 @@ def _call(arguments: Mapping[str, Any]) -> str:
             return value.__name__
         if isinstance(value, Number | None) or hasattr(value, "get_params") or hasattr(value, "get_n_splits"):
             return " ".join(repr(value).split())
-        return f"<{getattr(value, 'name', None) or type(value).__name__}>"
+        return f"<{type(value).__name__}>"
 
     defaults = {name: source(each.default) for name, each in signature(benchmark).parameters.items()}
     given = {name: source(arguments[name]) for name in defaults if name not in ("jobs", "progress")}
