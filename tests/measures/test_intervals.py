@@ -25,7 +25,7 @@ def test_they_hold_the_mean_over_samples_without_being_wide():
     assert (widths < 1.7 * 2 * 1.96 * values.std()).all()
 
 
-@pytest.mark.parametrize(("family", "lacking"), [("thesis", "F2 F4 L1 T1 T2"), ("survey", "F2 T2 T3 T4")])
+@pytest.mark.parametrize(("family", "lacking"), [("thesis", "F2 F4 L1 T1 T2"), ("survey", "F2 F4 T2 T3 T4")])
 def test_each_value_is_measures_and_has_an_interval_or_a_reason(family, lacking):
     table = datascape.intervals(*clouds(0), family=family)
     assert table["value"].to_dict() == datascape.measure(*clouds(0), family=family).to_dict()

@@ -32,7 +32,7 @@ _STEPS = "it counts components, and so moves in steps"
 # scripts/benchmarks/intervals.py shows how these would fare.
 WITHOUT_INTERVAL = {
     "thesis": {"F2": _EXTREMES, "F4": _EXTREMES, "L1": _SELDOM, "T1": _SELDOM, "T2": _SHAPE},
-    "survey": {"F2": _EXTREMES, "T2": _SHAPE, "T3": _STEPS, "T4": _STEPS},
+    "survey": {"F2": _EXTREMES, "F4": _EXTREMES, "T2": _SHAPE, "T3": _STEPS, "T4": _STEPS},
 }
 
 
