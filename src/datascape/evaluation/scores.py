@@ -1,6 +1,6 @@
 """The tidy table of fits, and the one way to average its folds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -154,6 +154,15 @@ class Scores:
         means = means.groupby(family, sort=False).mean().mask(means.isna().groupby(family).any())
         fits = Scores.from_means(means, metric).fits.assign(protocol=self.protocol)
         return replace(self, fits=fits, families={}, metric=metric, majority={})
+
+
+def in_order(fits: pd.DataFrame, datasets: Iterable[str], learners: Iterable[str]) -> pd.DataFrame:
+    """By data set and then by learner, as one call would have fitted them. Other names go last."""
+    names = {"dataset": datasets, "learner": learners}
+    places = {role: {name: at for at, name in enumerate(some)} for role, some in names.items()}
+    return fits.sort_values(
+        list(places), key=lambda column: column.map(places[column.name]), kind="stable", ignore_index=True
+    )
 
 
 def wide(averaged: pd.DataFrame, column: str) -> pd.DataFrame:

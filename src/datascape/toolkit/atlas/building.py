@@ -12,7 +12,7 @@ from datascape._utils.errors import DatascapeWarning
 from datascape.datasets.structure import with_structure
 from datascape.evaluation.packages import packages
 from datascape.evaluation.protocols import MAX_ROWS
-from datascape.evaluation.scores import SCORE_KEYS
+from datascape.evaluation.scores import in_order
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import RIVALS, LearnerSpec
 from datascape.run.atlas import GUIDE, PROTOCOL, SEED, save_atlas, stored_atlas
@@ -69,8 +69,7 @@ def assemble(folder: Path, datasets: Sequence[Dataset], fits: pd.DataFrame) -> N
             half = dataset.take(np.delete(np.arange(len(dataset)), tested))
             halves.append({"dataset": dataset.name, "unseen": unseen, **meta_features(half)})
     rivals = [spec for name, spec in RIVALS.items() if name in set(fits["learner"])]
-    order = {"dataset": [each.name for each in datasets], "learner": list(RIVALS)}
-    fits = fits.sort_values(SCORE_KEYS, key=lambda c: c.map(order[c.name].index) if c.name in order else c)
+    fits = in_order(fits, [each.name for each in datasets], RIVALS)
     record = {
         "command": "snakemake atlas",
         "config": {

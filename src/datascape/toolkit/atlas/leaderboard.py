@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.metrics import get_scorer_names
 
 from datascape.evaluation.metrics import METRICS
-from datascape.evaluation.scores import Scores
+from datascape.evaluation.scores import Scores, wide
 from datascape.learners.registry import TUNED
 from datascape.reports.blocks import Picture, Table
 from datascape.stats.ratings import RESAMPLES, ratings
@@ -24,8 +24,9 @@ def leaderboard(scores: Scores, metric: str, seed: int = 0) -> pd.DataFrame:
 
     It takes the data sets that all were run on. A failure ranks last there.
     """
-    means, sign = scores.filled(metric).dropna(), -1 if metric in scores.losses else 1
-    failed = scores.means(metric).reindex_like(means).isna()
+    averaged, sign = scores.averaged(metric), -1 if metric in scores.losses else 1
+    means = scores.filled(metric, averaged).dropna()
+    failed = wide(averaged, metric).reindex_like(means).isna()
     gains = restore_ties(sign * means.to_numpy())
     ranked = pd.DataFrame(ranks(np.where(failed, -np.inf, gains)), means.index, means.columns)
     errors = pd.DataFrame((sign > 0 and not metric.startswith("neg_")) - gains, means.index, means.columns)

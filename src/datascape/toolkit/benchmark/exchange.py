@@ -10,8 +10,9 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, shown
+from datascape.evaluation.aggregation import Aggregator
 from datascape.evaluation.protocols import Protocol, Split
-from datascape.evaluation.scorers import Metric, rate, scorer_labels
+from datascape.evaluation.scorers import Metric, rate
 from datascape.evaluation.scores import SCORE_KEYS, Scores
 from datascape.io import dialect, source
 from datascape.io.cells import QUOTED
@@ -44,10 +45,9 @@ def predicted_scores(
     assert spec.folder
     if protocol.repeats > 1 or protocol.splitter is not None or any(each.needs_model for each in metrics):
         raise DatascapeError(f"{spec.folder}: predictions go with `split`'s folds, and metrics need no model")
-    rows = []
+    rows, aggregator = [], Aggregator([], metrics, protocol, seed)
     for dataset in datasets:
-        whole, table = Fold.of(dataset), with_structure_columns(dataset)
-        whole.scored_as = {m.name: scorer_labels(m, dataset.name, whole) for m in metrics if m.description}
+        whole, table = aggregator.encoded(dataset), with_structure_columns(dataset)
         for split in protocol.splits(dataset, seed):
             stem = spec.folder / fold_name(dataset, split, protocol.folds)
             _check_fold(table.take(split.test), stem)

@@ -15,7 +15,7 @@ from datascape.io.spreadsheet import csv_table
 from datascape.io.tables import load_table, save_table
 from datascape.learners.registry import RIVALS
 from datascape.reports.report import plain
-from datascape.run.atlas import problem_digest, stored_atlas
+from datascape.run.atlas import stored_atlas
 from datascape.toolkit.benchmark.plan import Plan
 
 FORMAT_VERSION = 1
@@ -57,14 +57,10 @@ def save_scores(plan: Plan, scores: Scores, folder: Path) -> None:
     save_table(scores.scores, folder / "scores.parquet")
     write_text(csv_table(scores.times.drop(columns="reused")), folder / "times.csv")
     own = scores.fits[~scores.fits["learner"].isin(RIVALS.keys() - {plan.name})]
-    own = own.assign(problem=own["dataset"].map(_problems(plan)))
+    own = own.assign(problem=own["dataset"].map(plan.problems))
     kept = [load_table(folder / JOINED)] if (folder / JOINED).exists() else []
     kept = [earlier[~earlier["learner"].isin(own["learner"])] for earlier in kept]
     save_table(pd.concat([*filter(len, kept), own]), folder / JOINED)
-
-
-def _problems(plan: Plan) -> pd.Series:
-    return pd.Series({each.name: problem_digest(each, plan.protocol, plan.seed) for each in plan.datasets})
 
 
 def with_earlier_learners(plan: Plan, folder: Path) -> Plan:
@@ -73,7 +69,7 @@ def with_earlier_learners(plan: Plan, folder: Path) -> Plan:
         return plan
     fits = fits[fits.groupby("learner")[plan.metrics[0].name].transform("count") > 0]
     fits = fits[~fits["learner"].isin([spec.name for spec in plan.learners])].drop(columns="dataset")
-    fits = _problems(plan).rename_axis("dataset").reset_index(name="problem").merge(fits.drop_duplicates())
+    fits = plan.problems.rename_axis("dataset").reset_index(name="problem").merge(fits.drop_duplicates())
     earlier = Scores(fits.drop(columns="problem"), frozenset()).on_all(len(plan.datasets))
     return replace(plan, others=earlier if plan.others is None else plan.others + earlier)
 

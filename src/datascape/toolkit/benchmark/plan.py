@@ -19,14 +19,14 @@ from datascape.evaluation.engine import Engine
 from datascape.evaluation.packages import packages
 from datascape.evaluation.protocols import MAX_ROWS, Protocol
 from datascape.evaluation.scorers import Metric, as_metrics
-from datascape.evaluation.scores import Scores
+from datascape.evaluation.scores import Scores, in_order
 from datascape.evaluation.skew import skew
 from datascape.evaluation.validation import score_learners
 from datascape.io.dataset import Dataset
 from datascape.io.reading import read
 from datascape.learners.naming import specify_all, tuned_all
 from datascape.learners.registry import RIVALS, UNTUNED, LearnerSpec, Space
-from datascape.run.atlas import GUIDE, PARTS, stored_atlas
+from datascape.run.atlas import GUIDE, PARTS, problem_digest, stored_atlas
 from datascape.stats.ranking import check_alpha
 from datascape.toolkit.benchmark.exchange import predicted_scores
 from datascape.toolkit.benchmark.rivals import default_rivals, distinct
@@ -68,6 +68,13 @@ class Plan:
     def to_fit(self) -> list[LearnerSpec]:
         return [s for s in self.learners if any((d.name, s.name) not in self.done for d in self.datasets)]
 
+    @cached_property
+    def problems(self) -> pd.Series:
+        """By data set, the digest of its rows and splits."""
+        return pd.Series(
+            {each.name: problem_digest(each, self.protocol, self.seed) for each in self.datasets}
+        )
+
     @property
     def from_atlas(self) -> list[str]:
         stored = {learner for _, learner in self.done}
@@ -78,12 +85,9 @@ class Plan:
         scores = score_learners(engine, *arguments, skip=self.done)
         if self.stored is None:
             return scores
-        # In the order in which they would have been fitted.
-        fits = (scores := scores + self.stored).fits
-        names: dict[str, list[Any]] = {"dataset": self.datasets, "learner": self.learners}
-        places = {key: {each.name: at for at, each in enumerate(some)} for key, some in names.items()}
-        fits = fits.sort_values(list(places), key=lambda names: names.map(places[names.name]), kind="stable")
-        return replace(scores, fits=fits.reset_index(drop=True))
+        scores += self.stored
+        names = [each.name for each in self.datasets], [spec.name for spec in self.learners]
+        return replace(scores, fits=in_order(scores.fits, *names))
 
     def score_variants(self, engine: Engine) -> pd.DataFrame:
         """The first learner's `score` on a `dataset` after a `change` that shows what the headline needs."""
