@@ -31,9 +31,7 @@ from datascape.toolkit.profiling.drift import column_drift, read_later
 from datascape.toolkit.profiling.rows import scored_rows
 
 ROWS, FLIPPED = 1000, 0.1
-# Classes are distinct at this balanced accuracy, before any label is changed.
-DISTINCT = 0.8
-# The families alternate by name. Thresholds were settled on the first part, but for those of drift.
+# The families alternate by name. The manual says which rules were revised after a run on the second part.
 PARTS = {"choose": slice(0, None, 2), "judge": slice(1, None, 2), "all": slice(None)}
 
 
@@ -140,14 +138,14 @@ def labels(source: Dataset) -> dict:
     noisy = Dataset(clean.X, pd.Series(codes, dtype="category"), groups=clean.groups, time=clean.time)
     index = pd.RangeIndex(len(codes))
     before, after = (scored_rows(Engine(0), each, index, (ROWS, ROWS), 0, inf) for each in (clean, noisy))
-    quiet, loud, table = before.suspects.index, after.suspects.index, before.table
-    recall = (table["class"] == table["predicted"]).groupby(table["class"], observed=True).mean().mean()
+    quiet, loud = before.suspects.index, after.suspects.index
     others = np.asarray(instance_measures(clean, 1, None)["kDN"])[quiet]
     return {
         "quiet": quiet.tolist(),
         "others": others.tolist(),
         "loud": flipped[loud].tolist(),
-        "recall": recall,
+        "overlap": bool(before.classes_overlap),
+        "hardest": flipped[after.table["hardness"].nlargest(len(codes) // 50).index].mean(),
     }
 
 
@@ -155,8 +153,9 @@ def label_findings(source: Dataset, record: dict) -> dict:
     clean = Protocol().capped(source, ROWS, 0)
     quiet = checks.wrong_labels(clean, np.array(record["quiet"], int))
     loud = checks.wrong_labels(clean, np.arange(len(record["loud"])))
-    where = "distinct" if record["recall"] >= DISTINCT else "overlapping"
+    where = "overlapping" if record["overlap"] else "distinct"
     found = {f"labels: a tenth changed, in {where} classes": bool(loud) and np.mean(record["loud"]) > 0.5}
+    found["labels: the ceiling, if the hardest 2% were always listed"] = record["hardest"] > 0.5
     outvoted = quiet and np.mean(np.array(record["others"]) > 0.5) >= 0.8
     return {
         "found": {} if quiet else found,

@@ -89,6 +89,12 @@ def test_copies_stay_together_but_a_common_row_does_not(plain, random):
     assert not kinds(with_structure(as_dataset(X.mul(random.random(ROWS) < 0.7, axis=0).abs(), y)))
 
 
+def test_copies_are_found_where_one_column_alone_tells_rows_apart(plain, random):
+    X, y = (plain[0] > 0).assign(x0=plain[0]["x0"]), plain[1]
+    rows = random.permutation(np.r_[:ROWS, : ROWS // 10])
+    assert kinds(with_structure(as_dataset(X.iloc[rows], y[rows]))) == ["duplicates"]
+
+
 @pytest.mark.parametrize("by_class", [False, True])
 def test_runs_are_held_out_in_blocks_that_cut_none(visits, by_class):
     X, y, patients = visits
@@ -131,6 +137,9 @@ def test_innocent_tables_are_left_alone(plain, random):
         "a postcode": as_dataset(X.join(place).assign(postcode=codes), y),
         "a route": as_dataset(X.join(place).assign(at0=place["at0"] + X["x0"] / 9, route=codes), y),
         "sorted twice": as_dataset(together, y).take(np.lexsort((X["x0"], X.index > 400))),
+        "by sex and a band": as_dataset(X.assign(x1=X["x1"] > 0), y).take(
+            np.lexsort((X["x1"] > 0, X["x0"].round()))
+        ),
         "an idle date": as_dataset(X.assign(when=pd.date_range("2020", periods=ROWS)), y),
         "iris": as_dataset(*load_iris(return_X_y=True)),
         "wine": as_dataset(*load_wine(return_X_y=True)),

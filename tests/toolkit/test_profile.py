@@ -149,6 +149,13 @@ def test_a_budget_that_allows_no_fit_claims_nothing():
     )
 
 
+def test_what_the_checks_cannot_see_is_said():
+    random = np.random.default_rng(0)
+    X, y = random.integers(2, size=(200, 3)), random.integers(2, size=200)
+    text = " ".join(datascape.profile(X, y, budget=inf, jobs=0).to_dict()["text"])
+    assert "192 rows equal another" in text and "wrong labels would go unseen" in text
+
+
 def test_a_leak_is_told_from_columns_that_are_merely_good():
     from sklearn.datasets import load_iris
 
@@ -161,7 +168,8 @@ def test_a_leak_is_told_from_columns_that_are_merely_good():
     assert found(X.assign(fee=y + random.normal(0, 0.01, 150)), y) == [("leak", {"fee"}), petals]
     some = pd.Series(random.normal(size=150))
     assert found(X.assign(fee=some.where((y == 1) & (some < 1))), y) == [("leak", {"fee"}), petals]
-    assert found(X.assign(fee=some.where(some < 0)), y) == [petals]
+    assert found(X.assign(fee=some.where(y != 1, 0)), y) == [("leak", {"fee"}), petals]
+    assert found(X.assign(fee=some.where(some < 0), debt=some.clip(0)), y) == [petals]
 
 
 def test_importance_counts_gaps_and_not_many_categories():

@@ -46,6 +46,10 @@ class Pairs:
         # By chance a row's share has a standard deviation of about a third.
         return share if share - 0.5 > SURE / 3 / len(self.near) ** 0.5 else 0.5
 
+    def gains(self) -> np.ndarray:
+        """For each column, the share by which mates are nearer than strangers."""
+        return 1 - self.near.sum(axis=0) / (self.far.mean(axis=0).sum(axis=0) + 1e-9)
+
     def telling(self) -> np.ndarray:
         """The columns in each of which mates are surely nearer than strangers."""
         if len(self.near) < _FEWEST_PAIRS:

@@ -5,6 +5,8 @@ import pandas as pd
 
 # Fewer copies cannot move a score by a point.
 _LEAST_SHARE, _LEAST_COPIES = 0.025, 5
+# The share of the repeats that must be copies. A column that hardly varies cannot tell.
+_UNEXPLAINED, _LEAST_PARTING = 0.7, 0.2
 _FEW_VALUES = 10
 
 
@@ -22,12 +24,12 @@ def copies(X: pd.DataFrame) -> np.ndarray | None:
     surplus = len(X) - len(sizes) - max(common.sum() - 1, 0)
     if surplus < max(_LEAST_COPIES, _LEAST_SHARE * len(X)):
         return None
-    columns = [column[~common] for column in columns]
-    if _repeats_by_chance(columns) > surplus / 4:
+    # Rows of the commonest values, such as counts near zero, meet by chance. Copies are of any row.
+    first = np.unique(cells, return_index=True)[1]
+    likelihood = np.sum([np.log(np.bincount(column[first])[column[first]]) for column in columns], axis=0)
+    if sizes[likelihood <= np.quantile(likelihood, 0.8)].mean() - 1 < _LEAST_SHARE / 2:
         return None
-    # Yes/no columns often go together, which makes near misses rare too.
-    rich = any(column.max() >= _FEW_VALUES for column in columns)
-    if _near_misses(columns) > (0.4 if rich else 0.1):
+    if _beyond_chance([column[~common] for column in columns]) < _UNEXPLAINED * surplus:
         return None
     return pd.factorize(np.where(common, -1 - np.arange(len(X)), cells))[0]
 
@@ -36,9 +38,8 @@ def is_enumeration(X: pd.DataFrame) -> bool:
     """Whether no row repeats although many would by chance, as in a list of a game's positions."""
     if X.duplicated().any():
         return False
-    return (
-        _repeats_by_chance([pd.factorize(column, use_na_sentinel=False)[0] for _, column in X.items()]) >= 10
-    )
+    hashes = _hashes([pd.factorize(column, use_na_sentinel=False)[0] for _, column in X.items()])
+    return pd.Series(sum(map(np.random.default_rng(1).permutation, hashes))).duplicated().sum() >= 10
 
 
 def _cells(X: pd.DataFrame) -> tuple[np.ndarray, list[np.ndarray]]:
@@ -61,27 +62,18 @@ def _hashes(columns: list[np.ndarray]) -> list[np.ndarray]:
     return [random.integers(2**63, size=column.max() + 1, dtype=np.uint64)[column] for column in columns]
 
 
-def _repeats_by_chance(columns: list[np.ndarray]) -> int:
-    random = np.random.default_rng(1)
-    return int(pd.Series(sum(map(random.permutation, _hashes(columns)))).duplicated().sum())
+def _beyond_chance(columns: list[np.ndarray]) -> float:
+    """How many repeats are copies, by the median column's account.
 
-
-def _near_misses(columns: list[np.ndarray]) -> float:
-    """How often rows that agree in all other columns differ in one, as a share of what chance gives.
-
-    Rows that meet by chance have about as many near misses as they should, and copies have none.
+    Drawing one column anew keeps the ties among the others, so rows would meet by chance as often as before.
+    Copies would part, unless they drew the same value.
     """
-    hashes = _hashes(columns)
+    hashes, counts = _hashes(columns), []
     whole = np.sum(hashes, axis=0)
-    twins, seen, expected = _others(whole), 0.0, 0.0
+    distinct = len(pd.unique(whole))
     for column, part in zip(columns, hashes, strict=True):
-        alike = _others(whole - part)
-        met = alike > 0
-        seen += (1 - twins[met] / alike[met]).sum()
-        expected += (1 - _others(column)[met] / len(column)).sum()
-    return seen / expected
-
-
-def _others(keys: np.ndarray) -> np.ndarray:
-    codes = pd.factorize(keys)[0]
-    return np.bincount(codes)[codes] - 1
+        sizes, cells = np.unique(np.bincount(pd.factorize(whole - part)[0]), return_counts=True)
+        shares, values = np.unique(np.bincount(column) / len(column), return_counts=True)
+        if (parting := 1 - values @ shares**2) >= _LEAST_PARTING:
+            counts.append((cells @ (1 - (1 - shares) ** sizes[:, None]) @ values - distinct) / parting)
+    return float(np.median(counts or 0))

@@ -57,6 +57,9 @@ class Order:
         away = np.where(place[at] + lags < size[at], place[at] + lags, place[at] - lags)
         pairs = Pairs(self._space, order[at], order[at + 1], order[start[at] + away])
         free = ~self._sorted
+        # Sharing the band of age and the sex that a file was loosely sorted by gives no class away.
+        if not (self._dated or len(order) < _FEWEST_ROWS or _in_runs(self._classes)):
+            free[np.argsort(np.where(free, -pairs.gains(), np.inf))[:2]] = False
         closeness = max(pairs.closeness(free), pairs.closeness(free & pairs.telling()))
         return closeness >= _CLOSE and not self._sorted_in_parts and not is_enumeration(self._X)
 
@@ -167,6 +170,13 @@ def _slow_part(series: np.ndarray, runs: bool) -> float:
 
 def _waves(count: int) -> np.ndarray:
     return 2**0.5 * np.cos(np.pi * np.outer(np.arange(1, _WAVES + 1), np.arange(count) + 0.5) / count)
+
+
+def _in_runs(classes: np.ndarray) -> bool:
+    """Whether the next row has the same class surely more often than one a little further on."""
+    agree = [classes[lag:] == classes[:-lag] for lag in (1, *range(10, 30))]
+    excess = agree[0].mean() - np.concatenate(agree[1:]).mean()
+    return is_sorted_by_class(classes) or excess * len(classes) ** 0.5 > 3 * agree[0].std()
 
 
 def is_sorted_by_class(classes: np.ndarray) -> bool:

@@ -11,7 +11,7 @@ from datascape.io.dataset import Dataset, Finding
 STRONG = 0.85
 _FEWEST_ROWS, _FEWEST_OF_A_CLASS, _BINS_A_CLASS = 30, 5, 8
 # A gap is telling if it marks half of a class, and is twenty times as common there as elsewhere.
-_MARKED, _TIMES_AS_COMMON, _CHANCE = 0.5, 20, 1e-4
+_MARKED, _MARKED_BY_ZERO, _TIMES_AS_COMMON, _CHANCE = 0.5, 0.95, 20, 1e-4
 
 
 def strong_predictors(dataset: Dataset) -> list[str]:
@@ -38,19 +38,24 @@ def column_skills(dataset: Dataset) -> pd.Series:
 
 
 def telling_gaps(dataset: Dataset) -> list[Finding]:
-    """The attributes that are missing, or filled in, for much of one class and hardly anywhere else."""
+    """The attributes that are missing, filled in or 0 for much of one class and hardly anywhere else."""
     from scipy.special import bdtrc
 
     classes, labels = pd.factorize(dataset.y)
-    sizes, missing, found = np.bincount(classes), dataset.X.isna(), []
-    for name, gaps in missing.loc[:, missing.any().to_numpy()].items():
-        for state, rows in (("missing", gaps), ("filled in", ~gaps)):
+    sizes, width, found = np.bincount(classes), dataset.X.shape[1], []
+    for name, column in dataset.X.items():
+        states = {"missing": gaps, "filled in": ~gaps} if (gaps := column.isna().to_numpy()).any() else {}
+        # A balance of 0 marks the loans that were repaid.
+        if column.dtype != "category" and (zeros := column.to_numpy() == 0).any() and column.nunique() > 20:
+            states["0"] = zeros
+        for state, rows in states.items():
             counts = np.bincount(classes[rows], minlength=len(sizes))
             code = counts.argmax()
             within = counts[code] / sizes[code]
             outside = (counts.sum() - counts[code]) / max(len(classes) - sizes[code], 1)
             chance = bdtrc(counts[code] - 1, counts.sum(), sizes[code] / len(classes))
-            if within >= max(_MARKED, _TIMES_AS_COMMON * outside) and chance * missing.shape[1] < _CHANCE:
+            least = _MARKED_BY_ZERO if state == "0" else _MARKED
+            if within >= max(least, _TIMES_AS_COMMON * outside) and chance * width < _CHANCE:
                 rates = f"{within:.0%} of the rows of {shown(labels[code])}, and {outside:.1%} of the others"
                 message = f"column {shown(name)} is {state} in {rates}"
                 found.append(Finding("leak", (name,), message, classes=(labels[code],)))

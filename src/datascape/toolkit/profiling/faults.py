@@ -8,6 +8,7 @@ from math import isfinite, nan
 import pandas as pd
 
 from datascape._utils.messages import listed, listing, shown
+from datascape.datasets.copies import equal_rows
 from datascape.datasets.predictors import STRONG, column_skills
 from datascape.evaluation.checks import CHECKS, telling
 from datascape.io.dataset import Dataset, Finding
@@ -45,10 +46,14 @@ def faults_section(findings: list[Finding], advice: Recommendation, rows: Scored
             blocks += _suspects(rows)
             extra["rows"] = rows.suspects.index
         records += [finding._asdict() | extra for finding in own]
-    few = rows.suspects.index if rows and all(each.kind != "labels" for each in findings) else pd.Index([])
+    kinds = {finding.kind for finding in findings}
+    few = rows.suspects.index if rows and "labels" not in kinds else pd.Index([])
+    repeats = 0 if "duplicates" in kinds else len(dataset) - 1 - equal_rows(dataset.X).max()
     said = [
         "No check found a fault." * (not findings),
         "Units, copies and order were not looked for, as you asked." * dataset.independent,
+        f"{repeats:,} rows equal another, and were left as they are." * bool(repeats > len(dataset) / 100),
+        "The classes overlap, so most wrong labels would go unseen." * bool(rows and rows.classes_overlap),
         f"A few labels look odd, as in many tables. By {few.name}: {listing(few)}." * bool(len(few)),
         "There was no time to check the labels." * (rows is None),
         f"Labels were checked in {rows.scope}." if rows and rows.is_partial else "",

@@ -37,6 +37,12 @@ class ScoredRows:
     def suspects(self) -> pd.DataFrame:
         return self.table[self.table["suspect"]].sort_values("hardness", ascending=False, kind="stable")
 
+    @property
+    def classes_overlap(self) -> bool:
+        """Whether the balanced accuracy is so low that wrong labels pass for ordinary ones."""
+        labels = self.table["class"]
+        return (labels == self.table["predicted"]).groupby(labels, observed=True).mean().mean() < 0.8
+
 
 def scored_rows(
     engine: Engine, dataset: Dataset, index: pd.Index, sizes: tuple[int, int], seed: int, deadline: float

@@ -24,7 +24,7 @@ from datascape.toolkit.profiling import drift, faults, placement, rows, scores
 from datascape.toolkit.profiling.result import Profile
 from datascape.toolkit.recommendation import race_baselines, reading_arguments, require_budget
 
-_SECONDS_TO_DRAW, _CELLS_A_SECOND = 1.5, 4000
+_SECONDS_TO_START, _SECONDS_TO_DRAW, _CELLS_A_SECOND = 8, 1.5, 4000
 
 
 def profile(
@@ -63,9 +63,10 @@ def profile(
     later = None if against is None else drift.read_later(against, dataset)
     measured, sizes, changes = placement.described(dataset, seed), sample_sizes(dataset, budget), []
 
-    # If slow reading, or a first compilation, has spent the budget, the learners get it anew.
-    left = start + budget - (begin := monotonic())
-    seconds = max(left - _SECONDS_TO_DRAW, 0.4 * budget) if left > 0 else budget
+    # If a large file, or a first compilation, has spent most of the budget, the learners get it anew.
+    spent = (begin := monotonic()) - start
+    anew = spent > max(0.6 * budget, _SECONDS_TO_START)
+    seconds = budget if anew else max(budget - spent - _SECONDS_TO_DRAW, 0.4 * budget)
     racing = float(f"{seconds * (0.8 if later is None else 0.65):.2g}")
     later_end, forest_end, end = begin + seconds * np.array([0.8, 0.9, 1.05])
     quick = (dataset.X.size + 20_000) * dataset.y.nunique() > _CELLS_A_SECOND * budget

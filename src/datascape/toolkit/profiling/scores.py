@@ -65,7 +65,7 @@ def curve_section(race: Race, rows: int) -> Section:
     verdict = "These rows cannot tell whether the score is still rising."
     if gain.low > 0 and race.beats_majority:
         verdict = "Probably: the score is still rising."
-    elif gain.high < _WORTH_HAVING:
+    elif min(gain.high, most) < _WORTH_HAVING:
         verdict = f"Hardly, for {race.learner}: its curve has flattened."
     said = Paragraph(
         f"{verdict} Going from {curve.index[-2]:,} to {curve.index[-1]:,} training rows changed it by",
