@@ -44,11 +44,12 @@ def is_enumeration(X: pd.DataFrame) -> bool:
 
 def _cells(X: pd.DataFrame) -> tuple[np.ndarray, list[np.ndarray]]:
     """The codes of equal rows, and of each column but those that only spell out others, as dummies do."""
-    cells, columns = np.zeros(len(X), dtype=np.int64), []
+    cells, columns, most = np.zeros(len(X), dtype=np.int64), [], 0
     for _, column in X.items():
         codes = pd.factorize(column, use_na_sentinel=False)[0]
         finer = pd.factorize(cells * (codes.max() + 1) + codes)[0]
-        if finer.max() > cells.max() or codes.max() >= _FEW_VALUES:
+        most = max(most, codes.max())  # a column of measurements would spell out any other
+        if finer.max() > cells.max() or codes.max() >= _FEW_VALUES or most > len(X) / 4:
             columns.append(codes)
         cells = finer
         if cells.max() == len(X) - 1:
