@@ -1,13 +1,13 @@
-"""One run of NSGA-II over the sets that a seed can give. pymoo picks the survivors."""
+"""One run of NSGA-II over the sets that a seed can give. pymoo ranks them."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from pymoo.core.population import Population
-from pymoo.core.problem import Problem
-from pymoo.operators.survival.rank_and_crowding import RankAndCrowding
+from pymoo.operators.survival.rank_and_crowding.metrics import get_crowding_function
+from pymoo.util.nds.non_dominated_sorting import NonDominatedSorting
+from pymoo.util.randomized_argsort import randomized_argsort
 
 from datascape._utils.errors import DatascapeError
 from datascape.generation.goals import Goal, comparable
@@ -20,6 +20,7 @@ _UNUSABLE = 1.0
 # After this many broods, a space with few sets left counts as used up.
 _ATTEMPTS = 30
 _ARCHIVE_CELLS_PER_UNIT = 10
+_CROWDING = get_crowding_function("cd")
 
 
 class Budget(NamedTuple):
@@ -61,13 +62,15 @@ def _survivors(
 ) -> tuple[_Sets, np.ndarray, np.ndarray]:
     """The feasible by rank and crowding, then the least infeasible; their ranks; and their order of merit."""
     kept, feasible = np.argsort(sets.violations, kind="stable"), np.flatnonzero(sets.violations == 0)
-    candidates = Population.new(F=goal.objectives(np.nan_to_num(sets.values[feasible])), position=feasible)
-    best = RankAndCrowding().do(Problem(), candidates, n_survive=size, random_state=rng)
+    objectives, filled = goal.objectives(np.nan_to_num(sets.values[feasible])), 0
     ranks, crowding = np.zeros((2, min(size, len(kept))))
-    for place, each in enumerate(best):
-        kept[place], ranks[place], crowding[place] = (
-            each.data[key] for key in ("position", "rank", "crowding")
-        )
+    # pymoo's RankAndCrowding makes an object of each set, which would cost an eighth of the search.
+    for rank, front in enumerate(NonDominatedSorting().do(objectives, n_stop_if_ranked=size)):
+        spread, best = _CROWDING.do(objectives[front]), np.arange(len(front))
+        if filled + len(front) > size:
+            best = randomized_argsort(spread, order="descending", random_state=rng)[: size - filled]
+        places = slice(filled, filled := filled + len(best))
+        kept[places], ranks[places], crowding[places] = feasible[front[best]], rank, spread[best]
     sets = _Sets(*(part[kept[:size]] for part in sets))
     return sets, ranks, np.lexsort((-crowding, ranks, sets.violations))
 
