@@ -9,6 +9,7 @@ from pathlib import Path
 
 from datascape._utils.checks import name_list
 from datascape._utils.errors import DatascapeError
+from datascape._utils.garbage import lasting_objects
 from datascape._utils.importing import short_name
 from datascape.cli import report
 from datascape.cli._inputs import add_reading_options, read_with_options, whole_number
@@ -80,7 +81,12 @@ def _named(learners: Sequence[str], first: str | None = None) -> dict[str, str]:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from datascape.toolkit.benchmark.running import benchmark
+    with lasting_objects():
+        from datascape.evaluation._workers import start_spares
+
+        if arguments.jobs is None:
+            start_spares()
+        from datascape.toolkit.benchmark.running import benchmark
 
     if arguments.output.is_file():
         raise DatascapeError(f"{arguments.output} is a file, not a folder")

@@ -12,10 +12,14 @@ import subprocess
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple
 
+from joblib import cpu_count
 from joblib.externals.loky.backend import get_context
+
+from datascape._utils.garbage import lasting_objects
 
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 # LOKY_MAX_CPU_COUNT is what `n_jobs=-1` comes to.
@@ -44,6 +48,8 @@ def _serve(pipe: Connection, lifeline: Connection) -> None:
     os.setsid()
     guard = subprocess.Popen(["/bin/sh", "-c", "read _; kill -9 0"], stdin=lifeline.fileno())  # noqa: F841
     os.dup2(2, 1)
+    with lasting_objects():  # now, and not once the first task has come
+        import_module("datascape.evaluation._serialization")
     process = multiprocessing.current_process()
     with suppress(EOFError, ConnectionError):
         while pipe.poll(_IDLE_SECONDS):
@@ -99,6 +105,11 @@ class _Task(NamedTuple):
 # Starting a worker takes seconds, so those that ran no foreign code wait here for the next pool.
 _spares: list[_Worker] = []
 os.register_at_fork(after_in_child=_spares.clear)
+
+
+def start_spares() -> None:
+    """One for each core, which then do their imports while this process does its own."""
+    _spares.extend([_Worker() for _ in range(cpu_count() - len(_spares))])
 
 
 class Pool:
