@@ -11,13 +11,15 @@ from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
 from datascape._utils.messages import listing, warn
 from datascape.evaluation.metrics import METRICS, direction
+from datascape.evaluation.protocols import MAX_ROWS
 from datascape.evaluation.scores import Scores
 from datascape.io.spreadsheet import csv_table
+from datascape.learners.presets import CANDIDATES
 from datascape.learners.registry import TUNED, UNTUNED
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.reports.blocks import Paragraph, Picture, Section, Table
 from datascape.reports.report import Report
-from datascape.run.atlas import GUIDE, PARTS, SHAPE, StoredAtlas, stored_atlas
+from datascape.run.atlas import GUIDE, PARTS, PROTOCOL, SHAPE, StoredAtlas, stored_atlas
 from datascape.stats.foretelling import foretold, mean_interval
 from datascape.toolkit.atlas.leaderboard import leaderboard, leaderboard_picture, leaderboard_table
 from datascape.toolkit.collections import collection
@@ -130,8 +132,8 @@ class Atlas(Report):
         tuned = self.leaderboard.index.str.endswith(TUNED).any()
         setting = Paragraph(
             f"{self.title}, of {self.datasets['family'].nunique()} families, each cross-validated on "
-            "ten folds of at most 2,000 rows.",
-            f"The tuned ones raced ten candidates by {GUIDE} inside each training fold." * bool(tuned),
+            f"{PROTOCOL.folds} folds of at most {MAX_ROWS:,} rows.",
+            f"The tuned ones raced {CANDIDATES} candidates by {GUIDE} inside each training fold." * bool(tuned),
         )
         values = {"metric": self.metric, "leaderboard": self.leaderboard, "datasets": self.datasets}
         columns = {"known": ("Known of a problem", ""), "pairs": ("Pairs in order", ".1%")}
