@@ -22,20 +22,26 @@ if ! [ -x .venv/bin/python ] || ! .venv/bin/python -m pip --version >/dev/null 2
     "$python" -m venv .venv
 fi
 
-# Installs a file of pins, unless they, the package and its place are as they were last time.
-install_pins() {
+# Calls pip with the other arguments, unless the first, a file, and the checkout's place are as they were last time.
+install_if_changed() {
     local stamp=".venv/$(basename "$1").installed"
     local wanted
-    wanted=$({ pwd; cat "$1" pyproject.toml; } | cksum)
+    wanted=$({ pwd; cat "$1"; } | cksum)
     if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
         echo "Installing $1 into .venv" >&2
-        .venv/bin/python -m pip install --quiet --no-deps --no-compile --requirement "$1" --editable . >&2
-        # pip would compile on one core. Some packages ship files that are no valid Python.
-        .venv/bin/python -W ignore -m compileall -qq -j 0 -x '/tests/' .venv/lib || true
+        .venv/bin/python -m pip install --quiet --no-deps --no-compile "${@:2}" >&2
+        compile .venv/lib
         echo "$wanted" >"$stamp"
     fi
-    # Where Python may keep no bytecode, every process would compile the library.
-    .venv/bin/python -m compileall -qq src || true
+}
+
+# Where Python may keep no bytecode, every process would compile all that it imports. Some files are no valid Python.
+compile() { [ -z "${PYTHONDONTWRITEBYTECODE-}" ] || .venv/bin/python -W ignore -m compileall -qq -j 0 -x /tests/ "$1" || true; }
+
+install_pins() {
+    install_if_changed "$1" --requirement "$1"
+    install_if_changed pyproject.toml --editable .
+    compile src
 }
 
 export VIRTUAL_ENV="$PWD/.venv" PATH="$PWD/.venv/bin:$PATH"

@@ -1,25 +1,48 @@
 """Running the real workflow on config/test.yaml, in a folder of its own."""
 
+import multiprocessing
 import os
 import re
-import subprocess
+import runpy
 import sys
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from datascape.run.project import write_project
 
 ROOT = Path(__file__).resolve().parents[1]
+# Imports are most of a short run of Snakemake, so a server makes them once.
+WARM = multiprocessing.get_context("forkserver")
+WARM.set_forkserver_preload(
+    ["snakemake.cli", "smart_open", "pandas", "jsonschema", "datascape.thesis.config"]
+)
 
 
 def command(*arguments, python=sys.executable):
     return [python, "-m", "snakemake", *arguments, "--configfile", "config/test.yaml"]
 
 
+def start(folder, line, environment, log, is_plain):
+    """In a fork of the server. Another Python, or a setting that it reads as it starts, needs a new one."""
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    for stream in (1, 2):
+        os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), stream)
+    if not is_plain:
+        os.execv(line[0], line)
+    sys.argv = line[2:]
+    runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
+
+
 def snakemake(folder, *arguments, python=sys.executable, **environment):
-    line = command(*arguments, python=python)
-    done = subprocess.run(line, cwd=folder, env=os.environ | environment, capture_output=True, text=True)
-    output = done.stdout + done.stderr
-    assert done.returncode == 0, output
+    line, is_plain = list(map(str, command(*arguments, python=python))), python == sys.executable
+    with NamedTemporaryFile("r") as log:
+        settings = folder, line, os.environ | environment, log.name, is_plain and not environment
+        (process := WARM.Process(target=start, args=settings)).start()
+        process.join()
+        output = log.read()
+    assert process.exitcode == 0, output
     return output
 
 

@@ -26,6 +26,11 @@ DIFFERENT_UNSCALED = {"N1": "crx yea", "N2": "crx", "N3": "yea", "T1": ""}
 DIFFERENT_WITH_VDM = {"N1": "car", "N2": "", "N3": "pos", "T1": ""}
 
 
+@pytest.fixture(scope="module")
+def datasets(shared):
+    return {path.stem: read(path, screen=False) for path in sorted(shared.glob("data/uci/*.dat"))}
+
+
 @pytest.mark.parametrize(
     ("scaling", "nominal", "different"),
     [
@@ -34,16 +39,16 @@ DIFFERENT_WITH_VDM = {"N1": "car", "N2": "", "N3": "pos", "T1": ""}
         ("std", "vdm", DIFFERENT_WITH_VDM),
     ],
 )
-def test_only_the_known_differences_remain(shared, scaling, nominal, different):
+def test_only_the_known_differences_remain(shared, datasets, scaling, nominal, different):
     published = pd.read_csv(shared / "data" / "uci-measures.csv", index_col="dataset")
     published = published.loc[
         (published.scaling == scaling) & (published.nominal == nominal), list(different)
     ]
     found = {name: [] for name in different}
-    for path in sorted((shared / "data" / "uci").glob("*.dat")):
-        if path.stem in published.index:
-            dataset, expected = read(path, screen=False), published.loc[path.stem]
+    for stem, dataset in datasets.items():
+        if stem in published.index:
+            expected = published.loc[stem]
             ours = measure(dataset.X, dataset.y, list(different), scaling, nominal, preset="thesis")
             for name in ours.index[~((ours - expected).abs() <= np.maximum(0.0015, 0.002 * expected))]:
-                found[name].append(path.stem.removesuffix(".2c0"))
+                found[name].append(stem.removesuffix(".2c0"))
     assert found == {name: sets.split() for name, sets in different.items()}
