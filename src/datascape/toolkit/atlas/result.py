@@ -133,7 +133,7 @@ class Atlas(Report):
         setting = Paragraph(
             f"{self.title}, of {self.datasets['family'].nunique()} families, each cross-validated on "
             f"{PROTOCOL.folds} folds of at most {MAX_ROWS:,} rows.",
-            f"The tuned ones raced {CANDIDATES} candidates by {GUIDE} inside each training fold." * bool(tuned),
+            f"The tuned ones raced {CANDIDATES} candidates by {GUIDE} in each training fold." * bool(tuned),
         )
         values = {"metric": self.metric, "leaderboard": self.leaderboard, "datasets": self.datasets}
         columns = {"known": ("Known of a problem", ""), "pairs": ("Pairs in order", ".1%")}
