@@ -1,5 +1,6 @@
 """Running the real workflow on config/test.yaml, in a folder of its own."""
 
+import logging
 import multiprocessing
 import os
 import re
@@ -32,7 +33,10 @@ def start(folder, line, environment, log, is_plain):
     if not is_plain:
         os.execv(line[0], line)
     sys.argv = line[2:]
-    runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
+    try:
+        runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
+    finally:
+        logging.shutdown()  # a fork ends without Python's own
 
 
 def snakemake(folder, *arguments, python=sys.executable, **environment):

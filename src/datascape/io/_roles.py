@@ -113,7 +113,7 @@ def _structure_values(
         column = as_typed(table, position)
         if isinstance(column, pd.Categorical) and position not in table.declared:
             column = np.array([*map(spelling_key, column.categories), None], object)[column.codes]
-        values = pd.factorize(column)[0]
+        values = pd.Series(column).factorize()[0]
         missing = values < 0
     else:
         if position in table.faults:
