@@ -1,7 +1,8 @@
 """What `recommend`'s race gains over always taking a forest, and at what cost: scripts/benchmark race
 
 Every other UCI++ family tunes the race, and the rest judge it. A pick is scored on rows that the race never
-saw: of other groups or later times, where the problem has them.
+saw: of other groups or later times, where the problem has them. The learners enter in the atlas's order
+without the problem's own family.
 Each fit is made once and stored, so a run resumes, and races under other rules cost little.
 """
 
@@ -23,6 +24,7 @@ from datascape.evaluation.protocols import Protocol, Split
 from datascape.evaluation.race import ORDER, baselines, race
 from datascape.evaluation.validation import score_learners
 from datascape.io.dataset import Dataset
+from datascape.run.atlas import stored_atlas
 
 SEEN, UNSEEN = 1000, 5000
 SPECS = baselines()
@@ -72,12 +74,19 @@ def score_all(engine: Metered, family: str, data: Dataset, split: Split) -> pd.D
     return table.reset_index().assign(dataset=data.name, family=family, rows=len(split.train))
 
 
+def in_order_without(family: str) -> list:
+    scores = stored_atlas().scores
+    means = scores.means("accuracy")[list(ORDER)]
+    ranks = means[means.index.map(dict(scores.families)) != family].rank(axis=1).mean()
+    return sorted(baselines(), key=lambda spec: -ranks[spec.name])
+
+
 def replay(engine: Metered, data: Dataset, split: Split, scores: pd.DataFrame, rule: DropCriterion) -> dict:
     """A race's pick and cost, beside those of cross-validating all. Gains are over RF, in points."""
     known = scores[scores["dataset"] == data.name].set_index("learner").loc[list(ORDER)]
     unseen, crossed = known["unseen"], known["accuracy"].round(12).idxmax()
     engine.spent, engine.fitting, start = 0.0, 0.0, time.process_time()
-    result = race(engine, data.take(split.train), baselines(), rule=rule)
+    result = race(engine, data.take(split.train), in_order_without(data.family), rule=rule)
     overhead = time.process_time() - start - engine.fitting
     got = unseen[result.learner]
     return {

@@ -44,15 +44,14 @@ def main() -> None:
     rivals = stored_atlas().scores.means("accuracy").round(12)
     with Engine(0, store=arguments.out) as engine:
         judges = [BUILT_IN[name] for name in JUDGES]
-        datasets = [each for each in problems("atlas", arguments.mirror) if each.name in rivals.index]
-        judged = score_learners(engine, datasets, judges, PROTOCOL)
+        judged = score_learners(engine, problems("atlas", arguments.mirror), judges, PROTOCOL)
     means = judged.filled("accuracy").round(12)
     among_rivals = {name: rivals[list(UNTUNED)].assign(new=means[name]).rank(axis=1)["new"] for name in means}
     views = {"each other": means.rank(axis=1), "the rivals": pd.DataFrame(among_rivals)}
     random, rows = np.random.default_rng(0), {}
     for size in (10, 20, 30):
         beds = {f"testbed from {on}": [datascape.testbed(size, on=on).names] for on in ("core", "atlas")}
-        beds |= {"best-known UCI": [BEST_KNOWN]} if size == means.index.isin(BEST_KNOWN).sum() else {}
+        beds |= {"best-known UCI": [BEST_KNOWN]} if size == len(BEST_KNOWN) else {}
         for times in (1, 2):
             draws = [list(random.choice(means.index, times * size, replace=False)) for _ in range(DRAWS)]
             beds[f"random, {times * size} problems"] = draws

@@ -19,10 +19,9 @@ from datascape.toolkit.loading import load_all
 CORE = datascape.collection("core")
 
 
-def test_the_package_carries_the_untuned_rivals_on_all_of_core_in_under_ten_megabytes():
-    result = datascape.atlas("core")
-    assert set(result.datasets["name"]) == set(CORE.names)
-    assert set(stored_atlas().datasets["name"]) == set(datascape.collection("atlas").names)
+def test_the_package_carries_the_untuned_rivals_on_every_problem_in_under_ten_megabytes():
+    result = datascape.atlas()
+    assert set(result.datasets["name"]) == set(datascape.collection("atlas").names)
     assert {"family", "structure", *THESIS_MEASURES} <= set(result.datasets)
     assert list(result.scores) == ["dataset", "learner", "protocol", "repeat", "fold", *METRICS, "error"]
     assert result.scores[list(METRICS)].notna().all(axis=None)

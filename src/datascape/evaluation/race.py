@@ -24,10 +24,10 @@ from datascape.learners.registry import UNTUNED, LearnerSpec, specify
 # That of the atlas's leaderboard, which a test checks.
 ORDER = (
     "CatBoost",
-    "NeuralNet",
     "RBFSVM",
-    "Logistic",
+    "NeuralNet",
     "RF",
+    "Logistic",
     "LightGBM",
     "ExtraTrees",
     "HistGB",

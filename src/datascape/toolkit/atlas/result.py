@@ -166,9 +166,6 @@ def atlas(on: str | Path = "atlas", metric: str = "accuracy", folder: str | Path
                 f"{on} is no part of the atlas; choose from {', '.join(PARTS)}, or a test bed"
             )
         names = names[names.isin(part.names)]
-    if len(unscored := names[~names.isin(scores.fits["dataset"])]):
-        warn(f"{len(unscored)} of the {len(names)} problems have no stored scores, and are left out")
-        names = names.drop(unscored.index)
     scores = replace(scores, fits=scores.fits[scores.fits["dataset"].isin(names)], metric=metric)
     whole = scores.on_all(len(names))
     if whole.fits.empty:

@@ -44,10 +44,10 @@ def testbed(
     require_count("size", size)
     on = on or ("atlas" if mirror else "core")
     datasets = stored_atlas().datasets.set_index("name")
-    means = stored_atlas().scores.means("accuracy").filter(UNTUNED).dropna()
+    means = stored_atlas().scores.means("accuracy").filter(UNTUNED)
     offered = [name for name in collection(on).names if name in means.index]
     if size > len(offered):
-        raise DatascapeError(f"{on} has {len(offered)} problems with stored scores, too few to pick {size}")
+        raise DatascapeError(f"{on} has {len(offered)} problems of the atlas, too few to pick {size}")
     if like is None:
         names = standing_for_all(means, size, offered)
     else:
