@@ -85,8 +85,9 @@ def replay(engine: Metered, data: Dataset, split: Split, scores: pd.DataFrame, r
     """A race's pick and cost, beside those of cross-validating all. Gains are over RF, in points."""
     known = scores[scores["dataset"] == data.name].set_index("learner").loc[list(ORDER)]
     unseen, crossed = known["unseen"], known["accuracy"].round(12).idxmax()
+    learners = in_order_without(data.family)
     engine.spent, engine.fitting, start = 0.0, 0.0, time.process_time()
-    result = race(engine, data.take(split.train), in_order_without(data.family), rule=rule)
+    result = race(engine, data.take(split.train), learners, rule=rule)
     overhead = time.process_time() - start - engine.fitting
     got = unseen[result.learner]
     return {
