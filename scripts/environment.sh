@@ -30,7 +30,7 @@ install_if_changed() {
     if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
         echo "Installing $1 into .venv" >&2
         .venv/bin/python -m pip install --quiet --no-deps --no-compile "${@:2}" >&2
-        compile .venv/lib
+        [ "$1" = pyproject.toml ] || compile .venv/lib
         echo "$wanted" >"$stamp"
     fi
 }

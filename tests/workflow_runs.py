@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import re
 import runpy
+import subprocess
 import sys
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -23,15 +24,13 @@ def command(*arguments, python=sys.executable):
     return [python, "-m", "snakemake", *arguments, "--configfile", "config/test.yaml"]
 
 
-def start(folder, line, environment, log, is_plain):
-    """In a fork of the server. Another Python, or a setting that it reads as it starts, needs a new one."""
+def start(folder, line, environment, log):
+    """In a fork of the server."""
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
     for stream in (1, 2):
         os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), stream)
-    if not is_plain:
-        os.execv(line[0], line)
     sys.argv = line[2:]
     try:
         runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
@@ -40,13 +39,16 @@ def start(folder, line, environment, log, is_plain):
 
 
 def snakemake(folder, *arguments, python=sys.executable, **environment):
-    line, is_plain = list(map(str, command(*arguments, python=python))), python == sys.executable
-    with NamedTemporaryFile("r") as log:
-        settings = folder, line, os.environ | environment, log.name, is_plain and not environment
-        (process := WARM.Process(target=start, args=settings)).start()
-        process.join()
-        output = log.read()
-    assert process.exitcode == 0, output
+    line, settings = list(map(str, command(*arguments, python=python))), os.environ | environment
+    with NamedTemporaryFile() as log:
+        if python == sys.executable and not environment:
+            (process := WARM.Process(target=start, args=(folder, line, settings, log.name))).start()
+            process.join()
+            status = process.exitcode
+        else:  # the server's Python has read its settings already
+            status = subprocess.call(line, cwd=folder, env=settings, stdout=log, stderr=log)
+        output = Path(log.name).read_text()
+    assert status == 0, output
     return output
 
 
