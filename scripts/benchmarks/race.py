@@ -32,7 +32,7 @@ RULES = [DropCriterion(*pair) for pair in product((0.84, 0.9, 0.95), (0.05, 0.1,
 
 
 class Metered(Engine):
-    """An engine in this process, whose fits' seconds are CPU time. Only `spent` counts reused fits."""
+    """An engine in this process that adds up its fits' CPU time. Only `spent` counts reused fits."""
 
     def __init__(self, store: Path) -> None:
         super().__init__(jobs=0, store=store)
@@ -41,10 +41,9 @@ class Metered(Engine):
     def _outcomes(self, *arguments):
         start = time.process_time()
         for fit, outcome in super()._outcomes(*arguments):
-            seconds = outcome.seconds if outcome.reused else time.process_time() - start
-            self.spent += seconds
-            self.fitting += 0 if outcome.reused else seconds
-            yield fit, outcome._replace(seconds=seconds)
+            self.spent += outcome.cost
+            self.fitting += 0 if outcome.reused else time.process_time() - start
+            yield fit, outcome
             start = time.process_time()
 
 

@@ -16,6 +16,7 @@ from sklearn.preprocessing import FunctionTransformer
 from datascape import DatascapeError, DatascapeWarning
 from datascape.evaluation._fingerprints import CodeHasher
 from datascape.evaluation.engine import Engine
+from datascape.evaluation.fits import FitSpec
 from datascape.evaluation.protocols import Protocol
 from datascape.evaluation.validation import score_learners
 from datascape.learners.naming import specify_all
@@ -161,6 +162,13 @@ def test_a_keyword_an_attribute_and_the_order_of_a_dict_are_in_the_fingerprint(m
     monkeypatch.setattr(shifted, "by", 1, raising=False)
     local.by, wrapped.keywords["by"], steps["a"] = 1, 2, steps.pop("a")
     assert not set(fingerprints()) & set(before)
+
+
+def test_the_boosting_rivals_need_no_repeated_fit(run, monkeypatch):
+    rivals = [specify("CatBoost", params={"iterations": 5}), "LightGBM", "XGBoost"]
+    first = run(rivals)
+    monkeypatch.delattr(FitSpec, "attempt")
+    assert run(rivals).scores.equals(first.scores)
 
 
 def test_a_change_that_no_fingerprint_sees_is_caught_by_a_repeated_fit(run, labelled, monkeypatch):

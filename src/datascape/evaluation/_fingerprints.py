@@ -13,12 +13,14 @@ from joblib.hashing import NumpyHasher
 from scipy import stats
 from scipy.stats.distributions import rv_frozen
 
+from datascape.learners.presets import BOOSTING
 from datascape.learners.sources import LIBRARIES, code_digest, is_installed, is_standard, locate
 
 # Python adds these to a class, and they differ between processes or say nothing of what it does.
 _BOOKKEEPING = frozenset(
     {"__dict__", "__weakref__", "__slotnames__", "__firstlineno__", "__static_attributes__", "_abc_impl"}
 )
+_TRUSTED = LIBRARIES | {"builtins", "copyreg", *(target.partition(":")[0] for target, _ in BOOSTING.values())}
 
 
 class CodeHasher(NumpyHasher):
@@ -65,7 +67,7 @@ class CodeHasher(NumpyHasher):
     def foreign(self) -> bool:
         """Whether it has met code that is neither ours nor our libraries'."""
         packages = {name.partition(".")[0] for name in self.modules}
-        return bool(self.described or packages - LIBRARIES - {"builtins", "copyreg"})
+        return bool(self.described or packages - _TRUSTED)
 
     def fingerprint(self, value: Any) -> str:
         return self.hash(value) + code_digest(self.modules)
