@@ -12,7 +12,7 @@ from datascape.evaluation.metrics import METRICS
 from datascape.evaluation.race import ORDER
 from datascape.learners.registry import RIVALS, UNTUNED
 from datascape.measures.registry import THESIS_MEASURES
-from datascape.run.atlas import fit_rivals, stored_atlas
+from datascape.run.atlas import fit_rivals, problem_digests, stored_atlas
 from datascape.toolkit.atlas.building import problems
 from datascape.toolkit.loading import load_all
 
@@ -31,7 +31,7 @@ def test_the_package_carries_the_untuned_rivals_on_every_problem_in_under_ten_me
 
 
 def test_every_problem_is_found_by_its_digest(shared):
-    found = stored_atlas().find(problems("atlas", shared / "data"), list(RIVALS.values()))
+    found = stored_atlas().find(problem_digests(problems("atlas", shared / "data")), list(RIVALS.values()))
     assert len(found) == len(stored_atlas().fits)
 
 
@@ -46,7 +46,8 @@ def test_every_problem_is_found_by_its_digest(shared):
 )
 def test_a_sample_of_the_stored_scores_comes_out_again(name, rivals):
     (dataset,), rivals = problems(CORE[name]), [RIVALS[rival] for rival in rivals]
-    stored, again = stored_atlas().find([dataset], rivals), fit_rivals(Engine(0), dataset, rivals)
+    stored = stored_atlas().find(problem_digests([dataset]), rivals)
+    again = fit_rivals(Engine(0), dataset, rivals)
     assert stored["digest"].tolist() == again["digest"].tolist()
     assert stored[list(METRICS)].to_numpy() == pytest.approx(again[list(METRICS)].to_numpy(), abs=1e-4)
 

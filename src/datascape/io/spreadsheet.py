@@ -5,13 +5,12 @@ import re
 import pandas as pd
 
 _FORMULA = r"\s*[=+\-@]|[\t\r]"
+_RUNS = re.compile(rf"(?![+-]\d+(\.\d+)?\Z)({_FORMULA})")
 
 
 def spreadsheet_text(value: object) -> object:
     """Put an apostrophe before text that a spreadsheet would run as a formula. A class such as -1 is none."""
-    if not isinstance(value, str) or re.fullmatch(r"[+-]\d+(\.\d+)?", value):
-        return value
-    return f"'{value}" if re.match(_FORMULA, value) else value
+    return f"'{value}" if isinstance(value, str) and _RUNS.match(value) else value
 
 
 def csv_table(table: pd.DataFrame) -> str:

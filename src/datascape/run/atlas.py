@@ -5,7 +5,7 @@ A rival's rows carry a digest of all that decides them, and are found by that al
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -69,20 +69,17 @@ class StoredAtlas:
 
     def find(
         self,
-        datasets: Iterable[Dataset],
+        problems: Mapping[str, str],
         learners: Sequence[LearnerSpec],
         protocol: Protocol = PROTOCOL,
         metrics: Sequence[Metric] = as_metrics(METRICS),
-        seed: int = SEED,
     ) -> pd.DataFrame:
-        """Those fits of `score_learners` with these arguments that are stored, with their `digest`."""
+        """Those fits of `score_learners` on the `problem_digests` that are stored, with their `digest`."""
         names = [metric.name for metric in metrics if metric.scorer is None]
-        known = set(self.datasets["digest"]) if len(names) == len(metrics) and not protocol.by_name else ()
         wanted = [
-            (dataset.name, name, digest)
-            for dataset in datasets
-            if dataset.digest in known
-            for name, digest in digests(dataset, learners, protocol, metrics[0].name, seed).items()
+            (dataset, name, digest)
+            for dataset, problem in (problems.items() if len(names) == len(metrics) else ())
+            for name, digest in digests(problem, learners, metrics[0].name).items()
         ]
         found = pd.DataFrame(wanted, columns=["dataset", "learner", "digest"], dtype=str)
         found = found.merge(self.fits.drop(columns=["dataset", "learner"]), on="digest")
@@ -97,8 +94,14 @@ def stored_atlas() -> StoredAtlas:
     return StoredAtlas(Path(__file__).with_name("atlas_tables"))
 
 
-def problem_digest(dataset: Dataset, protocol: Protocol, seed: int) -> str:
-    """Of the rows and their splits."""
+def problem_digests(
+    datasets: Iterable[Dataset], protocol: Protocol = PROTOCOL, seed: int = SEED
+) -> dict[str, str]:
+    """By each data set's name, a digest of its rows and their splits."""
+    return {dataset.name: _problem_digest(dataset, protocol, seed) for dataset in datasets}
+
+
+def _problem_digest(dataset: Dataset, protocol: Protocol, seed: int) -> str:
     whole = hashlib.sha256(repr((dataset.digest, dataset.nominal.tolist(), seed)).encode())
     # Groups and time also decide the inner splits.
     arrays = [pd.factorize(each)[0] for each in (dataset.groups, dataset.time) if each is not None]
@@ -108,11 +111,8 @@ def problem_digest(dataset: Dataset, protocol: Protocol, seed: int) -> str:
     return whole.hexdigest()
 
 
-def digests(
-    dataset: Dataset, learners: Iterable[LearnerSpec], protocol: Protocol, metric: str, seed: int
-) -> dict[str, str]:
-    """By the name of each built-in learner, a digest of the problem and of its definition."""
-    problem = problem_digest(dataset, protocol, seed)
+def digests(problem: str, learners: Iterable[LearnerSpec], metric: str = GUIDE) -> dict[str, str]:
+    """By the name of each built-in learner, a digest of the problem's and of its own definition."""
 
     def digest(spec: LearnerSpec) -> str:
         tuning = (spec.tune, spec.space, metric) if spec.tune > 1 else None
@@ -127,7 +127,7 @@ def fit_rivals(engine: Engine, dataset: Dataset, rivals: Sequence[LearnerSpec]) 
     fits = score_learners(engine, [dataset], rivals, PROTOCOL, METRICS, SEED).fits
     for fit in fits.dropna(subset="error").head(1).itertuples():
         raise DatascapeError(f"{fit.learner} failed on {dataset.name}: {fit.error}")
-    found = digests(dataset, rivals, PROTOCOL, GUIDE, SEED)
+    found = digests(_problem_digest(dataset, PROTOCOL, SEED), rivals)
     return fits.assign(digest=fits["learner"].map(found), seconds=fits["seconds"].round(4), reused=True)
 
 

@@ -15,7 +15,7 @@ from datascape.evaluation.protocols import MAX_ROWS
 from datascape.evaluation.scores import in_order
 from datascape.io.dataset import Dataset
 from datascape.learners.registry import RIVALS, LearnerSpec
-from datascape.run.atlas import GUIDE, PROTOCOL, SEED, save_atlas, stored_atlas
+from datascape.run.atlas import GUIDE, PROTOCOL, SEED, problem_digests, save_atlas, stored_atlas
 from datascape.toolkit.loading import load_all
 from datascape.toolkit.measuring import measure
 
@@ -31,7 +31,7 @@ def reusable(datasets: Sequence[Dataset], rivals: Sequence[LearnerSpec]) -> pd.D
     same = all(
         stored.get(name, version) == version for name, version in installed.items() if name != "datascape"
     )
-    return stored_atlas().find(datasets if same else [], rivals)
+    return stored_atlas().find(problem_digests(datasets) if same else {}, rivals)
 
 
 def meta_features(dataset: Dataset) -> dict[str, float]:

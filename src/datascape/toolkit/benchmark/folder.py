@@ -69,7 +69,7 @@ def with_earlier_learners(plan: Plan, folder: Path) -> Plan:
         return plan
     fits = fits[fits.groupby("learner")[plan.metrics[0].name].transform("count") > 0]
     fits = fits[~fits["learner"].isin([spec.name for spec in plan.learners])].drop(columns="dataset")
-    fits = plan.problems.rename_axis("dataset").reset_index(name="problem").merge(fits.drop_duplicates())
+    fits = pd.DataFrame(plan.problems.items(), columns=["dataset", "problem"]).merge(fits.drop_duplicates())
     earlier = Scores(fits.drop(columns="problem"), frozenset()).on_all(len(plan.datasets))
     return replace(plan, others=earlier if plan.others is None else plan.others + earlier)
 

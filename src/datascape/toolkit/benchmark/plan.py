@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from operator import add
 from pathlib import Path
@@ -26,7 +26,7 @@ from datascape.io.dataset import Dataset
 from datascape.io.reading import read
 from datascape.learners.naming import specify_all, tuned_all
 from datascape.learners.registry import RIVALS, UNTUNED, LearnerSpec, Space
-from datascape.run.atlas import GUIDE, PARTS, problem_digest, stored_atlas
+from datascape.run.atlas import GUIDE, PARTS, problem_digests, stored_atlas
 from datascape.stats.ranking import check_alpha
 from datascape.toolkit.benchmark.exchange import predicted_scores
 from datascape.toolkit.benchmark.rivals import default_rivals, distinct
@@ -37,6 +37,7 @@ from datascape.toolkit.loading import Reader, load_all
 class Plan:
     """The first of `learners` meets all others, by the first of `metrics`.
 
+    problems: by data set, the digest of its rows and splits.
     stored: scores that need no fit, of rivals or of any of the `learners`.
     others: those of further learners, which only the leaderboard shows.
     why_metric: the reason for the metric, if it was chosen here.
@@ -50,6 +51,7 @@ class Plan:
     seed: int
     alpha: float
     max_rows: int | None = None
+    problems: Mapping[str, str] = field(default_factory=dict)
     stored: Scores | None = None
     others: Scores | None = None
     why_metric: str = ""
@@ -67,13 +69,6 @@ class Plan:
     @cached_property
     def to_fit(self) -> list[LearnerSpec]:
         return [s for s in self.learners if any((d.name, s.name) not in self.done for d in self.datasets)]
-
-    @cached_property
-    def problems(self) -> pd.Series:
-        """By data set, the digest of its rows and splits."""
-        return pd.Series(
-            {each.name: problem_digest(each, self.protocol, self.seed) for each in self.datasets}
-        )
 
     @property
     def from_atlas(self) -> list[str]:
@@ -173,8 +168,9 @@ def plan_benchmark(
     if metric is None and 2 * len(skewed) > len(datasets):
         why = str(skew(skewed[0])) if len(datasets) == 1 else f"{len(skewed)} of them have skewed classes"
         metrics = as_metrics("balanced_accuracy,accuracy")
+    problems = problem_digests(datasets, protocol, int(random_state))
     settings = int(random_state), float(alpha), max_rows and int(max_rows)
-    plan = Plan(specs, datasets, metrics, protocol, *settings, why_metric=why)
+    plan = Plan(specs, datasets, metrics, protocol, *settings, problems, why_metric=why)
     if against is None:
         own, rivals = specs[: len(own)], specs[len(own) :]
         rivals = default_rivals(own[0], rivals, tune, lambda some: _shares(plan, some))
@@ -187,7 +183,7 @@ def plan_benchmark(
 
 def _in_atlas(plan: Plan, specs: list[LearnerSpec], guide: tuple[Metric, ...] = ()) -> Scores:
     metrics = tuple(dict.fromkeys([*guide, *plan.metrics]))
-    fits = stored_atlas().find(plan.datasets, specs, plan.protocol, metrics, plan.seed)
+    fits = stored_atlas().find(plan.problems, specs, plan.protocol, metrics)
     return Scores(fits.drop(columns="digest"), frozenset())
 
 
