@@ -19,8 +19,10 @@ from datascape.toolkit.loading import load_all
 CORE = datascape.collection("core")
 
 
-def test_the_package_carries_the_untuned_rivals_on_every_problem_in_under_ten_megabytes():
-    result = datascape.atlas()
+def test_the_package_carries_the_rivals_in_under_ten_megabytes():
+    assert set(datascape.atlas("core").leaderboard.index) == set(RIVALS)
+    with pytest.warns(datascape.DatascapeWarning, match="stored for only some of these problems"):
+        result = datascape.atlas()
     assert set(result.datasets["name"]) == set(datascape.collection("atlas").names)
     assert {"family", "structure", *THESIS_MEASURES} <= set(result.datasets)
     assert list(result.scores) == ["dataset", "learner", "protocol", "repeat", "fold", *METRICS, "error"]
@@ -41,6 +43,7 @@ def test_every_problem_is_found_by_its_digest(shared):
     ("name", "rivals"),
     [
         ("cleveland", ["Logistic", "kNN", "RBFSVM", "CART", "ExtraTrees", "LightGBM", "XGBoost"]),
+        ("haberman", ["Logistic (tuned)", "CART (tuned)", "LightGBM (tuned)"]),
         ("iris", ["RF", "HistGB", "NeuralNet", "CatBoost"]),
     ],
 )

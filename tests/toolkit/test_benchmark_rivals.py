@@ -43,6 +43,17 @@ def test_stored_rivals_need_no_library_and_no_fit(without_boosting):
         datascape.benchmark(GaussianNB, OWN, "LightGBM", **QUICK)
 
 
+def test_a_tuned_learner_meets_the_stored_tuned_rivals_and_the_leaderboard_shows_all(without_boosting):
+    result = datascape.benchmark(
+        "LDA", CORE.pick(CORE.names[:6]), tune=2, search={"LDA": {"solver": ["lsqr"]}}, **QUICK
+    )
+    tuned = [f"{name} (tuned)" for name in UNTUNED]
+    assert list(result.means) == ["LDA", *tuned] and names(result.plan.to_fit) == ["LDA"]
+    assert set(result.leaderboard.index) == {"LDA", *UNTUNED, *tuned}
+    assert "tried up to 10 settings (2 for LDA)" in " ".join(str(result).split())
+    assert all(name in result.conclusion for name in tuned)
+
+
 def test_refitting_gives_the_same_table():
     stored, again = (
         datascape.benchmark("LDA", [TWO, OWN], "CART,kNN", refit=refit, **QUICK) for refit in (False, True)

@@ -16,7 +16,7 @@ FAILURE_RULE = (
     "A failure ranks last. In a mean it takes the worst score that any learner or the majority rule has "
     "there, and in a pair it is a loss larger than any other between the two."
 )
-_MOST_NAMED = 8
+_MOST_NAMED = 12  # the default rivals must all fit
 
 
 def _is(names: Sequence[str]) -> str:

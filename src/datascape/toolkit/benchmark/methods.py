@@ -5,10 +5,12 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from datascape.evaluation.scores import Scores
 from datascape.learners.presets import BOOSTING
 from datascape.learners.registry import BUILT_IN, LearnerSpec
-from datascape.reports.text import counted
+from datascape.reports.text import and_list, counted
 from datascape.run.atlas import PARTS, stored_atlas
 from datascape.toolkit.benchmark.plan import Plan
 from datascape.toolkit.benchmark.rivals import tunes_itself
@@ -88,10 +90,13 @@ def _learner(spec: LearnerSpec) -> str:
 
 
 def _preparation(scores: Scores) -> str:
-    answered = scores.fits[scores.fits["given"] != ""]
-    given = answered.groupby("learner", sort=False)["given"].agg(
-        lambda forms: ", or on other data sets ".join(forms.unique())
-    )
+    def forms(given: pd.Series) -> str:
+        counts = given.value_counts()
+        each = [f"{form} (on {counted(count, 'data set')})" for form, count in counts.items()]
+        return and_list(each) if len(each) > 1 else given.iloc[0]
+
+    answered = scores.fits[scores.fits["given"] != ""].drop_duplicates(["learner", "dataset", "given"])
+    given = answered.groupby("learner", sort=False)["given"].agg(forms)
     who = (
         f"{'Every learner' if given.nunique() == 1 else ', '.join(alike.index)} got {what}"
         for what, alike in given.groupby(given, sort=False)
