@@ -92,7 +92,7 @@ def _power(comparison: Ranking, undecided: pd.DataFrame) -> str:
         said.append(f"Four times in five, {count} {units} would show a true difference of about {size}.")
     if not bounded.all():
         needed = floor(log2(2 / undecided["level"].min())) + 1
-        rivals = listing(undecided.loc[~bounded, "other"])
+        rivals = listing(undecided.loc[~bounded, "other"], _MOST_NAMED)
         said.append(
             f"No difference from {rivals} could have been significant: "
             f"that takes {needed} {units} on which the two do not tie."
