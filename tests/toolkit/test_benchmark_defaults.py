@@ -108,6 +108,7 @@ def test_the_paper_has_every_metric_the_tuning_and_each_package(tmp_path):
     text, paper = " ".join(str(result).split()), tmp_path / "paper"
     assert "Every learner was tuned for auc" in text and "tuned for auc, which may cost kappa" in text
     assert all("kappa" in (paper / f"{name}.tex").read_text() for name in ("methods", "results", "scores"))
+    assert r"\ensuremath{-}0." in (paper / "results.tex").read_text()
     assert "imbalanced-learn" in (paper / "methods.tex").read_text()
     assert "imbalanced-learn" in json.loads((tmp_path / "provenance.json").read_text())["packages"]
 

@@ -14,6 +14,7 @@ from datascape import DatascapeError
 from datascape.cli import main
 from datascape.learners.registry import BASELINES, UNTUNED, specify
 from datascape.toolkit.benchmark.plan import plan_benchmark
+from datascape.toolkit.benchmark.tables import search_spaces
 
 CORE = datascape.collection("core")
 TWO, QUICK = CORE.pick(["iris", "wine"]), {"jobs": 0, "progress": False}
@@ -52,6 +53,8 @@ def test_a_tuned_learner_meets_the_stored_tuned_rivals_and_the_leaderboard_shows
     assert set(result.leaderboard.index) == {"LDA", *UNTUNED, *tuned}
     assert "tried up to 10 settings (2 for LDA)" in " ".join(str(result).split())
     assert all(name in result.conclusion for name in tuned)
+    spaces = search_spaces(result.plan.learners).rows()
+    assert list(spaces[1]) == ["LDA", "solver", "'lsqr'"] and {row[0] for row in spaces} > set(tuned)
 
 
 def test_refitting_gives_the_same_table():

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
@@ -107,31 +106,18 @@ def _preparation(scores: Scores) -> str:
     )
 
 
-def _search_space(spec: LearnerSpec) -> str:
-    def values(space: Any) -> str:
-        if not hasattr(space, "dist"):
-            return repr([float(f"{each:.3g}") if isinstance(each, float) else each for each in space])
-        arguments = [*map(str, space.args), *(f"{key}={value}" for key, value in space.kwds.items())]
-        return f"{space.dist.name}({', '.join(arguments)})"
-
-    return (
-        f"{spec.name} searched {', '.join(f'{key} in {values(each)}' for key, each in spec.space.items())}."
-    )
-
-
 def sentences(plan: Plan, scores: Scores, comparison: Comparison | None, analyses: list[str]) -> list[str]:
     counts = Counter(dataset.source for dataset in plan.datasets)
     sources = (
         f"{counted(count, 'data set')} {_SOURCES.get(name, f'from {name}')}" for name, count in counts.items()
     )
-    searched = [_search_space(spec) for spec in plan.learners if spec.tune > 1]
     others = ", ".join(metric.name for metric in plan.metrics[1:])
     said = [
         f"We used {'; and '.join(sources)}.",
         *setting(plan, scores),
         *([f"The same fits were also scored by {others}."] if others else []),
         f"We set {_learner(plan.learners[0])} against {', '.join(map(_learner, plan.learners[1:]))}.",
-        *searched,
+        *(["The search spaces are tabulated below."] if any(spec.tune > 1 for spec in plan.learners) else []),
         "Settings that are not named were the defaults.",
         _preparation(scores),
     ]

@@ -182,6 +182,8 @@ class Benchmark(Report):
             floats.insert(0, longtable(board, "tab:leaderboard"))
         if len(self.variants):
             floats.append(longtable(self._variants(), "tab:variants"))
+        if spaces := tables.search_spaces(self.plan.learners):
+            floats.append(longtable(spaces, "tab:spaces"))
         texts = {
             "datasets": longtable(tables.datasets(self.datasets), "tab:datasets"),
             "scores": "".join(floats),
@@ -223,7 +225,12 @@ class Benchmark(Report):
             Section("The test bed", self._coverage(), pictures["testbed"]),
             Section("", tables.datasets(self.datasets), page_only=True),
             Section("", Widget(self._whole_audit), page_only=True),
-            Section("Methods", methods.without_citations(self._methods()), page_only=True),
+            Section(
+                "Methods",
+                methods.without_citations(self._methods()),
+                tables.search_spaces(self.plan.learners),
+                page_only=True,
+            ),
         ]
 
     def _verdict(self, metric: str) -> list[Block | None]:

@@ -1,11 +1,13 @@
 """The tables of a benchmark's report."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from datascape.evaluation.metrics import NOISE
 from datascape.evaluation.scores import Scores
+from datascape.learners.registry import LearnerSpec
 from datascape.reports.blocks import Paragraph, Table
 from datascape.toolkit.comparison import Comparison
 
@@ -63,6 +65,29 @@ def variants(table: pd.DataFrame, headlines: pd.Series, metric: str) -> Table:
         "test rows; a column is left out where it alone predicts the class very well."
     )
     return Table(table.assign(headline=table["dataset"].map(headlines)), columns, "variants", caption)
+
+
+def search_spaces(learners: list[LearnerSpec]) -> Table | None:
+    def values(space: Any) -> str:
+        if not hasattr(space, "dist"):
+            return ", ".join(
+                repr(float(f"{each:.3g}") if isinstance(each, float) else each) for each in space
+            )
+        arguments = [*map(str, space.args), *(f"{key}={value}" for key, value in space.kwds.items())]
+        return f"{space.dist.name}({', '.join(arguments)})"
+
+    columns = {"learner": ("Learner", ""), "parameter": ("Parameter", ""), "values": ("Values", "")}
+    rows = [
+        (spec.name * (not at), key, values(space))
+        for spec in learners
+        if spec.tune > 1
+        for at, (key, space) in enumerate(spec.space.items())
+    ]
+    return (
+        Table(pd.DataFrame(rows, columns=list(columns)), columns, caption="The search spaces.")
+        if rows
+        else None
+    )
 
 
 def datasets(table: pd.DataFrame) -> Table:
