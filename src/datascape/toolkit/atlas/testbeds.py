@@ -54,7 +54,7 @@ def testbed(
         own = [
             meta_features(PROTOCOL.capped(each, MAX_ROWS, SEED)) for each in load_all(like, mirror, reader)
         ]
-        names = _nearest(pd.DataFrame(own), datasets, size, offered)
+        names = nearest(pd.DataFrame(own), datasets, size, offered)
     if out is not None:
         source = mirror and without_password(
             str(mirror if is_web(str(mirror)) else Path(locate(mirror)).resolve())
@@ -73,7 +73,7 @@ def standing_for_all(means: pd.DataFrame, size: int, offered: Sequence[str]) -> 
     return list(means.index[representative(features, size, means.index.get_indexer(offered))])
 
 
-def _nearest(own: pd.DataFrame, datasets: pd.DataFrame, size: int, offered: Sequence[str]) -> list[str]:
+def nearest(own: pd.DataFrame, datasets: pd.DataFrame, size: int, offered: Sequence[str]) -> list[str]:
     """By the percentiles of size, shape and measures. The user's data sets take turns."""
     places = pd.concat([own, datasets])[_DESCRIBED].rank(pct=True)
     turns = [(places.loc[offered] - places.iloc[at]).abs().mean(axis=1).rank() for at in range(len(own))]
