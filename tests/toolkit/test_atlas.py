@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from datascape.learners.registry import RIVALS, UNTUNED
 from datascape.measures.registry import THESIS_MEASURES
 from datascape.run.atlas import fit_rivals, problem_digests, stored_atlas
 from datascape.toolkit.atlas.building import problems
+from datascape.toolkit.atlas.leaderboard import leaderboard
 from datascape.toolkit.loading import load_all
 
 CORE = datascape.collection("core")
@@ -27,7 +29,8 @@ def test_the_package_carries_the_rivals_in_under_ten_megabytes():
     assert {"family", "structure", *THESIS_MEASURES} <= set(result.datasets)
     assert list(result.scores) == ["dataset", "learner", "protocol", "repeat", "fold", *METRICS, "error"]
     assert result.scores[list(METRICS)].notna().all(axis=None)
-    assert tuple(name for name in result.leaderboard.index if name in UNTUNED) == ORDER
+    untuned = replace(result.fits, fits=result.fits.fits[result.fits.fits["learner"].isin(UNTUNED)])
+    assert tuple(leaderboard(untuned, "accuracy").index) == ORDER
     assert result.leaderboard.at["RF", "elo"] == pytest.approx(1000)
     assert sum(path.stat().st_size for path in stored_atlas().folder.iterdir()) < 10e6
 

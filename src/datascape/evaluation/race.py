@@ -21,7 +21,7 @@ from datascape.io.dataset import Dataset
 from datascape.learners.fitting import Predictions
 from datascape.learners.registry import UNTUNED, LearnerSpec, specify
 
-# That of the atlas's leaderboard, which a test checks.
+# By their Elo among themselves on the atlas, which a test checks.
 ORDER = (
     "CatBoost",
     "RBFSVM",
