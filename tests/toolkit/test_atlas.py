@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -29,8 +28,7 @@ def test_the_package_carries_the_rivals_in_under_ten_megabytes():
     assert {"family", "structure", *THESIS_MEASURES} <= set(result.datasets)
     assert list(result.scores) == ["dataset", "learner", "protocol", "repeat", "fold", *METRICS, "error"]
     assert result.scores[list(METRICS)].notna().all(axis=None)
-    untuned = replace(result.fits, fits=result.fits.fits[result.fits.fits["learner"].isin(UNTUNED)])
-    assert tuple(leaderboard(untuned, "accuracy").index) == ORDER
+    assert tuple(leaderboard(result.fits.select(UNTUNED), "accuracy").index) == ORDER
     assert result.leaderboard.at["RF", "elo"] == pytest.approx(1000)
     assert sum(path.stat().st_size for path in stored_atlas().folder.iterdir()) < 10e6
 
