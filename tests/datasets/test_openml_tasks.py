@@ -1,8 +1,13 @@
-"""Against a server on loopback, whose replies are written by hand in the form of OpenML's."""
+"""Against a server on loopback. Tasks, suites and splits are written here, in the form of OpenML's."""
 
+import gzip
 import hashlib
+import json
 import sys
+from importlib.resources import files
+from pathlib import Path
 from urllib.parse import urlsplit
+from xml.sax.saxutils import escape
 
 import numpy as np
 import pandas as pd
@@ -45,8 +50,8 @@ def tags(raw="", **children):
     return "".join(f"<oml:{tag}>{value}</oml:{tag}>" for tag, value in pairs) + raw
 
 
-def task_xml(number, kind, url):
-    data = tags(data_set=tags(data_set_id=9, target_feature="kind" if kind == 1 else "height"))
+def task_xml(number, kind, url, data_id=9, target="kind"):
+    data = tags(data_set=tags(data_set_id=data_id, target_feature=target if kind == 1 else "height"))
     parameters = '<oml:parameter name="number_repeats"/><oml:parameter name="number_folds"/>'
     procedure = tags(parameters, id=1, type="crossvalidation", data_splits_url=f"{url}/splits/{number}")
     inputs = (
@@ -117,6 +122,67 @@ def test_a_task_keeps_its_own_splits(host, number):
     assert dataset.X["height"].isna().sum() == 1 and list(dataset.y[:2]) == ["oak", "ash"]
     expected = {key: tuple(map(list, pair)) for key, pair in TASKS[number][1].items()}
     assert listed(Protocol().splits(dataset, seed=3)) == expected
+
+
+def recorded(data_id):
+    """OpenML's description, features and ARFF file of a data set, as scikit-learn's wheel records them."""
+    folder = files("sklearn") / "datasets/tests/data/openml" / f"id_{data_id}"
+    if not folder.is_dir():
+        pytest.skip("this scikit-learn carries no replies of OpenML")
+    about, features, arff = (
+        gzip.decompress(next(folder.glob(name)).read_bytes()).decode()
+        for name in (f"*-jd-{data_id}.*", f"*-jdf-{data_id}.*", "*.arff.gz")
+    )
+    features = json.loads(features)["data_features"]["feature"]
+    # The older recordings date from before the server listed each category.
+    for feature, (_, kind) in zip(
+        features, pytest.importorskip("arff").loads(arff)["attributes"], strict=True
+    ):
+        feature.setdefault("nominal_value", kind if isinstance(kind, list) else [])
+    return json.loads(about)["data_set_description"], features, arff
+
+
+def escaped(record):
+    return {key: [*map(escape, np.atleast_1d(value))] for key, value in record.items()}
+
+
+@pytest.mark.filterwarnings("ignore::datascape.DatascapeWarning")
+@pytest.mark.parametrize(
+    ("data_id", "rows"),
+    [(2, 11), (62, 101), (292, 85), (1119, 10), (40945, 1309), (42585, 344)],
+    ids=["empty columns", "ignored column", "sparse", "row ids", "strings", "gaps"],
+)
+def test_recorded_data_sets_arrive_as_described(host, data_id, rows):
+    about, features, arff = recorded(data_id)
+    about["url"], target = f"{host.url}/recorded.arff", about["default_target_attribute"]
+    host.replies |= {
+        "/api/task/8": task_xml(8, 1, host.url, data_id, target),
+        "/splits/8": splits_arff({(0, 0): (range(5, rows), range(5))}),
+        f"/api/data/{data_id}": xml("data_set_description", **escaped(about)),
+        f"/api/data/features/{data_id}": xml("data_features", feature=[tags(**escaped(f)) for f in features]),
+        "/recorded.arff": arff,
+    }
+    (dataset,) = datascape.collection("openml:task/8")
+    marks = ("is_target", "is_ignore", "is_row_identifier")
+    inputs = [each for each in features if all(each[mark] == "false" for mark in marks)]
+    assert (dataset.name, len(dataset)) == (about["name"], rows)
+    assert list(dataset.X) == [each["name"] for each in inputs]
+    assert list(dataset.nominal) == [each["data_type"] != "numeric" for each in inputs]
+    if rows > 100:  # the others were cut short when they were recorded
+        assert list(dataset.X.isna().sum()) == [int(each["number_of_missing_values"]) for each in inputs]
+
+
+def test_a_parquet_copy_is_typed_as_the_server_describes_it(host):
+    end = "</oml:data_set_description>"
+    copy = tags(parquet_url=f"{host.url}/datasets/9.pq")
+    host.replies["/api/data/9"] = host.replies["/api/data/9"].replace(end, copy + end)
+    cache = Path(sys.modules["openml"].config.get_cache_directory(), "datasets", "9")
+    cache.mkdir(parents=True)
+    rows = pd.DataFrame({"id": ROWS, "height": ROWS / 2, "soil": ROWS % 3, "kind": ROWS % 2 == 0})
+    rows.to_parquet(cache / "dataset_9.pq")
+    (dataset,) = datascape.collection("openml:task/1")
+    assert (list(dataset.X), list(dataset.nominal), dataset.y.nunique()) == (["height", "soil"], [0, 1], 2)
+    assert list(dataset.X["height"]) == list(rows["height"])
 
 
 def test_a_sample_leaves_each_row_in_its_fold(host):

@@ -13,6 +13,7 @@ import numpy as np
 from datascape._utils.errors import DatascapeError
 from datascape._utils.messages import listing, warn
 from datascape.io.dataset import TEST, TRAIN, Dataset, as_dataset
+from datascape.io.reading import read_table
 
 PREFIX = "openml:"
 
@@ -43,8 +44,14 @@ def classification_tasks(address: str) -> tuple[dict[str, Any], dict[str, str]]:
 
 def task_dataset(task: Any, name: str) -> Dataset:
     """The task's rows that have a class, less the columns that OpenML marks as ids or to be ignored."""
-    with _asking(f"{PREFIX}task/{task.task_id}"):
-        X, y = task.get_dataset().get_data(target=task.target_name, dataset_format="dataframe")[:2]
+    with _asking(f"{PREFIX}task/{task.task_id}") as openml:
+        data = openml.datasets.get_dataset(task.dataset_id, download_data=True)
+        # The package's own reader fails on sparse files under pandas 3.
+        table = read_table(data.parquet_file or data.data_file)
+        nominal = [each.name for each in data.features.values() if each.data_type in ("nominal", "string")]
+        table = table.astype({column: "category" for column in table if column in nominal})
+        unused = [task.target_name, data.row_id_attribute, *(data.ignore_attribute or ())]
+        X, y = table.drop(columns=unused, errors="ignore"), table[task.target_name]
         repeats, folds, _ = task.get_split_dimensions()
         splits = np.zeros((len(y), repeats, folds), np.int8)
         for repeat, fold in np.ndindex(repeats, folds):
