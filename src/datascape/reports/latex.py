@@ -52,6 +52,11 @@ def latex_text(text: object) -> str:
     return re.sub(r"(?<=-)(?=-)|(?<=[!?])(?=`)", "{}", escaped)
 
 
+def with_minus(text: str) -> str:
+    """TeX would break a line after a hyphen, and part a number from its sign."""
+    return re.sub(r"(?<![^\s(])-(?=\d)", "−", text)
+
+
 def tolerant(latex: str) -> str:
     """The same LaTeX, such that no letter in a user's name stops pdfLaTeX."""
     return latex if latex.isascii() else f"{_TOLERANCE}{latex}\\endgroup\n"
@@ -86,7 +91,7 @@ def _columns(table: Table, wrap: tuple[int, int, int]) -> list[list[list[str]]]:
     columns = []
     for (heading, *cells), numeric in zip(zip(*table.rows(), strict=True), table.numeric, strict=True):
         if numeric:
-            body = [_lines(re.sub(r"(?<!\S)-(?=\d)", "−", cell), wrap[2], " (?=±)") for cell in cells]
+            body = [_lines(with_minus(cell), wrap[2], " (?=±)") for cell in cells]
         else:
             body = [_lines(cell, wrap[0]) for cell in cells]
         columns.append([_lines(heading, max(wrap[1], _width(body))), *body])

@@ -1,17 +1,13 @@
 """The LaTeX and the figures of a paper's evaluation section."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 
 from datascape._utils.files import write_text
 from datascape.reports.blocks import Picture
-from datascape.reports.latex import latex_text, tolerant
+from datascape.reports.latex import latex_text, tolerant, with_minus
 from datascape.toolkit.benchmark.methods import CITATION
-
-# TeX would break a line after a hyphen, and part a number from its sign.
-_MINUS = re.compile(r"(?<![^ (])-(?=\d)")
 
 
 def write(
@@ -27,7 +23,7 @@ def write(
         (folder / f"{name}.pdf").unlink(missing_ok=True)
     texts = {
         "methods": "".join(f"{_cited(sentence)}\n" for sentence in methods),
-        "results": "\n".join(f"{latex_text(_MINUS.sub('−', text))}\n" for text in results if text),
+        "results": "\n".join(f"{latex_text(with_minus(text))}\n" for text in results if text),
         "figures": "".join(_float(picture, folder) for picture in pictures),
     }
     for name, text in ({name: tolerant(text) for name, text in texts.items()} | dict(tables)).items():
