@@ -21,9 +21,9 @@ CORE = datascape.collection("core")
 
 
 def test_the_package_carries_the_rivals_in_under_ten_megabytes():
-    assert set(datascape.atlas("core").leaderboard.index) == set(RIVALS)
-    with pytest.warns(datascape.DatascapeWarning, match="stored for only some of these problems"):
-        result = datascape.atlas()
+    result = datascape.atlas()
+    assert len(result.scores.groupby(["dataset", "learner"])) == len(result.datasets) * len(RIVALS)
+    assert set(result.leaderboard.index) == set(RIVALS)
     assert set(result.datasets["name"]) == set(datascape.collection("atlas").names)
     assert {"family", "structure", *THESIS_MEASURES} <= set(result.datasets)
     assert list(result.scores) == ["dataset", "learner", "protocol", "repeat", "fold", *METRICS, "error"]

@@ -9,7 +9,6 @@ import pandas as pd
 
 from datascape._utils.errors import DatascapeError
 from datascape._utils.files import write_text
-from datascape._utils.messages import listing, warn
 from datascape.evaluation.metrics import METRICS, direction
 from datascape.evaluation.protocols import MAX_ROWS
 from datascape.evaluation.scores import Scores
@@ -166,10 +165,7 @@ def atlas(on: str | Path = "atlas", metric: str = "accuracy", folder: str | Path
                 f"{on} is no part of the atlas; choose from {', '.join(PARTS)}, or a test bed"
             )
         names = names[names.isin(part.names)]
+    if names.empty:
+        raise DatascapeError(f"the atlas in {stored.folder} holds no problem of {on}")
     scores = replace(scores, fits=scores.fits[scores.fits["dataset"].isin(names)], metric=metric)
-    whole = scores.on_all(len(names))
-    if whole.fits.empty:
-        raise DatascapeError(f"no rival is stored for all of {on}")
-    if lacking := sorted(set(scores.fits["learner"]) - set(whole.fits["learner"])):
-        warn(f"left out, since they are stored for only some of these problems: {listing(lacking, 11)}")
-    return Atlas(whole, stored.datasets.loc[names.index].reset_index(drop=True), stored.halves, metric)
+    return Atlas(scores, stored.datasets.loc[names.index].reset_index(drop=True), stored.halves, metric)
