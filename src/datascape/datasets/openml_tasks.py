@@ -48,7 +48,7 @@ def task_dataset(task: Any, name: str) -> Dataset:
         data = openml.datasets.get_dataset(task.dataset_id, download_data=True)
         # The package's own reader fails on sparse files under pandas 3.
         table = read_table(data.parquet_file or data.data_file)
-        nominal = [each.name for each in data.features.values() if each.data_type in ("nominal", "string")]
+        nominal = {each.name for each in data.features.values() if each.data_type in ("nominal", "string")}
         table = table.astype({column: "category" for column in table if column in nominal})
         unused = [task.target_name, data.row_id_attribute, *(data.ignore_attribute or ())]
         X, y = table.drop(columns=unused, errors="ignore"), table[task.target_name]
